@@ -1,0 +1,82 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/jupyter"
+	"github.com/grwnn/grwnn/plots"
+)
+
+type finding struct {
+	Name   string `json:"name"`
+	OK     bool   `json:"ok"`
+	Detail string `json:"detail"` // what was found, or how to mend it
+}
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "doctor", Short: "Show what is installed, what is missing, and how to mend it", Args: arguments(0, 0),
+		Long: "Show what is installed, what is missing, and how to mend it.\nIt opens the backend, which installs the XLA plugin on first use.",
+	}
+	output := jsonFlag(cmd)
+	cmd.RunE = func(*cobra.Command, []string) error {
+		dir, err := cache.Path()
+		if err != nil {
+			return err
+		}
+		label, findings := "none", []finding{{Name: "backend"}, {"cache", true, dir}}
+		if b, err := backend.Open(cmd.Context()); err != nil {
+			findings[0].Detail = err.Error()
+		} else {
+			label, findings[0].OK, findings[0].Detail = b.Label, true, b.Label+" ("+b.Hardware+")"
+		}
+		findings = append(findings, findPrograms(cmd)...)
+		for _, tool := range append([]cache.Package{backend.CPUPlugin}, jupyter.Tools()...) {
+			f := finding{tool.Title, true, tool.Folder}
+			if _, f.OK = tool.Find(); !f.OK {
+				f.Detail = "run `grwnn setup`"
+			}
+			findings = append(findings, f)
+		}
+		if dir := os.Getenv("GRWNN_DATA"); dir != "" {
+			info, err := os.Stat(dir)
+			if findings = append(findings, finding{"GRWNN_DATA", err == nil && info.IsDir(), dir}); !findings[len(findings)-1].OK {
+				findings[len(findings)-1].Detail = "there is no folder " + dir
+			}
+		}
+		var table plots.Table
+		for _, f := range findings {
+			table.Add(f.Name, map[bool]string{true: "ok", false: "missing"}[f.OK], f.Detail)
+		}
+		return output(map[string]any{"backend": label, "findings": findings}, table.String())
+	}
+	return cmd
+}
+
+func findPrograms(cmd *cobra.Command) (findings []finding) {
+	for _, p := range []struct {
+		name, mend string
+		command    []string
+	}{
+		{"Go", "install Go 1.26 or later", []string{"go", "version"}},
+		{"C compiler", "apt install gcc, or xcode-select --install", []string{"cc", "--version"}},
+		{"Python", "apt install python3", []string{"python3", "--version"}},
+		{"pip", "apt install python3-pip", []string{"python3", "-c", "import pip; print(pip.__version__)"}},
+		{"venv", "apt install python3-venv", []string{"python3", "-c", "import ensurepip, venv; print('found')"}},
+	} {
+		text, err := exec.CommandContext(cmd.Context(), p.command[0], p.command[1:]...).Output()
+		detail, _, _ := strings.Cut(string(text), "\n")
+		if err != nil {
+			detail = fmt.Sprintf("%s (%v)", p.mend, err)
+		}
+		findings = append(findings, finding{p.name, err == nil, detail})
+	}
+	return findings
+}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/grwnn/experiment"
+)
+
+// In Settings zero means the default, so these flags refuse an explicit zero instead of ignoring it.
+
+// positive is a flag for a number above zero, which may be written as a fraction.
+type positive float64
+
+func (p *positive) Type() string   { return "number" }
+func (p *positive) String() string { return fmt.Sprint(float64(*p)) }
+
+func (p *positive) Set(text string) error {
+	above, below, isFraction := strings.Cut(text, "/")
+	if !isFraction {
+		below = "1"
+	}
+	x, errAbove := strconv.ParseFloat(strings.TrimSpace(above), 64)
+	y, errBelow := strconv.ParseFloat(strings.TrimSpace(below), 64)
+	if errAbove != nil || errBelow != nil || !(x/y > 0) || math.IsInf(x/y, 0) {
+		return errors.New("it must be a positive number, such as 0.05 or 1/20")
+	}
+	*p = positive(x / y)
+	return nil
+}
+
+// count is a flag for a whole number above zero.
+type count int
+
+func (c *count) Type() string   { return "count" }
+func (c *count) String() string { return fmt.Sprint(int(*c)) }
+
+func (c *count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number above zero")
+	}
+	*c = count(n)
+	return nil
+}
+
+func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.StringVar(&s.Model, "model", "grwnn", "grwnn, or grwnn-fixed for hidden graphs that are not trained")
+	f.StringVar(&s.Preset, "preset", "paper", "the defaults: paper")
+	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one)")
+	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64)")
+	f.Var((*count)(&s.HiddenVertices), "hidden-vertices", "vertices of each hidden graph (default 5)")
+	f.Var((*count)(&s.MinHiddenVertices), "min-hidden-vertices", "spread the hidden graphs' sizes from this up to --hidden-vertices")
+	f.StringVar(&s.Edges, "edges", "", "weights of hidden edges: relu-tanh, relu or sigmoid (default relu-tanh)")
+	f.Var((*count)(&s.Width), "width", "length of the transformed vertex features (default 32)")
+	f.BoolVar(&s.MLP, "mlp", false, "give the feature transform a hidden layer")
+	f.BoolVar(&s.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
+	f.Float64Var(&s.Dropout, "dropout", 0, "share of the head's units that a step drops")
+	f.Var((*positive)(&s.Tolerance), "tolerance", "relative change at which a solve stops (default 1e-4)")
+	f.Var((*count)(&s.MaxIterations), "max-iterations", "cap on a solve (default 100)")
+	f.BoolVar(&s.BackwardSolve, "backward-solve", false, "run the backward loop on undirected graphs too")
+	f.Var((*count)(&s.Epochs), "epochs", "passes over the training graphs (default 300, or the level's)")
+	f.Var((*count)(&s.Batch), "batch", "graphs in a step (default 64)")
+	f.Var((*positive)(&s.LearningRate), "learning-rate", "Adam's learning rate (default 0.001)")
+	f.IntVar(&s.Patience, "patience", 0, "halve the learning rate after so many epochs with no better validation loss")
+	f.Uint64Var(&s.Seed, "seed", 0, "decides the first weights, the batches and the dropout")
+}
+
+func planFlags(cmd *cobra.Command, plan *experiment.Plan, level experiment.Level) {
+	f := cmd.Flags()
+	f.StringVar((*string)(&plan.Level), "level", string(level), "quick, standard or paper")
+	f.Var((*count)(&plan.Folds), "folds", "use only the first so many folds")
+	f.BoolVar(&plan.Fresh, "fresh", false, "ignore all records and train again")
+	modelFlags(cmd, &plan.Settings)
+}
+
+// reader opens a command's SOURCE arguments.
+type reader struct {
+	cmd     *cobra.Command
+	options data.ReadOptions
+}
+
+func readerFlags(cmd *cobra.Command) *reader {
+	r := &reader{cmd: cmd}
+	cmd.Flags().BoolVar(&r.options.Directed, "directed", false, "keep the direction of each edge")
+	cmd.Flags().BoolVar(&r.options.KeepSelfLoops, "keep-self-loops", false, "keep self-loops as diagonal entries")
+	return r
+}
+
+func (r *reader) dataset(source string) (*data.Dataset, error) {
+	d, err := catalog.Open(r.cmd.Context(), source, r.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range d.Notices {
+		notice(r.cmd, text)
+	}
+	return d, nil
+}
+
+func (r *reader) subject(source string) (*experiment.Subject, error) {
+	d, err := r.dataset(source)
+	if err != nil {
+		return nil, err
+	}
+	folds, err := catalog.Folds(r.cmd.Context(), d)
+	if err != nil {
+		return nil, err
+	}
+	return experiment.NewSubject(d, folds)
+}
+
+// arguments checks their number, and shows the usage if it is wrong.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			return fmt.Errorf("wrong number of arguments; usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/internal/jupyter"
+)
+
+func labCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "lab [-- JUPYTERLAB-OPTIONS]", Short: "Set up what is missing and open the notebooks in JupyterLab"}
+	port := cmd.Flags().Uint16("port", 8888, "the port on loopback; the next free one is taken if it is busy")
+	noBrowser := cmd.Flags().Bool("no-browser", false, "print the address and open no browser")
+	cmd.RunE = func(_ *cobra.Command, options []string) error {
+		if len(options) > 0 && cmd.ArgsLenAtDash() != 0 {
+			return errors.New("lab takes no arguments; JupyterLab's own options go after --")
+		}
+		j, err := jupyter.Setup(cmd.Context(), true, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		options = append(options, fmt.Sprint("--ServerApp.port=", *port))
+		if *noBrowser {
+			options = append(options, "--no-browser")
+		}
+		lab := j.Lab(cmd.Context(), options...)
+		lab.Stdout, lab.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+		if err := lab.Run(); err != nil && cmd.Context().Err() == nil {
+			return fmt.Errorf("JupyterLab: %w", err)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func setupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "setup", Short: "Install the XLA plugin, JupyterLab and the Go kernel into the cache", Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if _, err := jupyter.Setup(cmd.Context(), true, cmd.ErrOrStderr()); err != nil {
+				return err
+			}
+			cmd.Println("Everything is set up. `grwnn lab` opens the notebooks.")
+			return nil
+		},
+	}
+}

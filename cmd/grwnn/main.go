@@ -1,0 +1,54 @@
+// Command grwnn trains Geometric Random Walk Graph Neural Networks, reproduces the paper's figures,
+// and opens the notebooks. Run it with --help for its commands.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run returns the exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "grwnn",
+		Short: "Geometric Random Walk Graph Neural Networks",
+		Long: `Geometric Random Walk Graph Neural Networks.
+
+SOURCE is the name of one of the paper's datasets, such as MUTAG or ENZYMES, or the path of a
+zip archive or folder in the TU format. Results go to standard output, progress to standard error.
+
+Environment:
+  GRWNN_DATA      a folder with tu/NAME.zip and splits/NAME_splits.json, used before any download
+  GRWNN_CACHE     where plugins, Jupyter, downloads and records are kept
+  GOMLX_BACKEND   xla:cuda, xla:cpu, go, or any other GoMLX configuration`,
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	cobra.EnableCommandSorting = false
+	root.AddCommand(labCommand(), reproduceCommand(), infoCommand(), kernelCommand(), trainCommand(), cvCommand(),
+		predictCommand(), embedCommand(), setupCommand(), doctorCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "\nInterrupted. What had finished is kept.")
+		return 130
+	default:
+		fmt.Fprintln(stderr, "grwnn:", err)
+		return 1
+	}
+}

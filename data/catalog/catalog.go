@@ -1,0 +1,158 @@
+// Package catalog finds the paper's datasets and their published folds by name.
+//
+// It looks in the folder that $GRWNN_DATA names, which holds tu/NAME.zip or tu/NAME/ and
+// splits/NAME_splits.json; then in the cache; and then downloads from the publishers, with progress
+// on standard error. MUTAG's graphs are built in.
+package catalog
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Entry describes one of the paper's datasets.
+type Entry struct {
+	Name string
+	// Lambda is the published decay, from the paper's Table 4.
+	Lambda float64
+	// MaxDegree is the largest degree in any graph.
+	MaxDegree int
+	// Featureless marks the social networks, whose vertices have no labels or attributes.
+	Featureless bool
+	// Digest and FoldsDigest identify the versions that the shipped records were measured on.
+	Digest, FoldsDigest string
+
+	file string // the publishers' name for it
+}
+
+// Published is the Origin of the folds of Errica et al. (2020) and of the paper's authors.
+const Published = "published"
+
+// ErrUnavailable marks a dataset that is neither on this machine nor to be downloaded.
+var ErrUnavailable = errors.New("not to be had")
+
+var entries = []Entry{
+	{"MUTAG", 1.0 / 5, 4, false, "d5ea04e4411ead0a3576d6949a8a4898", "b50a124b64c144cffb0dfdc1fecfb9ac", "MUTAG"},
+	{"DD", 1.0 / 20, 19, false, "d80777dbae51d3577d6c0184c4b786a0", "23a0e86159620956059534e990b15b3e", "DD"},
+	{"NCI1", 1.0 / 20, 4, false, "e812bc08682e54a718282a539ef6e451", "500e52fb3beb2b36211b2bb8c7d828ae", "NCI1"},
+	{"PROTEINS", 1.0 / 30, 25, false, "31b19bf1e61d8eb7f6fac6f152e0d46f", "1f7a4988b145fb3b1c640e21f39e51c3", "PROTEINS_full"},
+	{"ENZYMES", 1.0 / 20, 9, false, "457f09be8dbfb248b96bfeafc780394f", "d1a4b81c4c2f875a977fe079dc36b964", "ENZYMES"},
+	{"IMDB-BINARY", 1.0 / 200, 135, true, "80c80d014d6bf2005268210014366987", "404f7324c15f4a0f42539c9d7e56878a", "IMDB-BINARY"},
+	{"IMDB-MULTI", 1.0 / 300, 88, true, "db6fc0ce29ddcff1ffa73b7a56f02b51", "9a5ca3fe17e941209ceb780360c4aa41", "IMDB-MULTI"},
+	{"REDDIT-BINARY", 1.0 / 500, 3062, true, "b080771b45c711d14b92105d65fb85ce", "e44b76b60ded17189f36b6b37b0ad744", "REDDIT-BINARY"},
+	{"REDDIT-MULTI-5K", 1.0 / 400, 2011, true, "2c2ec2a9e8a4b924775e2fe9ab965692", "ca389ca2efb8daf59d1b720aebe09017", "REDDIT-MULTI-5K"},
+	{"COLLAB", 1.0 / 2000, 491, true, "5282a16aac403ca1153a7590ee554aaa", "47d04d1ff0b1044e447f021bcdc3749c", "COLLAB"},
+}
+
+// Entries lists the datasets in the order of the paper's tables.
+func Entries() []Entry { return slices.Clone(entries) }
+
+// Lookup finds a dataset by name, in any letter case.
+func Lookup(name string) (Entry, bool) {
+	for _, e := range entries {
+		if strings.EqualFold(name, e.Name) || strings.EqualFold(name, e.file) {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
+//go:embed MUTAG/*.txt
+var builtIn embed.FS
+
+// MUTAG returns the built-in dataset of 188 molecules. Its vertex labels 0 to 6 are C, N, O, F, I,
+// Cl and Br. The data is by Debnath et al. (1991) and Kriege and Mutzel (2012).
+func MUTAG() *data.Dataset {
+	d, err := data.ReadTU(builtIn, data.ReadOptions{})
+	if err != nil {
+		panic(err) // the files are part of the program
+	}
+	d.Lambda = entries[0].Lambda
+	return d
+}
+
+// Open returns the dataset that source names: an entry of the catalogue, or else a path.
+// A file with the name and the very graphs of an entry gets that entry's λ.
+func Open(ctx context.Context, source string, options data.ReadOptions) (*data.Dataset, error) {
+	e, listed := Lookup(source)
+	if !listed {
+		return openPath(source, options)
+	}
+	var d *data.Dataset
+	read := func(path string) (err error) {
+		d, err = data.Open(path, options)
+		return err
+	}
+	names := []string{"tu/" + e.file + ".zip", "tu/" + e.file}
+	var err error
+	if _, atHand := inDataFolder(names); e.Name == "MUTAG" && !atHand {
+		d, err = data.ReadTU(builtIn, options)
+	} else {
+		err = fetch(ctx, names, graphHosts, read)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", e.Name, err)
+	}
+	d.Name, d.Lambda = e.Name, e.Lambda
+	if options == (data.ReadOptions{}) && d.Digest() != e.Digest {
+		d.Notices = append(d.Notices, e.Name+": this is another version than the one that the shipped records were measured on")
+	}
+	return d, nil
+}
+
+func openPath(path string, options data.ReadOptions) (*data.Dataset, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		var names []string
+		for _, e := range entries {
+			names = append(names, e.Name)
+		}
+		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s", path, strings.Join(names, ", "))
+	}
+	d, err := data.Open(path, options)
+	if err != nil {
+		return nil, err
+	}
+	if e, listed := Lookup(d.Name); listed && d.Digest() == e.Digest {
+		d.Name, d.Lambda = e.Name, e.Lambda
+	}
+	return d, nil
+}
+
+// Folds returns the published folds of a dataset that Open found in the catalogue. For any other,
+// or where they are not to be had, it returns ten seeded stratified folds. Their Origin tells which.
+func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
+	if e, listed := Lookup(d.Name); listed && d.Lambda == e.Lambda {
+		folds, err := e.folds(ctx, len(d.Graphs))
+		if !errors.Is(err, ErrUnavailable) {
+			return folds, err
+		}
+	}
+	return data.StratifiedFolds(d, min(10, len(d.Graphs)), 0)
+}
+
+func (e Entry) folds(ctx context.Context, graphs int) (folds *data.Folds, err error) {
+	err = fetch(ctx, []string{"splits/" + e.file + "_splits.json"}, foldHosts, func(path string) error {
+		f, err := os.Open(path)
+		if err != nil {
+			return err
+		}
+		defer f.Close()
+		folds, err = data.ReadFolds(f, path, graphs)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if folds.Origin = Published; folds.Digest() != e.FoldsDigest {
+		folds.Origin = "from " + e.file + "_splits.json, which differs from the published file"
+	}
+	return folds, nil
+}

@@ -1,0 +1,202 @@
+// Package data holds graphs, datasets and folds, and reads them from files.
+//
+// Package catalog finds the paper's datasets by name.
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Edge joins two vertices, which are numbered from 0.
+type Edge struct {
+	From, To int
+	// Weight is the edge's entry in the adjacency matrix. Zero means 1.
+	Weight float64
+}
+
+// Graph is a graph with non-negative edge weights. Its edges are fixed when it is made.
+type Graph struct {
+	// Name identifies the graph in results.
+	Name string
+	// Labels holds columns of vertex categories: Labels[column][vertex]. It may be empty.
+	Labels [][]int
+	// Attributes has a row of real numbers for each vertex. It may be nil.
+	Attributes *mat.Dense
+
+	directed bool
+	first    []int32   // the entries of row v are first[v]:first[v+1]
+	columns  []int32   // ascending within a row
+	weights  []float64 // nil if all are 1
+}
+
+// NewGraph returns an undirected graph. An edge may be listed in either direction or in both, and
+// repeats count once. An edge from a vertex to itself is a diagonal entry.
+func NewGraph(vertices int, edges []Edge) (*Graph, error) { return newGraph(vertices, edges, false) }
+
+// NewDirectedGraph returns a directed graph. Repeated edges count once.
+func NewDirectedGraph(vertices int, edges []Edge) (*Graph, error) {
+	return newGraph(vertices, edges, true)
+}
+
+func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
+	if vertices < 1 || vertices >= math.MaxInt32 {
+		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", math.MaxInt32-1, vertices)
+	}
+	arcs := make([]arc, 0, 2*len(edges))
+	weights, weighted := make(map[arc]float64), slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
+	for _, e := range edges {
+		if min(e.From, e.To) < 0 || max(e.From, e.To) >= vertices {
+			return nil, fmt.Errorf("edge %d–%d leaves a graph whose vertices are 0 to %d", e.From, e.To, vertices-1)
+		}
+		if !(e.Weight >= 0) || math.IsInf(e.Weight, 1) {
+			return nil, fmt.Errorf("edge %d–%d has weight %v: weights must be finite and not negative", e.From, e.To, e.Weight)
+		}
+		a := newArc(e.From, e.To)
+		if !directed {
+			a = newArc(min(e.From, e.To), max(e.From, e.To))
+		}
+		arcs = append(arcs, a)
+		if weighted {
+			weight := cmp.Or(e.Weight, 1)
+			if earlier, repeated := weights[a]; repeated && earlier != weight {
+				return nil, fmt.Errorf("edge %d–%d has two weights, %v and %v", e.From, e.To, earlier, weight)
+			}
+			weights[a] = weight
+			if !directed {
+				weights[a.reverse()] = weight
+			}
+		}
+	}
+	g := fromArcs(vertices, arcs, directed)
+	if weighted {
+		g.weights = make([]float64, len(g.columns))
+		for v := range vertices {
+			for at := g.first[v]; at < g.first[v+1]; at++ {
+				g.weights[at] = weights[newArc(v, int(g.columns[at]))]
+			}
+		}
+	}
+	return g, nil
+}
+
+// arc is a position in the adjacency matrix, packed so that arcs sort by row and then by column.
+type arc uint64
+
+func newArc(from, to int) arc { return arc(from)<<32 | arc(to) }
+func (a arc) from() int       { return int(a >> 32) }
+func (a arc) to() int         { return int(uint32(a)) }
+func (a arc) reverse() arc    { return newArc(a.to(), a.from()) }
+
+// fromArcs returns the unweighted graph of valid arcs, which it overwrites.
+func fromArcs(vertices int, arcs []arc, directed bool) *Graph {
+	if !directed {
+		for i, a := range arcs {
+			arcs[i] = min(a, a.reverse())
+		}
+	}
+	slices.Sort(arcs)
+	arcs = slices.Compact(arcs)
+	// Going through the sorted upper triangle fills every row in ascending order.
+	entries := func(visit func(a arc)) {
+		for _, a := range arcs {
+			visit(a)
+			if !directed && a.from() != a.to() {
+				visit(a.reverse())
+			}
+		}
+	}
+	g := &Graph{directed: directed, first: make([]int32, vertices+1)}
+	entries(func(a arc) { g.first[a.from()+1]++ })
+	for v := range vertices {
+		g.first[v+1] += g.first[v]
+	}
+	g.columns = make([]int32, g.first[vertices])
+	next := slices.Clone(g.first)
+	entries(func(a arc) {
+		g.columns[next[a.from()]] = int32(a.to())
+		next[a.from()]++
+	})
+	return g
+}
+
+// Order returns the number of vertices.
+func (g *Graph) Order() int { return max(0, len(g.first)-1) }
+
+// Directed reports whether edges have a direction.
+func (g *Graph) Directed() bool { return g.directed }
+
+// Weighted reports whether any edge has a weight other than 1.
+func (g *Graph) Weighted() bool { return g.weights != nil }
+
+// Degree returns the number of edges that leave v.
+func (g *Graph) Degree(v int) int { return int(g.first[v+1] - g.first[v]) }
+
+// Neighbours yields the ends and weights of the edges that leave v, in ascending order.
+func (g *Graph) Neighbours(v int) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		for at := g.first[v]; at < g.first[v+1]; at++ {
+			weight := 1.0
+			if g.weights != nil {
+				weight = g.weights[at]
+			}
+			if !yield(int(g.columns[at]), weight) {
+				return
+			}
+		}
+	}
+}
+
+// Edges yields each edge once. In an undirected graph, From ≤ To.
+func (g *Graph) Edges() iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		for v := range g.Order() {
+			for u, weight := range g.Neighbours(v) {
+				if (g.directed || v <= u) && !yield(Edge{v, u, weight}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Adjacency returns the adjacency matrix, with the edges that leave v in row v.
+func (g *Graph) Adjacency() *mat.Dense {
+	a := mat.NewDense(g.Order(), g.Order(), nil)
+	for v := range g.Order() {
+		for u, weight := range g.Neighbours(v) {
+			a.Set(v, u, weight)
+		}
+	}
+	return a
+}
+
+// Reverse returns the graph with every edge turned round. An undirected graph is its own reverse.
+func (g *Graph) Reverse() *Graph {
+	if !g.directed {
+		return g
+	}
+	var edges []Edge
+	for e := range g.Edges() {
+		edges = append(edges, Edge{e.To, e.From, e.Weight})
+	}
+	reverse, _ := NewDirectedGraph(g.Order(), edges) // the edges of a graph are valid
+	reverse.Name, reverse.Labels, reverse.Attributes = g.Name, g.Labels, g.Attributes
+	return reverse
+}
+
+// MulVec sets dst to A·x, where A is the adjacency matrix. The slices must not overlap.
+func (g *Graph) MulVec(dst, x []float64) {
+	for v := range g.Order() {
+		sum := 0.0
+		for u, weight := range g.Neighbours(v) {
+			sum += weight * x[u]
+		}
+		dst[v] = sum
+	}
+}

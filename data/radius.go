@@ -1,0 +1,105 @@
+package data
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
+	"gonum.org/v1/gonum/lapack/gonum"
+)
+
+// SpectralRadius returns the largest magnitude of an eigenvalue of the adjacency matrix, to about
+// ten digits. The geometric kernel of two graphs exists only while λ times both radii is below 1.
+func (g *Graph) SpectralRadius() float64 {
+	if g.directed {
+		return g.directedRadius()
+	}
+	return g.lanczosRadius()
+}
+
+// lanczosRadius runs the Lanczos iteration from the all-ones vector, which cannot be orthogonal to
+// the leading eigenvector of a non-negative matrix.
+func (g *Graph) lanczosRadius() float64 {
+	n := g.Order()
+	previous, current, next := make([]float64, n), slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n), make([]float64, n)
+	var diagonal, beside []float64
+	radius, beta := 0.0, 0.0
+	for check := 16; ; {
+		g.MulVec(next, current)
+		alpha := floats.Dot(next, current)
+		floats.AddScaled(next, -alpha, current)
+		floats.AddScaled(next, -beta, previous)
+		beta = floats.Norm(next, 2)
+		diagonal, beside = append(diagonal, alpha), append(beside, beta)
+
+		if exhausted := beta <= 1e-13*diagonal[0]; exhausted || len(diagonal) == check {
+			values := slices.Clone(diagonal)
+			gonum.Implementation{}.Dsterf(len(values), values, slices.Clone(beside))
+			estimate := floats.Max(values)
+			if exhausted || !(estimate-radius > 1e-11*estimate) || check >= 4096 {
+				return estimate
+			}
+			radius, check = estimate, 2*check
+		}
+		floats.Scale(1/beta, next)
+		previous, current, next = current, next, previous
+	}
+}
+
+// directedRadius is the largest radius of a strongly connected component.
+func (g *Graph) directedRadius() float64 {
+	whole, radius := simple.NewDirectedGraph(), 0.0
+	for e := range g.Edges() {
+		if e.From == e.To {
+			radius = max(radius, e.Weight)
+		} else {
+			whole.SetEdge(simple.Edge{F: simple.Node(e.From), T: simple.Node(e.To)})
+		}
+	}
+	for _, component := range topo.TarjanSCC(whole) {
+		if len(component) == 1 {
+			continue
+		}
+		position := make(map[int]int, len(component))
+		for i, node := range component {
+			position[int(node.ID())] = i
+		}
+		var edges []Edge
+		for v, from := range position {
+			for u, weight := range g.Neighbours(v) {
+				if to, inside := position[u]; inside {
+					edges = append(edges, Edge{from, to, weight})
+				}
+			}
+		}
+		part, _ := NewDirectedGraph(len(component), edges) // the edges of a graph are valid
+		radius = max(radius, part.perronRoot())
+	}
+	return radius
+}
+
+// perronRoot runs the power iteration on a strongly connected graph, shifted so that cycles do not
+// make it oscillate. The ratios (Ax)ᵢ/xᵢ bound the radius on both sides. If they are slow to meet,
+// the upper one is returned, which errs towards a smaller λ.
+func (g *Graph) perronRoot() float64 {
+	x, ax := slices.Repeat([]float64{1}, g.Order()), make([]float64, g.Order())
+	var high float64
+	for range 100_000 {
+		g.MulVec(ax, x)
+		low := math.Inf(1)
+		high = 0
+		for i := range x {
+			if x[i] > 1e-200 {
+				low, high = min(low, ax[i]/x[i]), max(high, ax[i]/x[i])
+			}
+		}
+		if high-low <= 1e-11*high {
+			break
+		}
+		floats.AddScaled(x, 1/high, ax)
+		floats.Scale(1/floats.Max(x), x)
+	}
+	return high
+}

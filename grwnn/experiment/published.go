@@ -1,0 +1,38 @@
+package experiment
+
+import (
+	_ "embed"
+	"encoding/csv"
+	"strconv"
+	"strings"
+)
+
+// publishedCSV holds the numbers of the paper's tables and figures. Figure 2's are the coordinates
+// of its curves. The columns are exhibit, model, dataset, x, value and spread.
+//
+//go:embed published.csv
+var publishedCSV string
+
+// point is an accuracy and its standard deviation over folds, in per cent.
+type point struct{ x, value, spread float64 }
+
+// published returns the paper's accuracies for one model and dataset in one exhibit.
+func published(exhibit, model, dataset string) (points []point) {
+	rows, _ := csv.NewReader(strings.NewReader(publishedCSV)).ReadAll() // the file is part of the program
+	for _, row := range rows {
+		if row[0] == exhibit && strings.EqualFold(row[1], model) && row[2] == dataset {
+			number := func(column int) float64 {
+				value, _ := strconv.ParseFloat(row[column], 64) // an empty cell is 0
+				return value
+			}
+			points = append(points, point{number(3), number(4), number(5)})
+		}
+	}
+	return points
+}
+
+// publishedCurves is Figure 1b on ENZYMES by 1/λ, read from the picture by eye: the late number of
+// forward iterations, and the range in which the final validation accuracy lies.
+var publishedCurves = map[float64]struct{ iterations, low, high float64 }{
+	5: {100, 0.3, 0.3}, 10: {8, 0.68, 0.76}, 20: {5, 0.68, 0.76}, 30: {4, 0.68, 0.76}, 40: {4, 0.68, 0.76}, 50: {3, 0.68, 0.76},
+}

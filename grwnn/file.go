@@ -1,0 +1,81 @@
+package grwnn
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// fileFormat is the version that Save writes. Load must read it and all earlier ones.
+const fileFormat = 1
+
+type file struct {
+	Format int             `json:"grwnn_format"`
+	SHA256 string          `json:"sha256"` // of Model's text
+	Model  json.RawMessage `json:"model"`
+}
+
+type savedModel struct {
+	Settings   Settings             `json:"settings"`
+	Encoding   data.Encoding        `json:"encoding"`
+	ClassNames []string             `json:"class_names"`
+	Report     Report               `json:"report"`
+	Weights    map[string][]float32 `json:"weights"`
+}
+
+func checksum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
+
+// Save writes the model to one file, which is replaced whole or not at all.
+func (m *Model) Save(name string) error {
+	model, err := json.Marshal(savedModel{m.Settings, m.Encoding, m.ClassNames, m.Report, m.weights.Named(m.network())})
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(file{fileFormat, checksum(model), model})
+	if err != nil {
+		return err
+	}
+	return cache.WriteFile(name, append(text, '\n'))
+}
+
+// Load reads a model that Save wrote.
+func Load(name string) (*Model, error) {
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	m, err := decodeModel(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return m, nil
+}
+
+func decodeModel(text []byte) (*Model, error) {
+	var f file
+	switch err := json.Unmarshal(text, &f); {
+	case err != nil || f.Format < 1:
+		return nil, errors.New("not a saved model, or one that was cut short")
+	case f.Format > fileFormat:
+		return nil, fmt.Errorf("saved in format %d by a newer release; this one reads up to format %d", f.Format, fileFormat)
+	case f.SHA256 != checksum(f.Model):
+		return nil, errors.New("the checksum does not match: the file was damaged or edited")
+	}
+	var saved savedModel
+	if err := json.Unmarshal(f.Model, &saved); err != nil {
+		return nil, err
+	}
+	if err := saved.Settings.check(); err != nil {
+		return nil, err
+	}
+	m := &Model{Settings: saved.Settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report}
+	var err error
+	m.weights, err = train.Join(m.network(), saved.Weights)
+	return m, err
+}

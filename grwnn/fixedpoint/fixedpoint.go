@@ -1,0 +1,170 @@
+// Package fixedpoint sums a geometric series of a linear map inside a compiled GoMLX program, and
+// differentiates the sum implicitly.
+//
+// For a non-negative map M and vectors p and q, the series
+//
+//	k = qᵀ(p + Mp + M²p + …) = qᵀz,   where z = p + Mz,
+//
+// is summed by one while-loop whose stopping test runs on the device. The gradient does not go back
+// through the loop. By Theorem 1 of Nikolentzos and Vazirgiannis, "Geometric Random Walk Graph
+// Neural Networks via Implicit Layers" (AISTATS 2023),
+//
+//	dk = xᵀ(dM)z + xᵀdp + zᵀdq,   where x = q + Mᵀx,
+//
+// so it takes one more loop, and memory does not grow with the number of iterations. If M is
+// symmetric and p = q, then x = z and the second loop is not needed.
+//
+// A small change does not prove that a series has a sum: a small diverging part can hide beside a
+// large quiet one. So the loop stops only when the last term is also below the mean of the terms so
+// far, in every entry. For a non-negative map, that is a proof of convergence.
+package fixedpoint
+
+import (
+	"cmp"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// Use gives a function that may run inside a loop its copy of a node from outside the loop.
+type Use = func(outer *Node) *Node
+
+// Func is a function of one tensor. It must read all other nodes through use.
+type Func = func(use Use, x *Node) *Node
+
+// Problem is a series, or several independent ones (systems) that share a tensor.
+type Problem struct {
+	// Map returns Mz.
+	Map Func
+	// Transpose returns Mᵀx. Nil says that M is symmetric.
+	Transpose Func
+	// Start and Stop are p and q, non-negative and shaped like z. A nil Stop means q = p.
+	Start, Stop *Node
+
+	// Sum adds up the entries of each system, and Spread copies one value for each system to a
+	// tensor that broadcasts to z's shape. If they are nil, the whole tensor is one system.
+	Sum, Spread Func
+
+	// Params are the nodes that Map reads and that need a gradient.
+	Params []*Node
+	// Gradient returns the gradient of the sum of weight·x·Mz by each of Params, with weight, x and z
+	// held constant. Where no second loop ran, x and z are the same node. If it is nil, Map is
+	// differentiated automatically.
+	Gradient func(weight, x, z *Node) []*Node
+}
+
+// Settings say when a loop stops and how the gradient is found.
+type Settings struct {
+	// Tolerance bounds the last term's Euclidean norm, relative to that of z. Zero means 1e-4.
+	Tolerance float64
+	// MaxIterations is the cap. Zero means 100.
+	MaxIterations int
+	// OneNorm takes the norms over all systems together, as the paper's training does. It stops
+	// sooner, but a small system's accuracy then depends on its companions.
+	OneNorm bool
+	// BackwardSolve runs the second loop even where symmetry makes it needless.
+	BackwardSolve bool
+}
+
+// The values that zero Settings stand for.
+const (
+	DefaultTolerance     = 1e-4
+	DefaultMaxIterations = 100
+)
+
+// Outcome is how the series of one system ended.
+type Outcome int32
+
+const (
+	// Converged means that the series is proved to have a sum, and met the tolerance.
+	Converged Outcome = iota
+	// Capped means that MaxIterations came first. The value is a partial sum.
+	Capped
+	// Diverged means that at the cap the last term outweighed the first, which for a symmetric map
+	// proves that there is no sum, or that z reached the bound at which it is saturated: 1e10 in
+	// float32 and 1e100 in float64. The value is a finite partial sum.
+	Diverged
+)
+
+// String returns "converged", "capped" or "diverged".
+func (o Outcome) String() string {
+	return [...]string{"converged", "capped", "diverged"}[o]
+}
+
+// Pass describes one loop.
+type Pass struct {
+	// Solution is z, or x for the backward pass. It has no gradient.
+	Solution *Node
+	// Iterations is an int32 scalar.
+	Iterations *Node
+	// Outcome holds each system's Outcome as an int32.
+	Outcome *Node
+}
+
+// Result holds the nodes of a solved Problem.
+type Result struct {
+	// First is qᵀp and Rest is the sum of all later terms, for each system. They are apart because
+	// float32 would lose a small Rest beside a large First. Both have gradients.
+	First, Rest *Node
+	// Forward is the loop for z.
+	Forward Pass
+	// Backward is the loop for x. It is nil until graph.Gradient has been called on something that
+	// depends on Rest, and stays nil if no second loop is needed.
+	Backward *Pass
+}
+
+// Value returns the whole sum, First + Rest.
+func (r *Result) Value() *Node { return Add(r.First, r.Rest) }
+
+// Solve adds the problem's loop and its implicit gradient to the computation.
+// Like all graph-building code it panics if shapes disagree.
+func Solve(problem Problem, settings Settings) *Result {
+	if problem.Sum == nil {
+		problem.Sum = func(_ Use, x *Node) *Node { return ReduceAllSum(x) }
+		problem.Spread = func(_ Use, x *Node) *Node { return x }
+	}
+	if problem.Gradient == nil {
+		problem.Gradient = problem.automaticGradient
+	}
+	p, q := problem.Start, cmp.Or(problem.Stop, problem.Start)
+	selfAdjoint := problem.Transpose == nil && p == q && !settings.BackwardSolve
+
+	result := &Result{
+		First:   problem.Sum(outside, Mul(q, p)),
+		Forward: series{problem.Map, problem.Sum, settings}.sum(p, nil),
+	}
+	z := result.Forward.Solution
+	later := problem.Map(outside, z) // z − p, without the cancellation
+	inputs := append([]*Node{p, q}, problem.Params...)
+	result.Rest = compat.CustomGradient(problem.Sum(outside, Mul(q, later)), inputs, func(upstream *Node) []*Node {
+		weight, x := problem.Spread(outside, upstream), z
+		if !selfAdjoint {
+			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
+			// and with the weight in the norm the loop stops at the same iteration.
+			back := series{problem.Transpose, problem.Sum, settings}
+			if back.apply == nil {
+				back.apply = problem.Map
+			}
+			pass := back.sum(q, weight)
+			result.Backward, x = &pass, pass.Solution
+		}
+		return append([]*Node{Mul(weight, Sub(x, q)), Mul(weight, later)}, problem.Gradient(weight, x, z)...)
+	})
+	return result
+}
+
+// outside is the Use of code that runs in no loop.
+func outside(n *Node) *Node { return n }
+
+// automaticGradient differentiates one application of Map. It does so by copies of the parameters,
+// so that a parameter computed from another is not counted twice.
+func (problem Problem) automaticGradient(weight, x, z *Node) []*Node {
+	copies, copyOf := make([]*Node, len(problem.Params)), map[*Node]*Node{}
+	for i, param := range problem.Params {
+		copies[i] = Identity(param)
+		copyOf[param] = copies[i]
+	}
+	mapped := problem.Map(func(n *Node) *Node { return cmp.Or(copyOf[n], n) }, z)
+	return Gradient(ReduceAllSum(Mul(StopGradient(Mul(weight, x)), mapped)), copies...)
+}

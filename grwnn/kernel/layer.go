@@ -1,0 +1,155 @@
+// Package kernel computes the geometric random walk kernel, which counts the walks of every length
+// that two graphs have in common, a walk of length l with weight λˡ.
+//
+// With A and H the adjacency matrices of the two graphs, s the similarity of each pair of their
+// vertices, and p and q the weights with which a walk starts and stops at each pair,
+//
+//	W = (s sᵀ) ⊙ (A ⊗ H),   k = Σₗ λˡ qᵀWˡp = qᵀ(I − λW)⁻¹p.
+//
+// The sum exists only while λ is below one over the spectral radius of W.
+//
+// [Layer] is the kernel as a differentiable GoMLX function of many graphs and many hidden graphs.
+// It never forms W. [Exact] and [Matrix] compute in float64 with no backend.
+package kernel
+
+import (
+	"cmp"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
+// graph, followed by padding. Its node Mask [n] is 1 for a vertex and 0 for padding.
+type Graphs = batch.Graphs
+
+// Pack puts graphs into a computation as constants of the given type, Float32 or Float64.
+func Pack(g *Graph, dtype dtypes.DType, graphs ...*data.Graph) Graphs {
+	packer := batch.NewPacker(graphs, nil, len(graphs), dtype)
+	var nodes []*Node
+	for _, tensor := range packer.Pack(packer.All()) {
+		nodes = append(nodes, ConstTensor(g, tensor))
+	}
+	return packer.Read(nodes)
+}
+
+// Layer compares G input graphs with N hidden graphs of c vertices.
+//
+// Similarity, Start and Stop have a value for each row, hidden graph and hidden vertex: [n, N, c].
+// An axis of length 1 is broadcast, and rows of padding may be left out.
+type Layer struct {
+	Graphs Graphs
+	// Hidden [N, c, c] holds the symmetric, non-negative adjacency matrices of the hidden graphs.
+	Hidden *Node
+	// Lambda is the decay, a scalar.
+	Lambda *Node
+	// Similarity is s. Nil means 1, the plain kernel. See [Attributed] and [Labelled].
+	Similarity *Node
+	// Start is p, and nil means 1. Stop is q, and nil means the same as Start.
+	Start, Stop *Node
+	// Probabilistic scales p and q to sum to 1 for each pair of graphs.
+	Probabilistic bool
+	Solver        fixedpoint.Settings
+}
+
+// Attributed returns the paper's similarity [n, N, c]: the sigmoid of the dot product of each
+// vertex's features x [n, d] with each hidden vertex's features q [N, c, d].
+func Attributed(x, q *Node) *Node {
+	layout := layoutFor(q.Shape().Dim(1))
+	// The logits are made in the order in which Layer stores them. XLA cancels the transposes.
+	return layout.load(Sigmoid(layout.logits(x, q)))
+}
+
+// Labelled returns [n, N, c] with 1 where a vertex's label [n] equals a hidden vertex's [N, c], and
+// otherwise 0. As both Similarity and Start, it counts only the walks whose labels match throughout.
+func Labelled(labels, hiddenLabels *Node, dtype dtypes.DType) *Node {
+	return ConvertDType(Equal(Reshape(labels, -1, 1, 1), InsertAxes(hiddenLabels, 0)), dtype)
+}
+
+// Build adds the kernel to the computation. The result's values and outcomes are [G, N], and its
+// Forward.Solution is [n, N, c]. Gradients reach Hidden, Lambda, Similarity, Start and Stop.
+func (l Layer) Build() *fixedpoint.Result {
+	n, count, c := l.Graphs.Mask.Shape().Dim(0), l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
+	layout := layoutFor(c)
+	stored := func(x *Node) *Node {
+		x = cmp.Or(x, Reshape(ConstAs(l.Hidden, 1), 1, 1, 1))
+		if rows := x.Shape().Dim(0); rows > 1 && rows < n {
+			x = GrowRight(x, 0, n-rows, 0)
+		}
+		return layout.store(BroadcastToDims(x, n, count, c))
+	}
+	mask := stored(Reshape(l.Graphs.Mask, n, 1, 1))
+	product := productGraph{layout, l.Graphs, stored(l.Similarity), layout.storeHidden(Mul(l.Hidden, l.Lambda))}
+
+	problem := fixedpoint.Problem{
+		Map:      product.walk(l.Graphs.Adjacency),
+		Start:    Mul(mask, stored(l.Start)),
+		Sum:      product.sum,
+		Spread:   product.spread,
+		Params:   []*Node{product.s, product.h},
+		Gradient: product.gradient,
+	}
+	if l.Stop != nil && l.Stop != l.Start {
+		problem.Stop = Mul(mask, stored(l.Stop))
+	}
+	if l.Graphs.Reverse != l.Graphs.Adjacency {
+		problem.Transpose = product.walk(l.Graphs.Reverse)
+	}
+	result := fixedpoint.Solve(problem, l.Solver)
+
+	if l.Probabilistic {
+		mass := func(x *Node) *Node {
+			sum := product.sum(outside, x)
+			return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
+		}
+		startMass := mass(problem.Start)
+		both := Mul(startMass, mass(cmp.Or(problem.Stop, problem.Start)))
+		result.First, result.Rest = Div(result.First, both), Div(result.Rest, both)
+		result.Forward.Solution = Mul(result.Forward.Solution, product.spread(outside, StopGradient(Reciprocal(startMass))))
+	}
+	result.Forward.Solution = layout.load(result.Forward.Solution)
+	return result
+}
+
+func outside(n *Node) *Node { return n }
+
+// productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
+type productGraph struct {
+	layout
+	graphs Graphs
+	s, h   *Node // h includes λ
+}
+
+// walk returns the product with z by the paper's Proposition 1: s ⊙ (A (s ⊙ z) H).
+func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
+	return func(use fixedpoint.Use, z *Node) *Node {
+		s := use(p.s)
+		return Mul(s, p.mix(use(p.h), a.Times(use, Mul(s, z), p.rowAxis())))
+	}
+}
+
+// gradient differentiates weight·xᵀ(λW)z by s and h. Written out, it is several times as fast as
+// the automatic gradient. XLA shares its products with those of the last forward step.
+func (p productGraph) gradient(weight, x, z *Node) []*Node {
+	sx := Mul(p.s, x)
+	ahead, behind := p.graphs.Adjacency.Times(outside, Mul(p.s, z), p.rowAxis()), p.graphs.Reverse.Times(outside, sx, p.rowAxis())
+	return []*Node{
+		Mul(weight, Add(Mul(x, p.mix(p.h, ahead)), Mul(z, p.mix(p.h, behind)))),
+		p.outer(Mul(weight, sx), ahead),
+	}
+}
+
+// sum adds up the entries of each pair of graphs: [G, N].
+func (p productGraph) sum(use fixedpoint.Use, x *Node) *Node {
+	return compat.Product(use(p.graphs.Member), p.overHidden(x))
+}
+
+// spread is the transpose of sum.
+func (p productGraph) spread(use fixedpoint.Use, x *Node) *Node {
+	return p.store(InsertAxes(Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(p.graphs.Owner), -1)), -1))
+}

@@ -1,0 +1,82 @@
+package kernel
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// layout is the order in which a value for each row, hidden graph and hidden vertex is stored. The
+// fastest order depends on the size c of the hidden graphs.
+type layout interface {
+	// store converts from [n, N, c], and load converts back.
+	store(x *Node) *Node
+	load(x *Node) *Node
+	// storeHidden converts from [N, c, c].
+	storeHidden(h *Node) *Node
+	// logits returns the dot products of x [n, d] with q [N, c, d].
+	logits(x, q *Node) *Node
+	// rowAxis is the axis of length n.
+	rowAxis() int
+	// mix multiplies the c values of each row by their hidden graph's symmetric matrix.
+	mix(h, x *Node) *Node
+	// outer sums the outer products of x and y over the rows, and is stored like h.
+	outer(x, y *Node) *Node
+	// overHidden sums over the hidden vertices: [n, N].
+	overHidden(x *Node) *Node
+}
+
+// layoutFor chooses by the size beyond which hidden graphs repay a real matrix product.
+func layoutFor(c int) layout {
+	if c > 20 {
+		return large{}
+	}
+	return small{}
+}
+
+// small stores [n, c, N] and [c, c, N], so that each vector instruction serves many hidden graphs.
+type small struct{}
+
+func (small) store(x *Node) *Node       { return Transpose(x, 1, 2) }
+func (small) load(x *Node) *Node        { return Transpose(x, 1, 2) }
+func (small) storeHidden(h *Node) *Node { return TransposeAllAxes(h, 1, 2, 0) }
+func (small) rowAxis() int              { return 0 }
+func (small) overHidden(x *Node) *Node  { return ReduceSum(x, 1) }
+
+func (small) logits(x, q *Node) *Node {
+	flat := compat.Product(x, Reshape(Transpose(q, 0, 2), x.Shape().Dim(1), -1))
+	return IdentityWithCustomGradient(Reshape(flat, -1, q.Shape().Dim(1), q.Shape().Dim(0)),
+		func(_, gradient *Node) *Node { return compat.Stored(gradient) })
+}
+
+func (small) mix(h, x *Node) *Node {
+	column := func(j int) *Node { return Mul(Slice(x, AxisRange(), AxisElem(j)), Slice(h, AxisElem(j))) }
+	sum := column(0)
+	for j := 1; j < h.Shape().Dim(0); j++ {
+		sum = Add(sum, column(j))
+	}
+	return sum
+}
+
+// outer sums in blocks, because XLA would store all n·c·c·N products of a longer sum.
+func (small) outer(x, y *Node) *Node {
+	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
+	products := Mul(Reshape(x, -1, batch.Block, c, 1, count), Reshape(y, -1, batch.Block, 1, c, count))
+	return ReduceSum(compat.ShortSum(products, 1), 0)
+}
+
+// large stores [N, n, c] and [N, c, c], for one matrix product for each hidden graph.
+type large struct{}
+
+func (large) store(x *Node) *Node       { return Transpose(x, 0, 1) }
+func (large) load(x *Node) *Node        { return Transpose(x, 0, 1) }
+func (large) storeHidden(h *Node) *Node { return h }
+func (large) rowAxis() int              { return 1 }
+func (large) overHidden(x *Node) *Node  { return Transpose(ReduceSum(x, 2), 0, 1) }
+func (large) mix(h, x *Node) *Node      { return Einsum("gni,gij->gnj", x, h) }
+func (large) outer(x, y *Node) *Node    { return Einsum("gni,gnj->gij", x, y) }
+
+func (large) logits(x, q *Node) *Node {
+	return compat.Product(BroadcastPrefix(x, q.Shape().Dim(0)), Transpose(q, 1, 2))
+}

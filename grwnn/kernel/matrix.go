@@ -1,0 +1,174 @@
+package kernel
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+const (
+	// A series ends when its terms are negligible beside its sum.
+	negligible = 1e-15
+	maxTerms   = 1 << 20
+)
+
+var (
+	errSlow     = errors.New("λ is so near its limit that a million terms do not reach the sum")
+	errOverflow = errors.New("the kernel is too large for float64: use a smaller λ")
+)
+
+// Matrix returns the kernel of each of rows with each of columns, or with each of rows if columns is
+// nil. It sums the series in float64, and suits large graphs. Similarity, Start and Stop must be nil.
+//
+// If any pair diverges, the error is a *DivergenceError with the limit that holds for all.
+func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
+	if o.Similarity != nil || o.Start != nil || o.Stop != nil {
+		return nil, errors.New("the options Similarity, Start and Stop describe one pair of graphs: use Exact")
+	}
+	same := columns == nil
+	if same {
+		columns = rows
+	}
+	if len(rows) == 0 || len(columns) == 0 {
+		return nil, errors.New("there are no graphs")
+	}
+	rowRadius, columnRadius := largestRadius(rows), largestRadius(columns)
+	err := checkLambda(o.Lambda, rowRadius*columnRadius)
+	if !o.Labelled {
+		if err != nil {
+			return nil, err
+		}
+		return plainMatrix(ctx, rows, columns, o, cmp.Or(columnRadius, 1)/cmp.Or(rowRadius, 1))
+	}
+	if _, diverges := errors.AsType[*DivergenceError](err); diverges { // labels remove edges, so λ may yet do
+		var radii *mat.Dense
+		radii, err = eachProduct(ctx, rows, columns, same, o, func(_ pair, w *data.Graph) (float64, error) { return w.SpectralRadius(), nil })
+		if err == nil {
+			err = checkLambda(o.Lambda, mat.Max(radii))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return eachProduct(ctx, rows, columns, same, o, func(p pair, w *data.Graph) (float64, error) { return p.sumSeries(w, o.Lambda) })
+}
+
+func largestRadius(graphs []*data.Graph) (radius float64) {
+	for _, g := range graphs {
+		radius = max(radius, g.SpectralRadius())
+	}
+	return radius
+}
+
+// plainMatrix uses that without labels, two graphs have as many common walks of a length as the
+// product of their own counts. So the matrix is a sum of products of [graphs, lengths] tables.
+// λ is shared between the two sides in the given ratio, so that neither side's counts overflow.
+func plainMatrix(ctx context.Context, rows, columns []*data.Graph, o Options, ratio float64) (*mat.Dense, error) {
+	const lengths = 64
+	left, right := walkCounter(rows, math.Sqrt(o.Lambda*ratio), o.Probabilistic), walkCounter(columns, math.Sqrt(o.Lambda/ratio), o.Probabilistic)
+	sum, part := mat.NewDense(len(rows), len(columns), nil), mat.NewDense(len(rows), len(columns), nil)
+	for range maxTerms / lengths {
+		part.Mul(left(lengths), right(lengths).T())
+		sum.Add(sum, part)
+		done := true
+		for i, total := range sum.RawMatrix().Data {
+			if !(total <= math.MaxFloat64) {
+				return nil, errOverflow
+			}
+			done = done && part.RawMatrix().Data[i] <= negligible*total
+		}
+		if done {
+			return sum, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errSlow
+}
+
+// walkCounter returns a function that gives each graph's decayed walk counts of the next lengths.
+func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(lengths int) *mat.Dense {
+	terms := make([][]float64, len(graphs))
+	for i, g := range graphs {
+		start := 1.0
+		if probabilistic {
+			start /= float64(g.Order()) * float64(g.Order())
+		}
+		terms[i] = slices.Repeat([]float64{start}, g.Order())
+	}
+	return func(lengths int) *mat.Dense {
+		counts := mat.NewDense(len(graphs), lengths, nil)
+		for i, g := range graphs {
+			next := make([]float64, g.Order())
+			for l := range lengths {
+				counts.Set(i, l, floats.Sum(terms[i]))
+				g.MulVec(next, terms[i])
+				floats.ScaleTo(terms[i], decay, next)
+			}
+		}
+		return counts
+	}
+}
+
+// eachProduct fills a matrix with a value of each pair's product graph, on all cores.
+func eachProduct(ctx context.Context, rows, columns []*data.Graph, symmetric bool, o Options, value func(pair, *data.Graph) (float64, error)) (*mat.Dense, error) {
+	m := mat.NewDense(len(rows), len(columns), nil)
+	fill := func(i, j int) error {
+		p, err := newPair(rows[i], columns[j], o)
+		if err != nil {
+			return err
+		}
+		w, err := p.product()
+		if err != nil {
+			return err
+		}
+		v, err := value(p, w)
+		if m.Set(i, j, v); symmetric {
+			m.Set(j, i, v)
+		}
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range rows {
+		group.Go(func() (err error) {
+			for j := 0; err == nil && j < len(columns) && (j <= i || !symmetric); j++ {
+				if err = ctx.Err(); err == nil {
+					err = fill(i, j)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// sumSeries sums a series that is known to converge, and whose p and q have no zeros that a walk reaches.
+func (p pair) sumSeries(w *data.Graph, lambda float64) (sum float64, err error) {
+	term, next := p.p, make([]float64, len(p.p))
+	for range maxTerms {
+		part := floats.Dot(p.q, term)
+		if sum += part; !(sum <= math.MaxFloat64) {
+			return 0, errOverflow
+		}
+		if part <= negligible*sum {
+			return sum, nil
+		}
+		w.MulVec(next, term)
+		floats.ScaleTo(term, lambda, next)
+	}
+	return 0, errSlow
+}

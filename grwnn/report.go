@@ -1,0 +1,99 @@
+package grwnn
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// Report is what a training measured.
+type Report struct {
+	// Backend is "xla:cuda", "xla:cpu" or "go", and Hardware names the card or the processor.
+	Backend  string `json:"backend"`
+	Hardware string `json:"hardware"`
+	// Best is the number of the chosen epoch, counted from 1.
+	Best int `json:"best_epoch"`
+	// Test scores the chosen epoch. It is zero if the fold has no test graphs.
+	Test           Metrics `json:"test"`
+	CompileSeconds float64 `json:"compile_seconds"`
+	Epochs         History `json:"epochs"`
+}
+
+// History lists the epochs of a training.
+type History []Epoch
+
+// Epoch is what one pass over the training graphs measured.
+type Epoch struct {
+	// Loss and Accuracy are means over the pass, while the weights were changing.
+	Loss, Accuracy float64
+	// Validation is measured at the end of the pass.
+	Validation Metrics
+	// Backward is zero where the gradient needs no loop of its own.
+	Forward, Backward Pass
+	// Skipped counts the steps that were left out because their gradient was not finite.
+	Skipped      float64
+	LearningRate float64
+	// Seconds includes batching, and leaves out compilation and validation.
+	Seconds float64
+}
+
+// Metrics score a set of graphs. Accuracy is a fraction. Capped and Diverged are the shares of the
+// pairs of an input graph and a hidden graph whose series ended so.
+type Metrics struct {
+	Loss, Accuracy, Capped, Diverged float64
+}
+
+// Pass describes an epoch's forward or backward solves: the mean number of iterations in a step,
+// and shares of pairs as in Metrics.
+type Pass struct {
+	Iterations, Capped, Diverged float64
+}
+
+func newEpoch(e train.Epoch) Epoch {
+	return Epoch{e.Loss, e.Accuracy, Metrics(e.Validation), Pass(e.Forward), Pass(e.Backward), float64(e.Skipped), e.Rate, e.Time.Seconds()}
+}
+
+// Curve returns one value of each epoch.
+func (h History) Curve(value func(Epoch) float64) []float64 {
+	curve := make([]float64, len(h))
+	for i, e := range h {
+		curve[i] = value(e)
+	}
+	return curve
+}
+
+// Last returns the latest epoch, or a zero one.
+func (h History) Last() Epoch {
+	if len(h) == 0 {
+		return Epoch{}
+	}
+	return h[len(h)-1]
+}
+
+// SecondsPerEpoch returns the median of the epochs' Seconds.
+func (h History) SecondsPerEpoch() float64 {
+	if len(h) == 0 {
+		return 0
+	}
+	seconds := h.Curve(func(e Epoch) float64 { return e.Seconds })
+	slices.Sort(seconds)
+	return (seconds[len(h)/2] + seconds[(len(h)-1)/2]) / 2
+}
+
+// Trouble says what share of pairs did not converge and how many steps were skipped.
+// It is empty if all went well.
+func (r Report) Trouble() string {
+	mean := func(value func(Epoch) float64) float64 { return stat.Mean(r.Epochs.Curve(value), nil) }
+	diverged := mean(func(e Epoch) float64 { return max(e.Forward.Diverged, e.Backward.Diverged) })
+	capped := mean(func(e Epoch) float64 { return max(e.Forward.Capped, e.Backward.Capped) })
+	skipped := mean(func(e Epoch) float64 { return e.Skipped }) * float64(len(r.Epochs))
+	if !(diverged+capped+skipped+r.Test.Diverged+r.Test.Capped > 0) {
+		return ""
+	}
+	return fmt.Sprintf("of the pairs of an input graph and a hidden graph, %.2g%% diverged and %.2g%% stopped at the cap in training, "+
+		"and %.2g%% and %.2g%% in the test; %.0f steps were skipped. A smaller λ converges",
+		100*diverged, 100*capped, 100*r.Test.Diverged, 100*r.Test.Capped, skipped)
+}

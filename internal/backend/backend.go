@@ -1,0 +1,122 @@
+// Package backend finds or installs a PJRT plugin and opens the process's one GoMLX backend.
+package backend
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/backends/simplego"
+	"github.com/gomlx/gomlx/backends/xla"
+	"github.com/gomlx/gomlx/pkg/support/exceptions"
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// The labels by which results name their backend.
+const (
+	CPU    = "xla:cpu"
+	CUDA   = "xla:cuda"
+	PureGo = "go"
+)
+
+// Backend is an open GoMLX backend.
+type Backend struct {
+	backends.Backend
+	// Label is CPU, CUDA or PureGo, or GoMLX's name for any other backend. It holds no path.
+	Label string
+	// Hardware names the processor or the card.
+	Hardware string
+}
+
+var shared struct {
+	sync.Mutex
+	backend *Backend
+}
+
+// Open returns the process's backend. The first call chooses it: $GOMLX_BACKEND; CUDA if there is
+// an NVIDIA card; XLA's CPU plugin; the pure-Go backend. It installs a missing plugin, and tells
+// standard error about that and about any choice that failed.
+func Open(ctx context.Context) (*Backend, error) {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.backend != nil {
+		return shared.backend, nil
+	}
+	if err := compat.Check(); err != nil {
+		return nil, err
+	}
+	xla.EnableAutoInstall(false) // it would write outside the cache, with no checksum
+	var err error
+	shared.backend, err = choose(ctx, os.Stderr)
+	return shared.backend, err
+}
+
+func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
+	if config := os.Getenv(backends.ConfigEnvVar); config != "" {
+		b, err := configured(ctx, config, notices)
+		if err != nil {
+			return nil, fmt.Errorf("%s=%s: %w", backends.ConfigEnvVar, config, err)
+		}
+		return b, nil
+	}
+	if _, found := nvidiaCard(ctx); found {
+		b, err := openCUDA(ctx, notices)
+		if err == nil {
+			return b, nil
+		}
+		fmt.Fprintf(notices, "Notice: there is an NVIDIA card, but CUDA did not start, so the CPU is used: %v\n", err)
+	}
+	b, err := openCPU(ctx, notices)
+	if err == nil || ctx.Err() != nil {
+		return b, err
+	}
+	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had: %v\n"+
+		"Using the pure-Go backend, which trains about 50 times as slowly. `grwnn doctor` says what is missing.\n", err)
+	return configured(ctx, PureGo, notices)
+}
+
+// configured opens what a GoMLX configuration names. The project's own labels find its own plugins.
+func configured(ctx context.Context, config string, notices io.Writer) (*Backend, error) {
+	switch config {
+	case CPU, "xla":
+		return openCPU(ctx, notices)
+	case CUDA:
+		return openCUDA(ctx, notices)
+	}
+	b, err := guarded(func() (backends.Backend, error) { return backends.NewWithConfig(config) })
+	if err != nil {
+		return nil, err
+	}
+	opened := &Backend{b, b.Name(), processor()}
+	switch b.(type) {
+	case *simplego.Backend:
+		opened.Label = PureGo
+	case *xla.Backend:
+		if strings.Contains(config, "cuda") {
+			card, _ := nvidiaCard(ctx)
+			opened.Label, opened.Hardware = CUDA, card.name
+		} else if strings.Contains(config, "cpu") {
+			opened.Label = CPU
+		}
+	}
+	return opened, nil
+}
+
+// guarded turns the panics with which GoMLX reports some failures into errors.
+func guarded(open func() (backends.Backend, error)) (b backends.Backend, err error) {
+	if panicked := exceptions.TryCatch[error](func() { b, err = open() }); panicked != nil {
+		return nil, panicked
+	}
+	return b, err
+}
+
+func processor() string {
+	return fmt.Sprintf("%s, %d cores", strings.TrimSpace(cpuid.CPU.BrandName+" "+runtime.GOARCH), runtime.NumCPU())
+}

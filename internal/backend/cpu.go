@@ -1,0 +1,86 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/gomlx/go-xla/pkg/installer"
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/backends/xla"
+
+	"github.com/grwnn/grwnn/internal/cache"
+)
+
+// wheel pins OpenXLA's build of the plugin for Linux on x86-64 and arm64.
+const wheel = `xla-cpu-pjrt==0.0.1 \
+    --hash=sha256:55837b6b7b47daa717f2d9a5a03563ea0ceaa338d06a81a1e2d3f060d960decc \
+    --hash=sha256:8f613be6e891858f40d64f9799319502fff42689661944fc18a6ffd8210b30c9
+`
+
+// release is the build of the plugin that go-xla v0.2.2 was tested with.
+const release = "v0.98.0"
+
+// CPUPlugin is XLA's plugin for the CPU.
+var CPUPlugin = cache.Package{
+	Title:  "XLA's CPU plugin",
+	Folder: "pjrt-cpu-0.0.1-" + runtime.GOARCH,
+	Install: func(ctx context.Context, dir string) error {
+		wheelErr := installWheel(ctx, dir)
+		if wheelErr == nil || ctx.Err() != nil {
+			return wheelErr
+		}
+		if err := installRelease(ctx, dir); err != nil {
+			return errors.Join(wheelErr, fmt.Errorf("go-xla's installer: %w", err))
+		}
+		return nil
+	},
+}
+
+func installWheel(ctx context.Context, dir string) error {
+	if runtime.GOOS != "linux" {
+		return errors.New("OpenXLA has no wheel for " + runtime.GOOS)
+	}
+	requirements := filepath.Join(dir, "requirements.txt")
+	if err := os.WriteFile(requirements, []byte(wheel), 0o644); err != nil {
+		return err
+	}
+	return cache.Pip(ctx, "python3", "--no-deps", "--require-hashes", "-r", requirements, "--target", dir)
+}
+
+// installRelease runs go-xla's installer, which cannot be cancelled and so is left behind if need be.
+var installRelease = func(ctx context.Context, dir string) error {
+	done := make(chan error, 1)
+	go func() {
+		done <- installer.CPUInstall(runtime.GOOS+"_"+runtime.GOARCH, release, dir, false, installer.Quiet)
+	}()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
+	dir, err := CPUPlugin.Ensure(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range []string{"xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so", "pjrt_c_api_cpu_plugin.so", "pjrt_c_api_cpu_plugin.dll"} {
+		plugin := filepath.Join(dir, name)
+		if _, err := os.Stat(plugin); err != nil {
+			continue
+		}
+		b, err := guarded(func() (backends.Backend, error) { return xla.New(plugin + ",shared_buffers") })
+		if err != nil {
+			return nil, fmt.Errorf("%w; delete %s to install it again", err, dir)
+		}
+		return &Backend{b, CPU, processor()}, nil
+	}
+	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
+}

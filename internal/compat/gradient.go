@@ -1,0 +1,37 @@
+package compat
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+// CustomGradient returns value, with backward as its gradient by the inputs. Given the gradient
+// of the loss by value, backward returns the gradient by each input. It runs during Gradient.
+//
+// GoMLX's own custom gradient has one input. So each input is wrapped, tied to the value by a
+// branch that is never taken, and the result wrapped again: the outer wrapper runs first and
+// leaves the gradients for the inner ones.
+func CustomGradient(value *Node, inputs []*Node, backward func(upstream *Node) []*Node) *Node {
+	var gradients []*Node
+	tied, always := StopGradient(value), Const(value.Graph(), true)
+	for i, input := range inputs {
+		wrapped := IdentityWithCustomGradient(input, func(_, _ *Node) *Node { return gradients[i] })
+		tied = Where(always, tied, ReduceAllSum(wrapped))
+	}
+	return IdentityWithCustomGradient(tied, func(_, upstream *Node) *Node {
+		gradients = backward(upstream)
+		return upstream
+	})
+}
+
+// Product is the matrix product of a [m, k] and b [k, n], or of two equally long stacks of them.
+// GoMLX differentiates its own product by a broadcast to [m, k, n] and a sum, which is about ten
+// times as slow as these two products.
+func Product(a, b *Node) *Node {
+	product := func(x, y, result string, left, right *Node) *Node {
+		stack := "s"[:a.Rank()-2]
+		return Einsum(stack+x+","+stack+y+"->"+stack+result, left, right)
+	}
+	return CustomGradient(product("mk", "kn", "mn", a, b), []*Node{a, b}, func(upstream *Node) []*Node {
+		return []*Node{product("mn", "kn", "mk", upstream, b), product("mk", "mn", "kn", a, upstream)}
+	})
+}

@@ -1,0 +1,79 @@
+package compat
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+// Loop builds one While and returns its final state, which has no gradient. The functions must read
+// every node from outside the loop through use.
+//
+// On XLA a loop cannot read outer nodes, so each node that they ask for becomes loop state.
+// XLA hoists them out again.
+func Loop(start []*Node, again func(use func(*Node) *Node, state []*Node) *Node, next func(use func(*Node) *Node, state []*Node) []*Node) []*Node {
+	g, own, outer := start[0].Graph(), len(start), slices.Clone(start)
+	define := func(isBody bool) *Function {
+		return closure(g, func() []*Node {
+			inner := parameters(g, outer)
+			use := func(n *Node) *Node {
+				if at := slices.Index(outer[own:], n); at >= 0 {
+					return inner[own+at]
+				}
+				outer, inner = append(outer, n), append(inner, parameter(g, len(inner), n))
+				return inner[len(inner)-1]
+			}
+			if !isBody {
+				return []*Node{again(use, inner[:own])}
+			}
+			state := next(use, inner[:own])
+			return slices.Concat(state, inner[own:])
+		})
+	}
+	define(false) // only to learn which outer nodes the condition reads
+	body := define(true)
+
+	final := While(define(false), body, outer...)[:own]
+	for i, n := range final {
+		final[i] = StopGradient(n)
+	}
+	return final
+}
+
+func parameter(g *Graph, position int, like *Node) *Node {
+	return Parameter(g, fmt.Sprint("state", position), like.Shape())
+}
+
+func parameters(g *Graph, like []*Node) []*Node {
+	nodes := make([]*Node, len(like))
+	for i, n := range like {
+		nodes[i] = parameter(g, i, n)
+	}
+	return nodes
+}
+
+// closure is NewClosure with GoMLX's caches of constants and reducers set aside. The caches are
+// kept per program, but XLA refuses a value of one function in another.
+func closure(g *Graph, define func() []*Node) *Function {
+	if err := Check(); err != nil {
+		panic(err)
+	}
+	graph := reflect.ValueOf(g).Elem()
+	caches := []reflect.Value{private(graph, "scalars"), private(graph, "tensorConstants")}
+	if builder := private(graph, "builder").Elem().Elem(); builder.FieldByName("cacheReductions").IsValid() {
+		caches = append(caches, private(builder, "cacheReductions"), private(builder, "cacheArgMinMax"), private(builder, "cacheSelections"))
+	}
+	for _, cache := range caches {
+		defer cache.Set(reflect.ValueOf(cache.Interface()))
+		cache.Set(reflect.MakeMap(cache.Type()))
+	}
+	return NewClosure(g, func(*Graph) []*Node { return define() })
+}
+
+// private returns an unexported field in a form that can be read and set.
+func private(object reflect.Value, name string) reflect.Value {
+	field := object.FieldByName(name)
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}

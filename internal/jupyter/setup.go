@@ -1,0 +1,141 @@
+// Package jupyter sets up JupyterLab with the GoNB kernel inside the cache, starts it, and executes
+// notebooks.
+package jupyter
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/cache"
+)
+
+const (
+	module = "github.com/grwnn/grwnn"
+	// sourceVariable tells a notebook's first cell where the module's source is.
+	sourceVariable = "GRWNN_SOURCE"
+)
+
+// The tools, in the order in which they are set up.
+var (
+	lab = cache.Package{Title: "JupyterLab", Folder: "jupyterlab-4.6.4", Install: func(ctx context.Context, dir string) error {
+		if err := cache.Run(ctx, nil, "python3", "-m", "venv", dir); err != nil {
+			return fmt.Errorf("Python 3 with its venv module is needed (on Debian and Ubuntu, the package python3-venv): %w", err) //nolint:staticcheck // a name
+		}
+		return cache.Pip(ctx, filepath.Join(dir, "bin", "python"), "--no-compile", "jupyterlab==4.6.4", "nbconvert==7.17.2")
+	}}
+	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.3", Install: installKernel}
+	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.53.0")
+	gopls     = goTool("gopls", "golang.org/x/tools/gopls", "v0.23.0")
+)
+
+// Tools lists what Setup installs for JupyterLab.
+func Tools() []cache.Package { return []cache.Package{lab, kernel, goimports, gopls} }
+
+func goTool(name, path, version string) cache.Package {
+	return cache.Package{Title: name, Folder: name + "-" + version, Install: func(ctx context.Context, dir string) error {
+		return cache.Run(ctx, []string{"GOBIN=" + filepath.Join(dir, "bin")}, "go", "install", path+"@"+version)
+	}}
+}
+
+// installKernel builds the GoNB that go.mod names, and describes it to Jupyter.
+func installKernel(ctx context.Context, dir string) error {
+	source, err := Source(ctx)
+	if err != nil {
+		return err
+	}
+	if err := cache.Run(ctx, nil, "go", "-C", source, "build", "-o", filepath.Join(dir, "bin", "gonb"), "github.com/janpfeifer/gonb"); err != nil {
+		return err
+	}
+	spec, err := json.Marshal(map[string]any{
+		"argv":         []string{"gonb", "--kernel", "{connection_file}", "--raw_error"},
+		"display_name": "Go (gonb)", "language": "go", "interrupt_mode": "message",
+	})
+	if err != nil {
+		return err
+	}
+	specDir := filepath.Join(dir, "kernels", "gonb")
+	return errors.Join(os.MkdirAll(specDir, 0o755), os.WriteFile(filepath.Join(specDir, "kernel.json"), spec, 0o644))
+}
+
+// Source returns the folder of the module's source, which cells are compiled against: the one that
+// $GRWNN_SOURCE names, the clone around the working folder, or the one that this was built from.
+func Source(ctx context.Context) (string, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return "", fmt.Errorf("notebook cells are compiled by Go: %w", err)
+	}
+	_, thisFile, _, _ := runtime.Caller(0)
+	for _, near := range []string{os.Getenv(sourceVariable), ".", filepath.Dir(thisFile)} {
+		if near == "" {
+			continue
+		}
+		output, err := exec.CommandContext(ctx, "go", "-C", near, "list", "-m", "-f", "{{.Dir}}", module).Output()
+		if dir := strings.TrimSpace(string(output)); err == nil && dir != "" {
+			return dir, nil
+		}
+	}
+	return "", errors.New("the project's source was not found: run this in a clone, or set " + sourceVariable + " to one")
+}
+
+// Jupyter is a finished set-up.
+type Jupyter struct {
+	// Notebooks is the folder of the project's notebooks.
+	Notebooks string
+
+	python string
+	env    []string
+}
+
+// Setup installs whatever is missing, and compiles the packages that cells import. Without
+// completion it leaves out gopls, which only a person at the keyboard needs.
+func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, error) {
+	source, err := Source(ctx)
+	if err != nil {
+		return nil, err
+	}
+	state, err := cache.Path("jupyter")
+	if err != nil {
+		return nil, err
+	}
+	if _, err := backend.Open(ctx); err != nil {
+		return nil, err
+	}
+	dirs, path := map[string]string{}, ""
+	for _, tool := range Tools() {
+		if tool.Folder == gopls.Folder && !completion {
+			continue
+		}
+		if dirs[tool.Folder], err = tool.Ensure(ctx, progress); err != nil {
+			return nil, err
+		}
+		if tool.Folder != lab.Folder { // cells should find the user's Python, which may hold a CUDA plugin
+			path += filepath.Join(dirs[tool.Folder], "bin") + string(filepath.ListSeparator)
+		}
+	}
+	fmt.Fprintln(progress, "Compiling the packages that cells import")
+	if err := cache.Run(ctx, nil, "go", "-C", source, "build", "./notebooks/...", "./grwnn/..."); err != nil {
+		return nil, err
+	}
+
+	j := &Jupyter{Notebooks: filepath.Join(source, "notebooks"), python: filepath.Join(dirs[lab.Folder], "bin", "python")}
+	j.env = append(os.Environ(), sourceVariable+"="+source, "PATH="+path+os.Getenv("PATH"), "JUPYTER_PATH="+dirs[kernel.Folder],
+		"GRWNN_CACHE="+filepath.Dir(state))
+	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE"} {
+		j.env = append(j.env, name+"="+filepath.Join(state, strings.ToLower(name)))
+	}
+	if dir := os.Getenv("GRWNN_DATA"); dir != "" { // cells run in another folder
+		if dir, err = filepath.Abs(dir); err != nil {
+			return nil, err
+		}
+		j.env = append(j.env, "GRWNN_DATA="+dir)
+	}
+	return j, nil
+}

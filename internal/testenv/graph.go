@@ -1,0 +1,68 @@
+package testenv
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Compute builds and runs a computation on float64 inputs converted to dtype, and returns each
+// output's values in order.
+func Compute(t testing.TB, b backends.Backend, dtype dtypes.DType, build func(in []*graph.Node) []*graph.Node, inputs ...any) [][]float64 {
+	t.Helper()
+	exec := graph.MustNewExec(b, func(in []*graph.Node) []*graph.Node {
+		var converted, outputs []*graph.Node
+		for _, n := range in {
+			converted = append(converted, graph.ConvertDType(n, dtype))
+		}
+		for _, n := range build(converted) {
+			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
+		}
+		return outputs
+	})
+	defer exec.Finalize()
+	var values [][]float64
+	for _, tensor := range Must(exec.Exec(inputs...))(t) {
+		values = append(values, tensors.MustCopyFlatData[float64](tensor))
+	}
+	return values
+}
+
+// RandomGraph has each possible edge with the given probability.
+func RandomGraph(random *rand.Rand, vertices int, density float64, directed, weighted bool) *data.Graph {
+	var edges []data.Edge
+	for v := range vertices {
+		for u := range vertices {
+			if (v < u || directed && v != u) && random.Float64() < density {
+				edges = append(edges, data.Edge{From: v, To: u})
+				if weighted {
+					edges[len(edges)-1].Weight = 0.1 + 0.9*random.Float64()
+				}
+			}
+		}
+	}
+	build := data.NewGraph
+	if directed {
+		build = data.NewDirectedGraph
+	}
+	g, _ := build(vertices, edges) // the edges are valid
+	return g
+}
+
+// Complete returns the complete graph on so many vertices, beside further isolated ones.
+func Complete(vertices, isolated int) *data.Graph {
+	var edges []data.Edge
+	for v := range vertices {
+		for u := range v {
+			edges = append(edges, data.Edge{From: v, To: u})
+		}
+	}
+	g, _ := data.NewGraph(vertices+isolated, edges) // the edges are valid
+	return g
+}

@@ -1,0 +1,73 @@
+// Package testenv holds what the tests of several packages share.
+package testenv
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gomlx/gomlx/backends"
+
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/cache"
+)
+
+// XLA opens the backend, and fails the test unless it is XLA's.
+func XLA(t testing.TB) backends.Backend {
+	t.Helper()
+	b := Must(backend.Open(t.Context()))(t)
+	if b.Label != backend.CPU && b.Label != backend.CUDA {
+		t.Fatalf("the tests must run on XLA, but the backend is %q", b.Label)
+	}
+	return b.Backend
+}
+
+// OnBothBackends runs a test on XLA and on the pure-Go backend.
+func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
+	t.Run("xla", func(t *testing.T) { test(t, XLA(t)) })
+	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGo))(t)) })
+}
+
+// Offline gives the test a cache with the installed tools and no data or records, no data folder,
+// and a proxy on loopback that refuses every download. Go reads the proxy once in a process, so a
+// package's tests must call this before any request.
+func Offline(t *testing.T) {
+	XLA(t)
+	tools, dir := Must(cache.Path("tools"))(t), t.TempDir()
+	if err := os.Symlink(tools, filepath.Join(dir, "tools")); err != nil {
+		t.Fatal(err)
+	}
+	for name, value := range map[string]string{"GRWNN_CACHE": dir, "GRWNN_DATA": "", "HTTPS_PROXY": "http://127.0.0.1:1", "NO_PROXY": "", "no_proxy": ""} {
+		t.Setenv(name, value)
+	}
+}
+
+// Must unwraps a value and an error: Must(f())(t).
+func Must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+// Near fails the test if got is further from want than tolerance times want's largest magnitude.
+func Near(t testing.TB, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	if len(got) != len(want) {
+		t.Fatalf("%s has %d values, want %d", what, len(got), len(want))
+	}
+	scale := 0.0
+	for _, w := range want {
+		scale = max(scale, math.Abs(w))
+	}
+	for i := range want {
+		if !(math.Abs(got[i]-want[i]) <= tolerance*scale) {
+			t.Errorf("%s[%d] = %v, want %v within %g of %g", what, i, got[i], want[i], tolerance, scale)
+			return
+		}
+	}
+}

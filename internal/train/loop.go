@@ -1,0 +1,152 @@
+package train
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Training is one run of the loop.
+type Training struct {
+	Scorer
+	Classes []int
+	Fold    data.Fold
+	Seed    uint64
+	Epochs  int
+	Rate    float64
+	// Patience halves the rate after so many epochs with no new lowest validation loss. Zero never does.
+	Patience int
+	// OnEpoch is called after each epoch, with the weights at its end.
+	OnEpoch func(Epoch, Weights)
+}
+
+// Epoch is what one pass over the training graphs measured.
+type Epoch struct {
+	// Loss and Accuracy are means over the pass, while the weights were changing.
+	Loss, Accuracy    float64
+	Validation        Metrics
+	Forward, Backward Pass
+	Skipped           int
+	Rate              float64
+	// Time includes packing, and leaves out compilation and validation.
+	Time time.Duration
+}
+
+// Pass is the mean number of iterations in a step, and the shares of pairs that did not converge.
+type Pass struct {
+	Iterations, Capped, Diverged float64
+}
+
+// Result is the best epoch of a training.
+type Result struct {
+	Weights Weights
+	// Epoch counts from 1. It has the lowest validation loss, or is the last if nothing validates.
+	Epoch     int
+	Compiling time.Duration
+}
+
+// Start returns the first weights, and the generator for all that follows. They are drawn on the
+// host, so that a seed means the same on every backend.
+func (t *Training) Start() (w Weights, random *rand.Rand) {
+	random = rand.New(rand.NewPCG(t.Seed, uint64(t.Fold.Number)))
+	for _, p := range t.Model.Params() {
+		for range p.Size() {
+			w = append(w, float32(p.Centre+p.Spread*(2*random.Float64()-1)))
+		}
+	}
+	return w, random
+}
+
+// Run trains until the last epoch, or until ctx ends.
+func (t *Training) Run(ctx context.Context) (Result, error) {
+	var best Result
+	var random *rand.Rand
+	best.Weights, random = t.Start()
+	state, err := newState(best.Weights, random)
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { free(state...) }()
+
+	order, rate := slices.Clone(t.Fold.Train), t.Rate
+	lowest, waited := math.Inf(1), 0
+	for number := 1; number <= t.Epochs; number++ {
+		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		epoch, err := t.pass(ctx, state, order, rate)
+		if err != nil {
+			return Result{}, err
+		}
+		weights := tensors.MustCopyFlatData[float32](state[stateWeights])
+		if epoch.Validation, err = t.Measure(ctx, weights, t.Fold.Validation, t.Classes); err != nil {
+			return Result{}, err
+		}
+		if epoch.Validation.Loss < lowest || len(t.Fold.Validation) == 0 {
+			best.Weights, best.Epoch, lowest, waited = weights, number, epoch.Validation.Loss, 0
+		} else if waited++; waited == t.Patience {
+			rate, waited = rate/2, 0
+		}
+		t.OnEpoch(epoch, weights)
+	}
+	best.Compiling = t.compiling
+	return best, nil
+}
+
+func newState(weights Weights, random *rand.Rand) ([]*tensors.Tensor, error) {
+	generator, err := graph.RNGStateFromSeed(random.Int64())
+	return []*tensors.Tensor{
+		stateWeights: tensors.FromFlatDataAndDimensions(weights, len(weights)),
+		stateMoments: tensors.FromScalarAndDimensions(float32(0), 2, len(weights)),
+		stateSteps:   tensors.FromScalar(float32(0)),
+		stateRandom:  generator,
+		stateTotals:  tensors.FromScalarAndDimensions(float32(0), totalCount),
+	}, err
+}
+
+// pass takes one step for each batch, updating state, and reads the totals once at the end.
+func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []int, rate float64) (Epoch, error) {
+	start, compiledBefore := time.Now(), t.compiling
+	program := programsFor(t.Backend, t.Model, t.Packer.Format).step
+	rates := tensors.FromValue([]float32{float32(t.Lambda), float32(rate)})
+	defer free(rates)
+	steps := 0.0
+	for picked := range slices.Chunk(order, t.Packer.Slots()) {
+		if err := ctx.Err(); err != nil {
+			return Epoch{}, err
+		}
+		classes := make([]int32, t.Packer.Slots())
+		for slot, i := range picked {
+			classes[slot] = int32(t.Classes[i])
+		}
+		packed := append([]*tensors.Tensor{tensors.FromValue(classes)}, t.Packer.Pack(picked)...)
+		next, err := call(program, &t.compiling, slices.Concat(state, []*tensors.Tensor{rates}, packed))
+		free(packed...)
+		if err != nil {
+			return Epoch{}, err
+		}
+		free(state...)
+		copy(state, next)
+		steps++
+	}
+
+	totals := tensors.MustCopyFlatData[float32](state[stateTotals])
+	free(state[stateTotals])
+	state[stateTotals] = tensors.FromScalarAndDimensions(float32(0), totalCount)
+	total := func(at int) float64 { return float64(totals[at]) }
+	solve := func(at int) Pass {
+		return Pass{total(at) / steps, total(at+1) / total(totalPairs), total(at+2) / total(totalPairs)}
+	}
+	graphs := float64(len(order))
+	return Epoch{
+		Loss: total(totalLoss) / graphs, Accuracy: total(totalCorrect) / graphs,
+		Forward: solve(totalForward), Backward: solve(totalBackward),
+		Skipped: int(total(totalSkipped)), Rate: rate,
+		Time: time.Since(start) - (t.compiling - compiledBefore),
+	}, nil
+}

@@ -1,0 +1,137 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Style is how a Series is drawn.
+type Style int
+
+// The styles. Joined is dots on a line.
+const (
+	Line Style = iota
+	Dashed
+	Joined
+	Dots
+	Rings
+)
+
+// Series is a curve or a set of points. Values that an axis cannot show, such as NaN, are left out.
+type Series struct {
+	// Name is its entry in the legend, if any.
+	Name string
+	// A nil X means 1, 2, 3…
+	X, Y []float64
+	// Spread, if set, is the half width of a band around Y.
+	Spread []float64
+	Style  Style
+	Colour Colour
+}
+
+// Chart is a Panel of series on two axes.
+type Chart struct {
+	Title, XLabel, YLabel string
+	Series                []Series
+	LogX, LogY            bool
+	// Each axis covers its data and, unless it is zero, this range.
+	XRange, YRange [2]float64
+}
+
+func (c Chart) build() (*plot.Plot, []legendEntry, error) {
+	p := newPlot(c.Title, c.XLabel, c.YLabel)
+	grid := plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xE4}, color.Gray{Y: 0xE4}
+	p.Add(grid)
+	var legend []legendEntry
+	for i, s := range c.Series {
+		s.Colour = cmp.Or(s.Colour, Colour(i+1))
+		points, band, err := c.points(s)
+		if err != nil {
+			return nil, nil, err
+		}
+		entry := legendEntry{name: s.Name}
+		for _, mark := range s.marks(points, band) {
+			entry.marks = append(entry.marks, mark)
+			if len(points) > 0 {
+				p.Add(mark)
+			}
+		}
+		legend = append(legend, entry)
+	}
+	fitAxis(&p.X, c.XRange, c.LogX, 0.01)
+	fitAxis(&p.Y, c.YRange, c.LogY, 0.04)
+	return p, legend, nil
+}
+
+// points returns what can be shown of a series, and the outline of its band.
+func (c Chart) points(s Series) (points, band plotter.XYs, err error) {
+	if s.X != nil && len(s.X) != len(s.Y) || s.Spread != nil && len(s.Spread) != len(s.Y) {
+		return nil, nil, fmt.Errorf("series %q has %d values of Y, but %d of X and %d of Spread", s.Name, len(s.Y), len(s.X), len(s.Spread))
+	}
+	shown := func(v float64, log bool) bool { return math.Abs(v) < 1e300 && (v > 0 || !log) }
+	var below plotter.XYs
+	for i, y := range s.Y {
+		x := float64(i + 1)
+		if s.X != nil {
+			x = s.X[i]
+		}
+		if !shown(x, c.LogX) || !shown(y, c.LogY) {
+			continue
+		}
+		points = append(points, plotter.XY{X: x, Y: y})
+		if s.Spread != nil && shown(y-s.Spread[i], c.LogY) {
+			band, below = append(band, plotter.XY{X: x, Y: y + s.Spread[i]}), append(below, plotter.XY{X: x, Y: y - s.Spread[i]})
+		}
+	}
+	slices.Reverse(below)
+	return points, append(band, below...), nil
+}
+
+type mark interface {
+	plot.Plotter
+	plot.Thumbnailer
+}
+
+func (s Series) marks(points, band plotter.XYs) (marks []mark) {
+	if len(band) > 0 {
+		marks = append(marks, &plotter.Polygon{XYs: []plotter.XYs{band}, Color: s.Colour.wash()})
+	}
+	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: s.Colour.rgb(), Width: 1.3}}
+	dots := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: s.Colour.rgb(), Radius: 2.4, Shape: draw.CircleGlyph{}}}
+	switch {
+	case s.Style == Rings:
+		dots.Shape, dots.Radius = ring{}, 3.2
+		return append(marks, dots)
+	case s.Style == Dots || len(points) == 1:
+		return append(marks, dots)
+	case s.Style == Joined:
+		return append(marks, line, dots)
+	case s.Style == Dashed:
+		line.Dashes = []vg.Length{4, 2.5}
+	}
+	return append(marks, line)
+}
+
+// ring is gonum's ring with a stronger line.
+type ring struct{}
+
+func (ring) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 1.2})
+	c.Stroke(circle(at, style.Radius))
+}
+
+func circle(centre vg.Point, radius vg.Length) (path vg.Path) {
+	path.Move(centre.Add(vg.Point{X: radius}))
+	path.Arc(centre, radius, 0, 2*math.Pi)
+	path.Close()
+	return path
+}

@@ -1,0 +1,186 @@
+// Package plots draws figures and tables from plain values, with gonum/plot and one theme.
+//
+// Figures have a white ground of their own, so they read the same on light and dark pages.
+package plots
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"image/color"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Panel is one picture in a Figure.
+type Panel interface {
+	// build returns the picture and its entries in the figure's legend.
+	build() (*plot.Plot, []legendEntry, error)
+}
+
+type legendEntry struct {
+	name  string
+	marks []plot.Thumbnailer
+}
+
+// Figure is a grid of panels above one legend.
+type Figure struct {
+	Panels []Panel
+	// Columns is the number of panels in a row. Zero means all.
+	Columns int
+	// Width and Height are in points. Zero means a size that suits a page.
+	Width, Height float64
+}
+
+// Row returns a figure of panels side by side.
+func Row(panels ...Panel) Figure { return Figure{Panels: panels} }
+
+const (
+	margin     = 8
+	legendLine = 15
+)
+
+func (f Figure) grid() (rows, columns int) {
+	columns = cmp.Or(max(0, f.Columns), len(f.Panels), 1)
+	return (len(f.Panels) + columns - 1) / columns, columns
+}
+
+// Size returns the width and height in points.
+func (f Figure) Size() (width, height float64) {
+	rows, columns := f.grid()
+	return cmp.Or(f.Width, min(580, 400*float64(columns))), cmp.Or(f.Height, 50+185*float64(rows))
+}
+
+// Encode returns the figure in a format: "svg", "png" or "pdf".
+func (f Figure) Encode(format string) ([]byte, error) {
+	width, height := f.Size()
+	var canvas interface {
+		vg.CanvasSizer
+		io.WriterTo
+	}
+	switch w, h := vg.Length(width), vg.Length(height); format {
+	case "svg":
+		canvas = vgsvg.New(w, h)
+	case "png":
+		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(192))}
+	case "pdf":
+		canvas = vgpdf.New(w, h)
+	default:
+		return nil, fmt.Errorf("the format is %q, but must be svg, png or pdf", format)
+	}
+	if err := f.draw(draw.New(canvas)); err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	if _, err := canvas.WriteTo(&encoded); err != nil || format != "svg" {
+		return encoded.Bytes(), err
+	}
+	// Arial and Helvetica have the same widths, for readers who lack the font.
+	return bytes.ReplaceAll(encoded.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif")), nil
+}
+
+// Save writes the figure in the format that the name's extension gives.
+func (f Figure) Save(name string) error {
+	encoded, err := f.Encode(strings.ToLower(strings.TrimPrefix(filepath.Ext(name), ".")))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(name, encoded, 0o644)
+}
+
+// Alt describes the figure by its titles and axes, for readers who cannot see it.
+func (f Figure) Alt() string {
+	var parts []string
+	for _, panel := range f.Panels {
+		if p, _, err := panel.build(); err == nil {
+			part := p.Title.Text
+			if p.Y.Label.Text != "" {
+				part = strings.TrimPrefix(part+": ", ": ") + p.Y.Label.Text + " against " + p.X.Label.Text
+			}
+			parts = append(parts, part)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (f Figure) draw(c draw.Canvas) error {
+	if len(f.Panels) == 0 {
+		return errors.New("the figure has no panels")
+	}
+	rows, columns := f.grid()
+	grid := slices.Collect(slices.Chunk(make([]*plot.Plot, rows*columns), columns))
+	var legend []legendEntry
+	charts := true
+	for i, panel := range f.Panels {
+		p, entries, err := panel.build()
+		if err != nil {
+			return err
+		}
+		grid[i/columns][i%columns] = p
+		for _, e := range entries {
+			if e.name != "" && !slices.ContainsFunc(legend, func(other legendEntry) bool { return other.name == e.name }) {
+				legend = append(legend, e)
+			}
+		}
+		_, isChart := panel.(Chart)
+		charts = charts && isChart
+	}
+
+	c.SetColor(color.White)
+	c.Fill(c.Path())
+	c = draw.Crop(c, margin, -margin, margin, -margin)
+	c = draw.Crop(c, 0, 0, drawLegend(c, legend), 0)
+	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 16, PadY: 12}
+	var aligned [][]draw.Canvas
+	if charts && len(f.Panels) == rows*columns {
+		aligned = plot.Align(grid, tiles, c)
+	}
+	for i := range f.Panels {
+		row, column := i/columns, i%columns
+		if aligned != nil {
+			grid[row][column].Draw(aligned[row][column])
+		} else {
+			grid[row][column].Draw(tiles.At(c, column, row))
+		}
+	}
+	return nil
+}
+
+// drawLegend sets the entries in centred lines at the bottom, where they cover no data, and
+// returns the height that they take.
+func drawLegend(c draw.Canvas, entries []legendEntry) vg.Length {
+	const mark, gap, between = 18, 4, 12
+	style := textStyle(9.5, text.XLeft)
+	var lines [][]legendEntry
+	var widths []vg.Length
+	for _, e := range entries {
+		width := mark + gap + style.Width(e.name) + between
+		if last := len(lines) - 1; last < 0 || widths[last]+width-between > c.Size().X {
+			lines, widths = append(lines, nil), append(widths, 0)
+		}
+		lines[len(lines)-1], widths[len(lines)-1] = append(lines[len(lines)-1], e), widths[len(lines)-1]+width
+	}
+	for i, line := range lines {
+		at := vg.Point{X: c.Center().X - (widths[i]-between)/2, Y: c.Min.Y + legendLine*vg.Length(len(lines)-1-i)}
+		for _, e := range line {
+			for _, m := range e.marks {
+				m.Thumbnail(&draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: at, Max: at.Add(vg.Point{X: mark, Y: 10})}})
+			}
+			c.FillText(style, at.Add(vg.Point{X: mark + gap, Y: 6}), e.name)
+			at.X += mark + gap + style.Width(e.name) + between
+		}
+	}
+	return vg.Length(len(lines)*legendLine + min(1, len(lines))*4)
+}
