@@ -23,6 +23,7 @@ import (
 	"cmp"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/grwnn/grwnn/internal/compat"
 )
@@ -39,8 +40,11 @@ type Problem struct {
 	Map Func
 	// Transpose returns Mᵀx. Nil says that M is symmetric.
 	Transpose Func
-	// Start and Stop are p and q, non-negative and shaped like z. A nil Stop means q = p.
+	// Start and Stop are p and q, both non-negative. A nil Stop means q = p.
 	Start, Stop *Node
+	// Dimensions are those of z, and nil means those of Start. If they are given, Start and Stop may
+	// have axes of length 1, which spares the loop from reading them in full.
+	Dimensions []int
 
 	// Sum adds up the entries of each system, and Spread copies one value for each system to a
 	// tensor that broadcasts to z's shape. If they are nil, the whole tensor is one system.
@@ -127,12 +131,17 @@ func Solve(problem Problem, settings Settings) *Result {
 	if problem.Gradient == nil {
 		problem.Gradient = problem.automaticGradient
 	}
-	p, q := problem.Start, cmp.Or(problem.Stop, problem.Start)
-	selfAdjoint := problem.Transpose == nil && p == q && !settings.BackwardSolve
+	shape := problem.Start.Shape()
+	if problem.Dimensions != nil {
+		shape = shapes.Make(shape.DType, problem.Dimensions...)
+	}
+	stop := cmp.Or(problem.Stop, problem.Start)
+	p, q := BroadcastToShape(problem.Start, shape), BroadcastToShape(stop, shape)
+	selfAdjoint := problem.Transpose == nil && stop == problem.Start && !settings.BackwardSolve
 
 	result := &Result{
 		First:   problem.Sum(outside, Mul(q, p)),
-		Forward: series{problem.Map, problem.Sum, settings}.sum(p, nil),
+		Forward: series{problem.Map, problem.Sum, shape, settings}.sum(problem.Start, nil),
 	}
 	z := result.Forward.Solution
 	later := problem.Map(outside, z) // z − p, without the cancellation
@@ -142,11 +151,11 @@ func Solve(problem Problem, settings Settings) *Result {
 		if !selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
-			back := series{problem.Transpose, problem.Sum, settings}
+			back := series{problem.Transpose, problem.Sum, shape, settings}
 			if back.apply == nil {
 				back.apply = problem.Map
 			}
-			pass := back.sum(q, weight)
+			pass := back.sum(stop, weight)
 			result.Backward, x = &pass, pass.Solution
 		}
 		return append([]*Node{Mul(weight, Sub(x, q)), Mul(weight, later)}, problem.Gradient(weight, x, z)...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/grwnn/grwnn/internal/compat"
 )
@@ -13,6 +14,7 @@ import (
 // b, Mb, …, Mᵗb, and its last change is the last term.
 type series struct {
 	apply, perSystem Func
+	shape            shapes.Shape
 	Settings
 }
 
@@ -35,7 +37,7 @@ func (s series) sum(b, weight *Node) Pass {
 		return LogicalAnd(LogicalNot(atMostZero(excess)), s.belowCap(state[0]))
 	}
 	// The state is the count, z, and the z before it.
-	state := compat.Loop([]*Node{Const(b.Graph(), int32(0)), b, ZerosLike(b)}, again, func(use Use, state []*Node) []*Node {
+	state := compat.Loop([]*Node{Const(b.Graph(), int32(0)), BroadcastToShape(b, s.shape), Zeros(b.Graph(), s.shape)}, again, func(use Use, state []*Node) []*Node {
 		return []*Node{OnePlus(state[0]), MinScalar(Add(use(b), s.apply(use, state[1])), bound), state[1]}
 	})
 	return Pass{Solution: state[1], Iterations: state[0], Outcome: s.outcome(b, state)}
@@ -60,18 +62,19 @@ func (s series) excess(state []*Node, weight *Node) *Node {
 	return Where(LogicalAnd(belowMean, LessThan(z, ConstAs(z, bound))), change, ConstAs(z, veto))
 }
 
-// outcome judges each system. A loop that ended before the cap has proved them all.
+// outcome judges each system. A loop that ended before the cap has proved them all, so the two
+// passes over memory that this takes are made only at the cap.
 func (s series) outcome(b *Node, state []*Node) *Node {
-	count, z, term := state[0], state[1], Sub(state[1], state[2])
 	bound, veto := limits(b.DType())
-	// If zᵀ(term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
-	growth := s.perSystem(outside, Where(LessThan(z, ConstAs(z, bound)), Mul(z, Sub(term, b)), ConstAs(z, veto)))
-	all := func(o Outcome) *Node {
-		return BroadcastToDims(Const(b.Graph(), int32(o)), growth.Shape().Dimensions...)
-	}
-	atCap := Where(atMostZero(s.perSystem(outside, s.excess(state, nil))), all(Converged),
-		Where(LessThan(growth, ConstAs(z, 0)), all(Capped), all(Diverged)))
-	return StopGradient(Where(s.belowCap(count), all(Converged), atCap))
+	systems := s.perSystem(outside, state[1]).Shape().Dimensions
+	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
+	return compat.When(LogicalNot(s.belowCap(state[0])), all(Converged), b, func(use Use, one *Node) *Node {
+		count, z, before := use(state[0]), Mul(use(state[1]), one), use(state[2])
+		// If zᵀ(last term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
+		growth := s.perSystem(use, Where(LessThan(z, ConstAs(z, bound)), Mul(z, Sub(Sub(z, before), use(b))), ConstAs(z, veto)))
+		return Where(atMostZero(s.perSystem(use, s.excess([]*Node{count, z, before}, nil))), all(Converged),
+			Where(LessThan(growth, ConstAs(z, 0)), all(Capped), all(Diverged)))
+	})
 }
 
 // limits returns the bound at which z saturates, and a number above any sum of its squares.

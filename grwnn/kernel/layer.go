@@ -81,18 +81,20 @@ func (l Layer) Build() *fixedpoint.Result {
 		if rows := x.Shape().Dim(0); rows > 1 && rows < n {
 			x = GrowRight(x, 0, n-rows, 0)
 		}
-		return layout.store(BroadcastToDims(x, n, count, c))
+		return layout.store(x)
 	}
 	mask := stored(Reshape(l.Graphs.Mask, n, 1, 1))
-	product := productGraph{layout, l.Graphs, stored(l.Similarity), layout.storeHidden(Mul(l.Hidden, l.Lambda))}
+	dimensions := layout.store(BroadcastToDims(l.Lambda, n, count, c)).Shape().Dimensions
+	product := productGraph{layout, l.Graphs, BroadcastToDims(stored(l.Similarity), dimensions...), layout.storeHidden(Mul(l.Hidden, l.Lambda))}
 
 	problem := fixedpoint.Problem{
-		Map:      product.walk(l.Graphs.Adjacency),
-		Start:    Mul(mask, stored(l.Start)),
-		Sum:      product.sum,
-		Spread:   product.spread,
-		Params:   []*Node{product.s, product.h},
-		Gradient: product.gradient,
+		Map:        product.walk(l.Graphs.Adjacency),
+		Start:      Mul(mask, stored(l.Start)),
+		Dimensions: dimensions,
+		Sum:        product.sum,
+		Spread:     product.spread,
+		Params:     []*Node{product.s, product.h},
+		Gradient:   product.gradient,
 	}
 	if l.Stop != nil && l.Stop != l.Start {
 		problem.Stop = Mul(mask, stored(l.Stop))
@@ -104,7 +106,7 @@ func (l Layer) Build() *fixedpoint.Result {
 
 	if l.Probabilistic {
 		mass := func(x *Node) *Node {
-			sum := product.sum(outside, x)
+			sum := product.sum(outside, BroadcastToDims(x, dimensions...))
 			return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
 		}
 		startMass := mass(problem.Start)

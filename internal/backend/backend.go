@@ -52,13 +52,13 @@ func Open(ctx context.Context) (*Backend, error) {
 	if err := compat.Check(); err != nil {
 		return nil, err
 	}
-	xla.EnableAutoInstall(false) // it would write outside the cache, with no checksum
 	var err error
 	shared.backend, err = choose(ctx, os.Stderr)
 	return shared.backend, err
 }
 
 func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
+	xla.EnableAutoInstall(false) // it would write outside the cache, with no checksum
 	if config := os.Getenv(backends.ConfigEnvVar); config != "" {
 		b, err := configured(ctx, config, notices)
 		if err != nil {
@@ -67,7 +67,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		return b, nil
 	}
 	if _, found := nvidiaCard(ctx); found {
-		b, err := openCUDA(ctx, notices)
+		b, err := openCUDA(ctx)
 		if err == nil {
 			return b, nil
 		}
@@ -88,7 +88,7 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 	case CPU, "xla":
 		return openCPU(ctx, notices)
 	case CUDA:
-		return openCUDA(ctx, notices)
+		return openCUDA(ctx)
 	}
 	b, err := guarded(func() (backends.Backend, error) { return backends.NewWithConfig(config) })
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,7 +54,7 @@ func jaxPlugin(ctx context.Context, c card) (string, bool) {
 	return "", false
 }
 
-func openCUDA(ctx context.Context, _ io.Writer) (*Backend, error) {
+func openCUDA(ctx context.Context) (*Backend, error) {
 	c, found := nvidiaCard(ctx)
 	if !found {
 		return nil, errors.New("nvidia-smi shows no card")

@@ -42,6 +42,18 @@ func Loop(start []*Node, again func(use func(*Node) *Node, state []*Node) *Node,
 	return final
 }
 
+// When returns then's result if the scalar condition holds, and otherwise. Unlike Where it computes
+// then only when needed. It is a loop of at most one trip, because GoMLX's If cannot read outer nodes.
+//
+// Then is given a scalar 1 of the type of like. XLA hoists whatever does not depend on it.
+func When(condition, otherwise, like *Node, then func(use func(*Node) *Node, one *Node) *Node) *Node {
+	return Loop([]*Node{ConvertDType(condition, like.DType()), otherwise},
+		func(_ func(*Node) *Node, state []*Node) *Node { return GreaterThan(state[0], ConstAs(state[0], 0)) },
+		func(use func(*Node) *Node, state []*Node) []*Node {
+			return []*Node{MinusOne(state[0]), then(use, state[0])}
+		})[1]
+}
+
 func parameter(g *Graph, position int, like *Node) *Node {
 	return Parameter(g, fmt.Sprint("state", position), like.Shape())
 }

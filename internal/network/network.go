@@ -81,12 +81,16 @@ func (m GRWNN) Forward(in train.Input) train.Output {
 	if m.Fixed {
 		edges, features = StopGradient(edges), StopGradient(features)
 	}
+	var start *Node
+	if m.MinVertices < m.MaxVertices {
+		start = InsertAxes(m.hiddenMask(edges), 0)
+	}
 	solve := kernel.Layer{
 		Graphs:        in.Graphs,
 		Hidden:        m.Adjacency(edges),
 		Lambda:        in.Lambda,
 		Similarity:    m.similarity(w, in.Graphs.Features, features),
-		Start:         InsertAxes(m.hiddenMask(edges), 0),
+		Start:         start,
 		Probabilistic: m.Probabilistic,
 		Solver:        solver,
 	}.Build()
@@ -96,7 +100,8 @@ func (m GRWNN) Forward(in train.Input) train.Output {
 	centred := Add(centre(Sub(first, Slice(first, AxisRange(), AxisElem(0)))), centre(solve.Rest))
 	if m.Probabilistic {
 		// These values are about (n·c)² times as small, and would vanish beside the norm's ε.
-		centred = Div(centred, Square(Where(GreaterThan(first, ZerosLike(first)), ReduceAndKeep(first, ReduceMean, 1), OnesLike(first))))
+		scale := Add(ReduceAndKeep(first, ReduceMean, 1), InsertAxes(OneMinus(in.Graphs.Present), -1))
+		centred = Div(centred, Square(scale))
 	}
 	x := Div(centred, Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), normEpsilon)))
 	x = Add(Mul(x, w["norm.gain"]), w["norm.bias"])

@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -29,16 +30,20 @@ func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
 	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGo))(t)) })
 }
 
-// Offline gives the test a cache with the installed tools and no data or records, no data folder,
-// and a proxy on loopback that refuses every download. Go reads the proxy once in a process, so a
-// package's tests must call this before any request.
-func Offline(t *testing.T) {
+// EmptyCache gives the test a cache with the installed tools, and no data or records.
+func EmptyCache(t *testing.T) {
 	XLA(t)
 	tools, dir := Must(cache.Path("tools"))(t), t.TempDir()
-	if err := os.Symlink(tools, filepath.Join(dir, "tools")); err != nil {
-		t.Fatal(err)
-	}
-	for name, value := range map[string]string{"GRWNN_CACHE": dir, "GRWNN_DATA": "", "HTTPS_PROXY": "http://127.0.0.1:1", "NO_PROXY": "", "no_proxy": ""} {
+	Must(0, errors.Join(os.MkdirAll(tools, 0o755), os.Symlink(tools, filepath.Join(dir, "tools"))))(t)
+	t.Setenv("GRWNN_CACHE", dir)
+}
+
+// Offline adds to EmptyCache that there is no data folder, and that every download goes to a proxy
+// on loopback that refuses it. Go reads the proxy once in a process, so all of a package's tests
+// that may download must call this.
+func Offline(t *testing.T) {
+	EmptyCache(t)
+	for name, value := range map[string]string{"GRWNN_DATA": "", "HTTPS_PROXY": "http://127.0.0.1:1", "NO_PROXY": "", "no_proxy": ""} {
 		t.Setenv(name, value)
 	}
 }

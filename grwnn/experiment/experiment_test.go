@@ -1,0 +1,116 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+var tiny = grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 2, Batch: 200}
+
+func mutag(t *testing.T) *Subject {
+	Offline(t)
+	d := catalog.MUTAG()
+	return Must(NewSubject(d, Must(data.StratifiedFolds(d, 10, 0))(t)))(t)
+}
+
+func TestKeys(t *testing.T) {
+	enzymes := Must(Recorded("ENZYMES"))(t)
+	key := func(s *Subject, fold int, settings grwnn.Settings) string {
+		return Must(s.key(Must(s.resolve(Run{fold, settings}))(t)))(t)
+	}
+	plain := key(enzymes, 0, grwnn.Settings{})
+	if plain != key(enzymes, 0, grwnn.Settings{Lambda: 0.05, HiddenGraphs: 64, Model: "grwnn", Epochs: 300}) {
+		t.Error("writing a default out changes the key")
+	}
+	otherFolds := *enzymes
+	otherFolds.id.FoldsDigest = "other"
+	keys := []string{plain, key(enzymes, 1, grwnn.Settings{}), key(&otherFolds, 0, grwnn.Settings{}), key(Must(Recorded("NCI1"))(t), 0, grwnn.Settings{})}
+	for _, s := range []grwnn.Settings{{Seed: 1}, {Seed: 1<<63 + 1}, {Seed: 1 << 63}, {Lambda: 0.1}, {Model: "grwnn-fixed"}, {BackwardSolve: true}, {Epochs: 299}} {
+		keys = append(keys, key(enzymes, 0, s))
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(keys)))) != len(keys) {
+		t.Error("different runs share a key:", keys)
+	}
+}
+
+func TestAnInterruptedSweepKeepsFinishedRuns(t *testing.T) {
+	subject, runs := mutag(t), repeated(tiny, 10, 20)
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := Runner{Progress: func(line string, _ float64) {
+		if strings.Contains(line, " 2 of 200 runs") {
+			cancel()
+		}
+	}}.Do(ctx, subject, runs)
+	kept := len(Must(os.ReadDir(filepath.Join(os.Getenv("GRWNN_CACHE"), "records")))(t))
+	if !errors.Is(err, context.Canceled) || kept < 2 || kept == len(runs) {
+		t.Fatal(err, kept)
+	}
+	if _, err := (Runner{RecordedOnly: true}).Do(t.Context(), subject, runs); !errors.Is(err, ErrNotRecorded) {
+		t.Error(err)
+	}
+	if old := slices.DeleteFunc(Must(Runner{}.Do(t.Context(), subject, runs))(t), func(r Record) bool { return r.New }); len(old) != kept {
+		t.Errorf("%d runs were kept, but %d were used", kept, len(old))
+	}
+	if !Must(Runner{Fresh: true}.Do(t.Context(), subject, runs[:1]))(t)[0].New {
+		t.Error("Fresh used a record")
+	}
+}
+
+func TestADamagedRecordIsNamedAndCanBeReplaced(t *testing.T) {
+	subject, runs := mutag(t), repeated(tiny, 1, 1)
+	Must(Runner{}.Do(t.Context(), subject, runs))(t)
+	file := Must(filepath.Glob(filepath.Join(os.Getenv("GRWNN_CACHE"), "records", "*")))(t)[0]
+	Must(0, os.Truncate(file, 100))(t)
+	if _, err := (Runner{}).Do(t.Context(), subject, runs); err == nil || !strings.Contains(err.Error(), file) {
+		t.Error(err)
+	}
+	Must(Runner{Fresh: true}.Do(t.Context(), subject, runs))(t)
+	Must(Runner{RecordedOnly: true}.Do(t.Context(), subject, runs))(t)
+}
+
+func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {
+	record := func(validation, loss, test float64) Record {
+		return Record{Report: grwnn.Report{Best: 1, Test: grwnn.Metrics{Accuracy: test}, Epochs: grwnn.History{{Validation: grwnn.Metrics{Accuracy: validation, Loss: loss}}}}}
+	}
+	if best := bestOnValidation([]Record{record(0.5, 0.1, 1), record(0.8, 0.6, 0.9), record(0.8, 0.5, 0.1)}); best.Test.Accuracy != 0.1 {
+		t.Error(best)
+	}
+	if all := grid(grwnn.Settings{}, true); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
+		t.Error(all)
+	}
+	settings := tiny
+	settings.Width, settings.Dropout = 32, 0.1
+	score := Must(CrossValidate(t.Context(), mutag(t), Plan{Level: Paper, Folds: 2, Settings: settings}))(t)
+	if len(score.Records) != 6 || len(score.Folds) != 2 || score.Records[5].Fold != 1 || score.Records[5].Settings.Seed != 3 {
+		t.Errorf("%+v", score)
+	}
+	spread := scoreOf([]Record{record(0, 0, 0.1), record(0, 0, 0.3), record(0, 0, 0.6), record(0, 0, 0.6)}, 2)
+	Near(t, "mean and population deviation", []float64{spread.Mean, spread.Std}, []float64{0.4, 0.2}, 1e-12)
+}
+
+func TestExhibitsRunOnMUTAGWhereENZYMESIsNotToBeHad(t *testing.T) {
+	Offline(t)
+	subject := Must(LoadOrMUTAG(t.Context(), "ENZYMES"))(t)
+	plan := Plan{Settings: tiny, Lambdas: []float64{0.2, 0.02}, Counts: []int{4}, Sizes: []int{3}}
+	for _, when := range []string{"computed just now", "recorded earlier"} {
+		first, second := Must(Figure1b(t.Context(), subject, plan))(t), Must(Figure2(t.Context(), subject, plan))(t)
+		for _, want := range []string{"Level quick", when, "xla:", "MUTAG stands in", "not published"} {
+			if !strings.Contains(first.Caption, want) || !strings.Contains(second.Caption, want) {
+				t.Errorf("no %q in %q or %q", want, first.Caption, second.Caption)
+			}
+		}
+		if len(first.Numbers.Rows) != 4 || first.Summary.Rows[0][2] != "–" || second.Summary.Rows[1][2] != "1/8" || second.Summary.Rows[1][6] != "–" {
+			t.Errorf("%s\n%s", first, second)
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package experiment
+
+import (
+	"math"
+	"strconv"
+	"testing"
+
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+// These tests hold the shipped records against the paper. They need no dataset.
+
+func shipped(t *testing.T, name string) (*Subject, Plan) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	return Must(Recorded(name))(t), Plan{Level: Standard}
+}
+
+func TestRecordedFigure1b(t *testing.T) {
+	subject, plan := shipped(t, "ENZYMES")
+	exhibit := Must(Figure1b(t.Context(), subject, plan))(t)
+	number := func(row, column int) float64 {
+		return Must(strconv.ParseFloat(exhibit.Summary.Rows[row][column], 64))(t)
+	}
+	for row, want := range []float64{100, 8, 5, 4, 4, 3} {
+		if math.Abs(number(row, 1)-want) > 2 || number(row, 3) < 2 || row > 0 && (number(row, 5) <= number(0, 5) || number(row, 6) <= number(0, 6)) {
+			t.Errorf("row %d of\n%s", row, exhibit)
+		}
+	}
+	if len(exhibit.Numbers.Rows) != 6*300 {
+		t.Error(len(exhibit.Numbers.Rows))
+	}
+}
+
+func TestRecordedFigure2(t *testing.T) {
+	subject, plan := shipped(t, "ENZYMES")
+	rows := Must(Figure2(t.Context(), subject, plan))(t).Numbers.Rows
+	if rise := Must(strconv.ParseFloat(rows[6][8], 64))(t) - Must(strconv.ParseFloat(rows[0][8], 64))(t); len(rows) != 14 || rise < 0.15 {
+		t.Errorf("%d points, and a rise of %v", len(rows), rise)
+	}
+}
+
+func TestRecordedCrossValidations(t *testing.T) {
+	for name, want := range map[string][]float64{"ENZYMES": {0.627, 0.052}, "MUTAG": {0.834, 0.056}} {
+		subject, plan := shipped(t, name)
+		score := Must(CrossValidate(t.Context(), subject, plan))(t)
+		Near(t, "published", []float64{score.PublishedMean, score.PublishedStd}, want, 1e-12)
+		if len(score.Folds) != 10 || math.Abs(score.Mean-want[0]) > want[1] {
+			t.Errorf("%s: %v over %d folds", name, score.Mean, len(score.Folds))
+		}
+	}
+}

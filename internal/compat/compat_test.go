@@ -1,0 +1,75 @@
+package compat_test
+
+import (
+	"testing"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+type use = func(*Node) *Node
+
+func TestLoopsShareScalarsSumsAndOuterNodes(t *testing.T) {
+	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+		out := Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
+			grow := func(x *Node) *Node {
+				return compat.Loop([]*Node{x},
+					func(use use, s []*Node) *Node { return LessThan(ReduceAllSum(s[0]), use(in[1])) },
+					func(use use, s []*Node) []*Node { return []*Node{Add(MulScalar(s[0], 2), use(in[0]))} })[0]
+			}
+			first := grow(in[0])
+			when := func(condition *Node) *Node {
+				return compat.When(condition, in[0], in[0], func(use use, one *Node) *Node { return Mul(use(first), one) })
+			}
+			return []*Node{compat.Stored(first), MulScalar(ReduceAllSum(grow(Neg(Neg(in[0])))), 2), when(LessThan(in[1], in[1])), when(Equal(in[1], in[1]))}
+		}, []float64{1, 2}, 20.0)
+		for i, want := range [][]float64{{7, 14}, {42}, {1, 2}, {7, 14}} {
+			Near(t, "output", out[i], want, 0)
+		}
+	})
+}
+
+func TestProductHasTheAutomaticGradient(t *testing.T) {
+	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+		out := Compute(t, b, dtypes.Float64, func(in []*Node) []*Node {
+			return append(Gradient(ReduceAllSum(Sin(compat.Product(in[0], in[1]))), in...), Gradient(ReduceAllSum(Sin(MatMul(in[0], in[1]))), in...)...)
+		}, [][]float64{{1, 2, 3}, {4, 5, 6}}, [][]float64{{1, -1}, {0.5, 2}, {3, 0}})
+		Near(t, "by a", out[0], out[2], 1e-12)
+		Near(t, "by b", out[1], out[3], 1e-12)
+	})
+}
+
+// The tests below fail when a newer GoMLX makes a mend needless.
+
+func TestGoMLXStillNeedsLoop(t *testing.T) {
+	for name, body := range map[string]func(outer, x *Node) *Node{
+		"outer nodes":     Add,
+		"shared scalars":  func(_, x *Node) *Node { return MulScalar(x, 2) },
+		"shared reducers": func(_, x *Node) *Node { return ReduceAllSum(Stack([]*Node{x, x}, 0)) },
+	} {
+		_, err := MustNewExec(XLA(t), func(x *Node) *Node {
+			g, start := x.Graph(), ReduceAllSum(MulScalar(x, 2))
+			cond := NewClosure(g, func(g *Graph) []*Node { return []*Node{LessThan(Parameter(g, "x", start.Shape()), Const(g, 9.0))} })
+			return While(cond, NewClosure(g, func(g *Graph) []*Node { return []*Node{body(start, Parameter(g, "x", start.Shape()))} }), start)[0]
+		}).Exec([]float64{1, 1})
+		if err == nil {
+			t.Errorf("GoMLX's own loops now work with %s", name)
+		}
+	}
+}
+
+func TestGoMLXStillNeedsProduct(t *testing.T) {
+	g := NewGraph(XLA(t), "product")
+	a, b := Const(g, [][]float32{{1, 2, 3}, {4, 5, 6}}), Const(g, [][]float32{{1, 2, 3, 4}, {1, 2, 3, 4}, {1, 2, 3, 4}})
+	Gradient(ReduceAllSum(Sin(MatMul(a, b))), a)
+	for _, n := range g.Nodes() {
+		if n.Shape().Size() == 2*3*4 {
+			return
+		}
+	}
+	t.Error("GoMLX no longer broadcasts in the gradient of a product")
+}

@@ -1,0 +1,31 @@
+package train
+
+import (
+	"math"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestAdam(t *testing.T) {
+	run := func(gradient ...float64) [][]float64 {
+		return Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
+			next, taken := adam(in[:3], in[3], in[4])
+			return append(next, taken)
+		}, []float64{1, 1}, [][]float64{{0.1, 0}, {0.001, 0}}, 1.0, gradient, 0.1)
+	}
+	// The second step of Kingma and Ba's Algorithm 1, after the gradient (1, 0).
+	moved := func(m, v float64) float64 { return 1 - 0.1*(m/(1-0.9*0.9))/math.Sqrt(v/(1-0.999*0.999)) }
+	for i, want := range [][]float64{{moved(0.29, 0.004999), moved(-0.3, 0.009)}, {0.29, -0.3, 0.004999, 0.009}, {2}, {1}} {
+		Near(t, "taken", run(2, -3)[i], want, 1e-5)
+	}
+	for _, bad := range []float64{math.NaN(), math.Inf(-1), 1e30} {
+		got := run(2, bad)
+		for i, want := range [][]float64{{1, 1}, {0.1, 0, 0.001, 0}, {1}, {0}} {
+			Near(t, "skipped", got[i], want, 1e-7)
+		}
+	}
+}
