@@ -83,6 +83,9 @@ func (h History) SecondsPerEpoch() float64 {
 	return (seconds[len(h)/2] + seconds[(len(h)-1)/2]) / 2
 }
 
+// Chosen returns epoch number Best, or a zero one if there is none.
+func (r Report) Chosen() Epoch { return r.Epochs[:min(max(r.Best, 0), len(r.Epochs))].Last() }
+
 // Trouble says what share of pairs did not converge and how many steps were skipped.
 // It is empty if all went well.
 func (r Report) Trouble() string {

@@ -76,7 +76,7 @@ func (f Figure) Encode(format string) ([]byte, error) {
 	case "png":
 		canvas = vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(192))}
 	case "pdf":
-		canvas = vgpdf.New(w, h)
+		canvas = pdfCanvas{vgpdf.New(w, h)}
 	default:
 		return nil, fmt.Errorf("the format is %q, but must be svg, png or pdf", format)
 	}
@@ -120,22 +120,19 @@ func (f Figure) draw(c draw.Canvas) error {
 		return errors.New("the figure has no panels")
 	}
 	rows, columns := f.grid()
-	grid := slices.Collect(slices.Chunk(make([]*plot.Plot, rows*columns), columns))
+	var built []*plot.Plot
 	var legend []legendEntry
-	charts := true
-	for i, panel := range f.Panels {
+	for _, panel := range f.Panels {
 		p, entries, err := panel.build()
 		if err != nil {
 			return err
 		}
-		grid[i/columns][i%columns] = p
+		built = append(built, p)
 		for _, e := range entries {
 			if e.name != "" && !slices.ContainsFunc(legend, func(other legendEntry) bool { return other.name == e.name }) {
 				legend = append(legend, e)
 			}
 		}
-		_, isChart := panel.(Chart)
-		charts = charts && isChart
 	}
 
 	c.SetColor(color.White)
@@ -143,17 +140,14 @@ func (f Figure) draw(c draw.Canvas) error {
 	c = draw.Crop(c, margin, -margin, margin, -margin)
 	c = draw.Crop(c, 0, 0, drawLegend(c, legend), 0)
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 16, PadY: 12}
-	var aligned [][]draw.Canvas
-	if charts && len(f.Panels) == rows*columns {
-		aligned = plot.Align(grid, tiles, c)
+	// The axes of a column line up, however wide their labels are.
+	indents, widest := make([]vg.Length, len(built)), make([]vg.Length, columns)
+	for i, p := range built {
+		indents[i] = p.DataCanvas(c).Min.X - c.Min.X
+		widest[i%columns] = max(widest[i%columns], indents[i])
 	}
-	for i := range f.Panels {
-		row, column := i/columns, i%columns
-		if aligned != nil {
-			grid[row][column].Draw(aligned[row][column])
-		} else {
-			grid[row][column].Draw(tiles.At(c, column, row))
-		}
+	for i, p := range built {
+		p.Draw(draw.Crop(tiles.At(c, i%columns, i/columns), widest[i%columns]-indents[i], 0, 0, 0))
 	}
 	return nil
 }

@@ -84,7 +84,7 @@ func epochProgress(cmd *cobra.Command) func(*grwnn.Model) {
 
 func trainResult(m *grwnn.Model, subject *experiment.Subject, fold int) (map[string]any, string) {
 	r, last := m.Report, m.Report.Epochs.Last()
-	validation := r.Epochs[max(0, r.Best-1)].Validation
+	validation := r.Chosen().Validation
 	pass := func(p grwnn.Pass) map[string]float64 {
 		return map[string]float64{"iterations": p.Iterations, "capped": p.Capped, "diverged": p.Diverged}
 	}

@@ -110,7 +110,7 @@ func selectRuns(ctx context.Context, subject *Subject, plan Plan, folds int) (fi
 // bestOnValidation takes the highest validation accuracy, and of those the lowest loss.
 func bestOnValidation(records []Record) Record {
 	return slices.MaxFunc(records, func(a, b Record) int {
-		x, y := a.Epochs[max(0, a.Best-1)].Validation, b.Epochs[max(0, b.Best-1)].Validation
+		x, y := a.Chosen().Validation, b.Chosen().Validation
 		return cmp.Or(cmp.Compare(x.Accuracy, y.Accuracy), cmp.Compare(y.Loss, x.Loss))
 	})
 }

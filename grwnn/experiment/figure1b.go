@@ -50,7 +50,7 @@ func figure1bPicture(records []Record) plots.Figure {
 		{Title: "Training graphs", YLabel: "accuracy", YRange: [2]float64{0, 1}},
 		{Title: "Validation graphs", YLabel: "accuracy", YRange: [2]float64{0, 1}},
 	}
-	const name = "published, at epoch 300 (read by eye)"
+	const name = "published for epoch 300, read by eye (two rings: the range of the five smaller λ)"
 	var counts, accuracies []plots.Series
 	for i, r := range records {
 		for panel, value := range []func(grwnn.Epoch) float64{forwardIterations, backwardIterations, trainingAccuracy, validationAccuracy} {
@@ -65,7 +65,7 @@ func figure1bPicture(records []Record) plots.Figure {
 	charts[0].Series, charts[3].Series = slices.Concat(charts[0].Series, counts), slices.Concat(charts[3].Series, accuracies)
 	figure := plots.Figure{Columns: 2}
 	for _, chart := range charts {
-		chart.XLabel = "epoch"
+		chart.XLabel, chart.XRange = "epoch", [2]float64{0, 1.05 * float64(len(records[0].Epochs))}
 		figure.Panels = append(figure.Panels, chart)
 	}
 	return figure

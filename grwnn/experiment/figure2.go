@@ -94,11 +94,12 @@ func figure2Panels(subject *Subject, plan Plan) []*sweepPanel {
 
 // addTo adds the panel's chart and its rows of both tables.
 func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
-	exhibit.Summary.Header = []string{"hidden graphs", "vertices", "λ", "forward iterations", "folds", "accuracy (%)", "published (%)"}
-	exhibit.Summary.Caption = "Iterations are means over the last tenth of the epochs. The published values are means over ten folds."
+	exhibit.Summary.Header = []string{"hidden graphs", "vertices", "λ", "forward iterations", "folds", "test accuracy (%)", "published (%)", "validation, chosen epoch (%)", "validation, late (%)"}
+	exhibit.Summary.Caption = "The test score is of the epoch with the lowest validation loss. Iterations and the late validation accuracy " +
+		"are means over the last tenth of the epochs. The published values are means over ten folds."
 	exhibit.Numbers.Header = []string{
 		"panel", "dataset", "backend", "hidden_graphs", "hidden_vertices", "lambda", "forward_iterations", "folds",
-		"accuracy_mean", "accuracy_std", "published_mean", "published_std",
+		"accuracy_mean", "accuracy_std", "validation_accuracy_chosen", "validation_accuracy_late", "published_mean", "published_std",
 	}
 	theirs := plots.Series{Name: "published", Style: plots.Dashed, Colour: plots.Grey}
 	for _, q := range paper {
@@ -106,10 +107,13 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 	}
 	ours := plots.Series{Name: "measured", Style: plots.Joined, Colour: plots.Blue}
 	for i, score := range p.scores {
-		x, first, iterations := float64(p.points[i]), score.Records[0], 0.0
+		x, first, runs := float64(p.points[i]), score.Records[0], float64(len(score.Records))
+		var iterations, chosen, lately float64
 		ours.X, ours.Y, ours.Spread = append(ours.X, x), append(ours.Y, 100*score.Mean), append(ours.Spread, 100*score.Std)
 		for _, r := range score.Records {
-			iterations += late(r.Epochs, forwardIterations) / float64(len(score.Records))
+			iterations += late(r.Epochs, forwardIterations) / runs
+			chosen += r.Chosen().Validation.Accuracy / runs
+			lately += late(r.Epochs, validationAccuracy) / runs
 		}
 		beside, numbers := "–", []any{"", ""}
 		if at := slices.Index(theirs.X, x); at >= 0 {
@@ -117,9 +121,9 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 		}
 		s := first.Settings
 		exhibit.Summary.Add(s.HiddenGraphs, s.HiddenVertices, fraction(s.Lambda), fmt.Sprintf("%.1f", iterations), p.folds,
-			fmt.Sprintf("%.1f ± %.1f", 100*score.Mean, 100*score.Std), beside)
+			fmt.Sprintf("%.1f ± %.1f", 100*score.Mean, 100*score.Std), beside, fmt.Sprintf("%.1f", 100*chosen), fmt.Sprintf("%.1f", 100*lately))
 		exhibit.Numbers.Add(append([]any{
-			p.name, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std,
+			p.name, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std, chosen, lately,
 		}, numbers...)...)
 	}
 	chart := plots.Chart{XLabel: p.axis, YLabel: "test accuracy (%)", Series: []plots.Series{ours}}

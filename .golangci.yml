@@ -1,0 +1,14 @@
+version: "2"
+run:
+  build-tags: [notebooks]
+linters:
+  default: standard
+  enable: [errorlint, misspell, unconvert]
+  settings:
+    staticcheck:
+      # GoMLX's graph package is made to be imported so, and reads as mathematics then.
+      dot-import-whitelist:
+        - github.com/gomlx/gomlx/pkg/core/graph
+        - github.com/grwnn/grwnn/internal/testenv
+  exclusions:
+    presets: [std-error-handling]
