@@ -71,11 +71,11 @@ func decodeModel(text []byte) (*Model, error) {
 	if err := json.Unmarshal(f.Model, &saved); err != nil {
 		return nil, err
 	}
-	if err := saved.Settings.check(); err != nil {
+	settings, err := saved.Settings.Resolve(nil) // an option newer than the file takes its default
+	if err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: saved.Settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report}
-	var err error
+	m := &Model{Settings: settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report}
 	m.weights, err = train.Join(m.network(), saved.Weights)
 	return m, err
 }

@@ -10,14 +10,15 @@ package grwnn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/network"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -89,12 +90,15 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	return m, nil
 }
 
-func (m *Model) network() network.GRWNN {
+func (m *Model) network() train.Model {
 	return m.Settings.network(m.Encoding.Width(), len(m.ClassNames))
 }
 
 // scorer encodes the graphs and opens the backend.
 func (m *Model) scorer(ctx context.Context, graphs []*data.Graph) (train.Scorer, *backend.Backend, error) {
+	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
+		return train.Scorer{}, nil, err
+	}
 	features := make([][]float32, len(graphs))
 	for i, g := range graphs {
 		var err error
@@ -107,5 +111,8 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph) (train.Scorer,
 		return train.Scorer{}, nil, err
 	}
 	packer := batch.NewPacker(graphs, features, min(m.Settings.Batch, len(graphs)), dtypes.Float32)
+	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
+		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
+	}
 	return train.Scorer{Backend: b.Backend, Model: m.network(), Lambda: m.Settings.Lambda, Packer: packer}, b, nil
 }

@@ -14,7 +14,7 @@ type Prediction struct {
 	// Class is the most probable position in the model's ClassNames.
 	Class         int
 	Probabilities []float64
-	// Embedding is the graph's kernel value with each hidden graph.
+	// Embedding is the graph's kernel value with each hidden graph. An RWNN has one for each walk length too.
 	Embedding []float64
 	// Outcome is the worst of those series. Unless it is Converged, some values are partial sums.
 	Outcome fixedpoint.Outcome
@@ -24,9 +24,6 @@ type Prediction struct {
 func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Prediction, error) {
 	if len(graphs) == 0 {
 		return nil, nil
-	}
-	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
-		return nil, err
 	}
 	scorer, _, err := m.scorer(ctx, graphs)
 	if err != nil {
@@ -38,19 +35,11 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	}
 	predictions := make([]Prediction, len(graphs))
 	for i, s := range scored {
-		p := Prediction{Class: s.Class(), Embedding: widened(s.Embedding), Outcome: slices.Max(s.Outcomes)}
+		p := Prediction{Class: s.Class(), Embedding: s.Embedding, Outcome: slices.Max(s.Outcomes)}
 		for _, log := range s.LogProbabilities {
-			p.Probabilities = append(p.Probabilities, math.Exp(float64(log)))
+			p.Probabilities = append(p.Probabilities, math.Exp(log))
 		}
 		predictions[i] = p
 	}
 	return predictions, nil
-}
-
-func widened(values []float32) []float64 {
-	wide := make([]float64, len(values))
-	for i, v := range values {
-		wide[i] = float64(v)
-	}
-	return wide
 }

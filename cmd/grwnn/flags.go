@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -55,23 +56,31 @@ func (c *count) Set(text string) error {
 func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&s.Model, "model", "grwnn", "grwnn, or grwnn-fixed for hidden graphs that are not trained")
+	f.StringVar(&s.Model, "model", "grwnn", "grwnn; grwnn-fixed, whose hidden graphs are not trained; or rwnn1, rwnn2… for walks up to that length")
 	f.StringVar(&s.Preset, "preset", "paper", "the defaults: paper")
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one)")
-	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64)")
+	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64, and 16 for an RWNN)")
 	f.Var((*count)(&s.HiddenVertices), "hidden-vertices", "vertices of each hidden graph (default 5)")
 	f.Var((*count)(&s.MinHiddenVertices), "min-hidden-vertices", "spread the hidden graphs' sizes from this up to --hidden-vertices")
-	f.StringVar(&s.Edges, "edges", "", "weights of hidden edges: relu-tanh, relu or sigmoid (default relu-tanh)")
+	f.StringVar(&s.Edges, "edges", "", "weights of hidden edges: relu-tanh, relu or sigmoid (default relu-tanh, and relu for an RWNN)")
 	f.Var((*count)(&s.Width), "width", "length of the transformed vertex features (default 32)")
 	f.BoolVar(&s.MLP, "mlp", false, "give the feature transform a hidden layer")
 	f.BoolVar(&s.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
-	f.Float64Var(&s.Dropout, "dropout", 0, "share of the head's units that a step drops")
+	f.Func("dropout", "the `share` of the head's units that a step drops (default none, and 0.2 for an RWNN)", func(text string) error {
+		share, err := strconv.ParseFloat(text, 64)
+		if err != nil || share < 0 {
+			return errors.New("it must be a number from 0 to below 1")
+		}
+		s.Dropout = cmp.Or(share, -1)
+		return nil
+	})
+	f.StringVar((*string)(&s.Solver), "solver", "", "how the fixed point is found: iteration, anderson or cg (default iteration)")
 	f.Var((*positive)(&s.Tolerance), "tolerance", "relative change at which a solve stops (default 1e-4)")
 	f.Var((*count)(&s.MaxIterations), "max-iterations", "cap on a solve (default 100)")
 	f.BoolVar(&s.BackwardSolve, "backward-solve", false, "run the backward loop on undirected graphs too")
 	f.Var((*count)(&s.Epochs), "epochs", "passes over the training graphs (default 300, or the level's)")
 	f.Var((*count)(&s.Batch), "batch", "graphs in a step (default 64)")
-	f.Var((*positive)(&s.LearningRate), "learning-rate", "Adam's learning rate (default 0.001)")
+	f.Var((*positive)(&s.LearningRate), "learning-rate", "Adam's learning rate (default 0.001, and 0.01 for an RWNN)")
 	f.IntVar(&s.Patience, "patience", 0, "halve the learning rate after so many epochs with no better validation loss")
 	f.Uint64Var(&s.Seed, "seed", 0, "decides the first weights, the batches and the dropout")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/plots"
@@ -21,6 +22,9 @@ func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit,
 	plan, err := plan.resolve(25)
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasPrefix(plan.Settings.Model, "rwnn") {
+		return nil, fmt.Errorf("the figure is about λ and the solver, and %s has neither", plan.Settings.Model)
 	}
 	if len(plan.Lambdas) == 0 {
 		plan.Lambdas = []float64{1.0 / 5, 1.0 / 10, 1.0 / 20, 1.0 / 30, 1.0 / 40, 1.0 / 50}

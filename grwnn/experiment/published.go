@@ -18,6 +18,9 @@ type point struct{ x, value, spread float64 }
 
 // published returns the paper's accuracies for one model and dataset in one exhibit.
 func published(exhibit, model, dataset string) (points []point) {
+	if steps, isRWNN := strings.CutPrefix(model, "rwnn"); isRWNN {
+		model = steps + "-step RWNN"
+	}
 	rows, _ := csv.NewReader(strings.NewReader(publishedCSV)).ReadAll() // the file is part of the program
 	for _, row := range rows {
 		if row[0] == exhibit && strings.EqualFold(row[1], model) && row[2] == dataset {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/grwnn/grwnn/data"
@@ -125,6 +126,13 @@ func (s *Subject) resolve(run Run) (Run, error) {
 	return run, err
 }
 
+func revision(model string) int {
+	if strings.HasPrefix(model, "rwnn") {
+		return network.RWNNRevision
+	}
+	return network.Revision
+}
+
 // key identifies a resolved run. A setting at its default is left out, so that a new option does
 // not orphan old records.
 func (s *Subject) key(run Run) (string, error) {
@@ -143,6 +151,6 @@ func (s *Subject) key(run Run) (string, error) {
 	maps.DeleteFunc(objects[0], func(name string, value json.RawMessage) bool { return string(value) == string(objects[1][name]) })
 	return store.Key(map[string]any{
 		"dataset": s.id.Digest, "folds": s.id.FoldsDigest, "fold": run.Fold,
-		"model": run.Settings.Model, "revision": network.Revision, "settings": objects[0],
+		"model": run.Settings.Model, "revision": revision(run.Settings.Model), "settings": objects[0],
 	})
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/network"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/notebooks/results"
 )
@@ -62,7 +61,7 @@ func (r Runner) Do(ctx context.Context, subject *Subject, runs []Run) ([]Record,
 			}
 		}
 		if found[keys[i]] = record; !have {
-			*record = Record{Data: subject.id, Run: run, Revision: network.Revision, New: true}
+			*record = Record{Data: subject.id, Run: run, Revision: revision(run.Settings.Model), New: true}
 			missing[keys[i]] = record
 		}
 	}

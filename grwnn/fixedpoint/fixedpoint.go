@@ -21,6 +21,7 @@ package fixedpoint
 
 import (
 	"cmp"
+	"errors"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
@@ -60,6 +61,8 @@ type Problem struct {
 
 // Settings say when a loop stops and how the gradient is found.
 type Settings struct {
+	// Method finds the fixed points of both passes. Empty means Iteration.
+	Method Method
 	// Tolerance bounds the last term's Euclidean norm, relative to that of z. Zero means 1e-4.
 	Tolerance float64
 	// MaxIterations is the cap. Zero means 100.
@@ -100,7 +103,7 @@ func (o Outcome) String() string {
 type Pass struct {
 	// Solution is z, or x for the backward pass. It has no gradient.
 	Solution *Node
-	// Iterations is an int32 scalar.
+	// Iterations counts the applications of the map, as an int32 scalar.
 	Iterations *Node
 	// Outcome holds each system's Outcome as an int32.
 	Outcome *Node
@@ -122,8 +125,11 @@ type Result struct {
 func (r *Result) Value() *Node { return Add(r.First, r.Rest) }
 
 // Solve adds the problem's loop and its implicit gradient to the computation.
-// Like all graph-building code it panics if shapes disagree.
+// Like all graph-building code it panics if shapes disagree or the method does not fit.
 func Solve(problem Problem, settings Settings) *Result {
+	if settings.Method == ConjugateGradients && problem.Transpose != nil {
+		panic(errors.New("conjugate gradients need a symmetric map"))
+	}
 	if problem.Sum == nil {
 		problem.Sum = func(_ Use, x *Node) *Node { return ReduceAllSum(x) }
 		problem.Spread = func(_ Use, x *Node) *Node { return x }
@@ -141,7 +147,7 @@ func Solve(problem Problem, settings Settings) *Result {
 
 	result := &Result{
 		First:   problem.Sum(outside, Mul(q, p)),
-		Forward: series{problem.Map, problem.Sum, shape, settings}.sum(problem.Start, nil),
+		Forward: series{problem.Map, problem.Sum, problem.Spread, shape, settings}.solve(problem.Start, nil),
 	}
 	z := result.Forward.Solution
 	later := problem.Map(outside, z) // z − p, without the cancellation
@@ -151,11 +157,11 @@ func Solve(problem Problem, settings Settings) *Result {
 		if !selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
-			back := series{problem.Transpose, problem.Sum, shape, settings}
+			back := series{problem.Transpose, problem.Sum, problem.Spread, shape, settings}
 			if back.apply == nil {
 				back.apply = problem.Map
 			}
-			pass := back.sum(stop, weight)
+			pass := back.solve(stop, weight)
 			result.Backward, x = &pass, pass.Solution
 		}
 		return append([]*Node{Mul(weight, Sub(x, q)), Mul(weight, later)}, problem.Gradient(weight, x, z)...)

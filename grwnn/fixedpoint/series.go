@@ -13,8 +13,8 @@ import (
 // series is the plain iteration z ← b + Mz from z = b. After t steps z is the sum of the terms
 // b, Mb, …, Mᵗb, and its last change is the last term.
 type series struct {
-	apply, perSystem Func
-	shape            shapes.Shape
+	apply, perSystem, spread Func
+	shape                    shapes.Shape
 	Settings
 }
 

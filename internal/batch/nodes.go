@@ -4,6 +4,8 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/grwnn/grwnn/internal/compat"
 )
 
 // Graphs is a batch inside a computation: G slots for graphs, and n rows for their vertices.
@@ -54,6 +56,14 @@ func (f Format) Read(nodes []*Node) Graphs {
 	return b
 }
 
+// Propagate returns A·x for x [n, d], whose rows of padding must be zero. It has a gradient by x.
+func (b Graphs) Propagate(x *Node) *Node {
+	outside := func(n *Node) *Node { return n }
+	return compat.CustomGradient(b.Adjacency.Times(outside, x, 0), []*Node{x}, func(upstream *Node) []*Node {
+		return []*Node{b.Reverse.Times(outside, Mul(upstream, InsertAxes(b.Mask, -1)), 0)}
+	})
+}
+
 // Adjacency is a sparse matrix [n, n] inside a computation.
 type Adjacency struct {
 	first, further tableNodes
@@ -62,7 +72,7 @@ type Adjacency struct {
 
 type tableNodes struct{ neighbours, weights *Node }
 
-// Times multiplies x by the matrix along the given axis, 0 or 1, of x [·, ·, ·]. The rows of padding
+// Times multiplies x by the matrix along the given axis of x, 0 or 1. The rows of padding
 // in x must be zero. Every node of the matrix is read through use, so it can run inside a loop.
 func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
 	dims := x.Shape().Dimensions

@@ -2,20 +2,17 @@ package network
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
-	"github.com/grwnn/grwnn/internal/batch"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -75,56 +72,92 @@ func byDefinition(t *testing.T, m GRWNN, w weights, g *data.Graph) []float64 {
 
 func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
 	for _, m := range []GRWNN{
-		{Edges: "relu-tanh", MinVertices: 4}, {Edges: "sigmoid", MinVertices: 2, MLP: true},
-		{Edges: "relu", MinVertices: 4, Probabilistic: true}, {Edges: "relu-tanh", MinVertices: 4, Fixed: true},
+		{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), MLP: true},
+		{Shape: shape("relu", 3), Probabilistic: true}, {Shape: shape("relu-tanh", 4), Fixed: true},
 	} {
-		m.Features, m.Classes, m.HiddenGraphs, m.MaxVertices, m.Width, m.Solver = 2, 3, 6, 4, 5, fixedpoint.Settings{Tolerance: 1e-13}
-		random := rand.New(rand.NewPCG(1, 1))
-		graphs := []*data.Graph{RandomGraph(random, 7, 0.5, false, false), RandomGraph(random, 5, 0.6, false, false)}
-		features := make([][]float32, 2)
-		for i, g := range graphs {
-			g.Attributes = mat.NewDense(g.Order(), 2, nil)
-			g.Attributes.Apply(func(int, int, float64) float64 { return float64(random.Float32()) }, g.Attributes)
-			features[i] = Must(data.NewEncoding(graphs).Encode(g))(t)
-		}
-		w, inputs := weights{}, []any{}
-		for _, p := range m.Params() {
-			w[p.Name] = mat.NewDense(p.Dims[0], p.Size()/p.Dims[0], nil)
-			w[p.Name].Apply(func(int, int, float64) float64 { return 2*random.Float64() - 1 }, w[p.Name])
-			inputs = append(inputs, tensors.FromFlatDataAndDimensions(w[p.Name].RawMatrix().Data, p.Dims...))
-		}
-
-		out := Compute(t, XLA(t), dtypes.Float64, func(in []*Node) []*Node {
-			packer, named := batch.NewPacker(graphs, features, 3, dtypes.Float64), map[string]*Node{} // one slot stays empty
-			var packed []*Node
-			for _, tensor := range packer.Pack(packer.All()) {
-				packed = append(packed, ConstTensor(in[0].Graph(), tensor))
-			}
-			for i, p := range m.Params() {
-				named[p.Name] = in[i]
-			}
-			logits := m.Forward(train.Input{Weights: named, Graphs: packer.Read(packed), Lambda: ConstAs(in[0], lambda), Training: true}).Logits
-			return append(Gradient(ReduceAllSum(Slice(logits, AxisElem(1), AxisElem(0))), in...), logits)
-		}, inputs...)
-		Near(t, m.Edges+" logits", out[len(inputs)][:6], slices.Concat(byDefinition(t, m, w, graphs[0]), byDefinition(t, m, w, graphs[1])), 1e-9)
-
+		m.Solver.Tolerance = 1e-13
+		f := newFixture(t, m, false)
+		out := f.compute(t, func(in train.Input, params []*Node) []*Node {
+			logits := m.Forward(in).Logits
+			return append(Gradient(ReduceAllSum(Slice(logits, AxisElem(1), AxisElem(0))), params...), logits)
+		})
+		Near(t, m.Edges+" logits", out[len(out)-1][:6], slices.Concat(byDefinition(t, m, f.w, f.graphs[0]), byDefinition(t, m, f.w, f.graphs[1])), 1e-9)
 		for i, p := range m.Params() {
-			values, numerical := w[p.Name].RawMatrix().Data, make([]float64, min(p.Size(), 24))
-			for at := 0; at < len(numerical) && (!m.Fixed || p.Name != "hidden.edges" && p.Name != "hidden.features"); at++ {
-				original := values[at]
-				for _, step := range []float64{1e-5, -1e-5} {
-					values[at] = original + step
-					numerical[at] += byDefinition(t, m, w, graphs[1])[0] / (2 * step)
-				}
-				values[at] = original
+			want := f.numerical(p, func() float64 { return byDefinition(t, m, f.w, f.graphs[1])[0] })
+			if m.Fixed && strings.HasPrefix(p.Name, "hidden.") {
+				clear(want)
 			}
-			Near(t, m.Edges+" by "+p.Name, out[i][:len(numerical)], numerical, 1e-5)
+			Near(t, m.Edges+" by "+p.Name, out[i][:len(want)], want, 1e-5)
 		}
 	}
 }
 
+func TestContributionsAddUpToTheMargin(t *testing.T) {
+	for _, m := range []GRWNN{{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), Probabilistic: true}} {
+		m.Solver.Tolerance = 1e-13
+		f := newFixture(t, m, m.Probabilistic)
+		out := f.compute(t, func(in train.Input, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
+		for slot, g := range f.graphs {
+			logits, parts := byDefinition(t, m, f.w, g), out[3][7*slot:][:g.Order()]
+			margin := slices.Max(logits) - (floats.Sum(logits)-slices.Max(logits))/2
+			Near(t, "margin", []float64{out[1][slot], out[2][slot] + floats.Sum(parts)}, []float64{margin, margin}, 1e-8)
+			if int(out[0][slot]) != floats.MaxIdx(logits) || floats.Norm(parts, 1) < 0.01 {
+				t.Error(out[0], parts)
+			}
+		}
+	}
+}
+
+// rwnnByDefinition returns the features sᵀ(A ⊗ H)ˡs of one graph.
+func rwnnByDefinition(m RWNN, w weights, g *data.Graph) (features []float64) {
+	x, c := w.linear("transform", g.Attributes, false), m.MaxVertices
+	x.Apply(func(_, _ int, v float64) float64 { return 1 / (1 + math.Exp(-v)) }, x)
+	for length := range m.Steps + 1 {
+		for k := range m.HiddenGraphs {
+			h := mat.NewDense(c, c, nil)
+			h.Apply(func(i, j int, _ float64) float64 {
+				return max(0, w["hidden.edges"].At(k, min(i, j)*c+max(i, j))) * float64(min(1, max(i-j, j-i)))
+			}, h)
+			var s, product, power mat.Dense
+			s.Mul(x, mat.NewDense(c, m.Width, w["hidden.features"].RawRowView(k)).T())
+			product.Kronecker(g.Adjacency(), h)
+			power.Pow(&product, length)
+			flat := mat.NewVecDense(g.Order()*c, s.RawMatrix().Data)
+			features = append(features, mat.Inner(flat, &power, flat))
+		}
+	}
+	return features
+}
+
+func TestRWNNMatchesTheDefinition(t *testing.T) {
+	m := RWNN{shape("relu", 4), 3}
+	f := newFixture(t, m, true)
+	// With two graphs in three slots, BatchNorm must see the two alone.
+	logit := func() float64 {
+		a, b := rwnnByDefinition(m, f.w, f.graphs[0]), rwnnByDefinition(m, f.w, f.graphs[1])
+		for i := range b {
+			half := (b[i] - a[i]) / 2
+			b[i] = half/math.Sqrt(half*half+1e-5)*f.w["norm.gain"].At(0, i) + f.w["norm.bias"].At(0, i)
+		}
+		return f.w.linear("output", f.w.linear("head", mat.NewDense(1, len(b), b), true), false).At(0, 0)
+	}
+	out := f.compute(t, func(in train.Input, params []*Node) []*Node {
+		o := m.Forward(in)
+		return append([]*Node{o.Embedding, o.Logits, o.Statistics["norm.mean"], o.Statistics["norm.variance"]}, Gradient(ReduceAllSum(Slice(o.Embedding, AxisElem(1))), params[:4]...)...)
+	})
+	a, b := rwnnByDefinition(m, f.w, f.graphs[0]), rwnnByDefinition(m, f.w, f.graphs[1])
+	Near(t, "features", out[0][:48], slices.Concat(a, b), 1e-12)
+	Near(t, "logit", out[1][3:4], []float64{logit()}, 1e-9)
+	Near(t, "running statistics", []float64{out[2][0], out[3][0]},
+		[]float64{0.9*f.w["norm.mean"].At(0, 0) + 0.1*(a[0]+b[0])/2, 0.9*f.w["norm.variance"].At(0, 0) + 0.1*stat.Variance([]float64{a[0], b[0]}, nil)}, 1e-12)
+	for i, p := range m.Params()[:4] {
+		want := f.numerical(p, func() float64 { return floats.Sum(rwnnByDefinition(m, f.w, f.graphs[1])) })
+		Near(t, "by "+p.Name, out[4+i][:len(want)], want, 1e-6)
+	}
+}
+
 func TestSizesAreSpreadEvenly(t *testing.T) {
-	if got := (GRWNN{HiddenGraphs: 6, MinVertices: 3, MaxVertices: 5}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
+	if got := (Shape{HiddenGraphs: 6, MinVertices: 3, MaxVertices: 5}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
 		t.Error(got)
 	}
 }

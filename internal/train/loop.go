@@ -112,7 +112,8 @@ func newState(weights Weights, random *rand.Rand) ([]*tensors.Tensor, error) {
 // pass takes one step for each batch, updating state, and reads the totals once at the end.
 func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []int, rate float64) (Epoch, error) {
 	start, compiledBefore := time.Now(), t.compiling
-	program := programsFor(t.Backend, t.Model, t.Packer.Format).step
+	model, format := t.Model, t.Packer.Format
+	program := t.program(model, func(in []*graph.Node) []*graph.Node { return step(model, format, in) })
 	rates := tensors.FromValue([]float32{float32(t.Lambda), float32(rate)})
 	defer free(rates)
 	steps := 0.0
@@ -125,7 +126,7 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 			classes[slot] = int32(t.Classes[i])
 		}
 		packed := append([]*tensors.Tensor{tensors.FromValue(classes)}, t.Packer.Pack(picked)...)
-		next, err := call(program, &t.compiling, slices.Concat(state, []*tensors.Tensor{rates}, packed))
+		next, err := t.call(program, slices.Concat(state, []*tensors.Tensor{rates}, packed))
 		free(packed...)
 		if err != nil {
 			return Epoch{}, err

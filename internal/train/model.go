@@ -60,8 +60,10 @@ type Input struct {
 type Output struct {
 	// Logits is [G, classes], and Embedding is [G, ·].
 	Logits, Embedding *Node
-	// Solve is the model's fixed-point solve, with outcomes [G, ·].
+	// Solve is the model's fixed-point solve, with outcomes [G, ·], or nil.
 	Solve *fixedpoint.Result
+	// Statistics holds new values for parameters that are measured and not learnt, such as BatchNorm's.
+	Statistics map[string]*Node
 }
 
 // Weights holds all of a model's parameters, one after another.

@@ -11,28 +11,23 @@ import (
 	"github.com/grwnn/grwnn/internal/batch"
 )
 
-// programs holds a model's two programs, each compiled once for every shape of batch.
-type programs struct{ step, score *graph.Exec }
-
 type programKey struct {
 	backend backends.Backend
-	model   Model
 	format  batch.Format
+	what    any // a Model for its training step, or a View
 }
 
-// compiled maps a programKey to its *programs, for all trainings of the process.
+// compiled maps a programKey to its *graph.Exec, for all trainings of the process. Each compiles
+// once for every shape of batch.
 var compiled sync.Map
 
-func programsFor(b backends.Backend, m Model, format batch.Format) *programs {
-	exec := func(build func(Model, batch.Format, []*graph.Node) []*graph.Node) *graph.Exec {
-		return graph.MustNewExec(b, func(in []*graph.Node) []*graph.Node { return build(m, format, in) }).SetMaxCache(-1)
-	}
-	p, _ := compiled.LoadOrStore(programKey{b, m, format}, &programs{exec(step), exec(score)})
-	return p.(*programs)
+func (s *Scorer) program(what any, build func(in []*graph.Node) []*graph.Node) *graph.Exec {
+	exec, _ := compiled.LoadOrStore(programKey{s.Backend, s.Packer.Format, what}, graph.MustNewExec(s.Backend, build).SetMaxCache(-1))
+	return exec.(*graph.Exec)
 }
 
-// call runs a program, and adds any time spent on compiling it to compiling.
-func call(exec *graph.Exec, compiling *time.Duration, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
+// call runs a program, and counts any time spent on compiling it.
+func (s *Scorer) call(exec *graph.Exec, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
 	args := make([]any, len(inputs))
 	for i, t := range inputs {
 		args[i] = t
@@ -41,7 +36,7 @@ func call(exec *graph.Exec, compiling *time.Duration, inputs []*tensors.Tensor) 
 	if err := exec.PreCompile(args...); err != nil {
 		return nil, err
 	}
-	*compiling += time.Since(start)
+	s.compiling += time.Since(start)
 	return exec.Exec(args...)
 }
 

@@ -53,12 +53,32 @@ func step(m Model, format batch.Format, in []*Node) []*Node {
 		gradients[i] = Reshape(g, -1)
 	}
 	next, taken := adam(state, Concatenate(gradients, 0), rate)
+	if out.Statistics != nil {
+		next[stateWeights] = withStatistics(m, next[stateWeights], out.Statistics)
+	}
 
 	correct := Mul(ConvertDType(Equal(ArgMax(out.Logits, 1, dtypes.Int32), classes), dtype), graphs.Present)
-	pairs := MulScalar(ReduceAllSum(graphs.Present), out.Solve.Forward.Outcome.Shape().Dim(1))
+	pairs := ReduceAllSum(graphs.Present)
+	var forward, backward *fixedpoint.Pass
+	if out.Solve != nil {
+		forward, backward = &out.Solve.Forward, out.Solve.Backward
+		pairs = MulScalar(pairs, forward.Outcome.Shape().Dim(1))
+	}
 	totals := slices.Concat([]*Node{loss, ReduceAllSum(correct), OneMinus(taken), pairs},
-		passTotals(&out.Solve.Forward, graphs.Present), passTotals(out.Solve.Backward, graphs.Present))
+		passTotals(forward, graphs.Present), passTotals(backward, graphs.Present))
 	return append(next, random, Add(state[stateTotals], Stack(totals, 0)))
+}
+
+// withStatistics replaces the named parameters among the weights, wherever the new value is finite.
+func withStatistics(m Model, weights *Node, statistics map[string]*Node) *Node {
+	_, parts := split(m, weights)
+	for i, p := range m.Params() {
+		if value := statistics[p.Name]; value != nil {
+			parts[i] = Where(IsFinite(value), value, parts[i])
+		}
+		parts[i] = Reshape(parts[i], -1)
+	}
+	return Concatenate(parts, 0)
 }
 
 // passTotals returns a loop's iterations and its numbers of capped and diverged pairs.
@@ -91,11 +111,4 @@ func adam(state []*Node, gradient, rate *Node) (next []*Node, taken *Node) {
 		next = append(next, Where(finite, updated, state[i]))
 	}
 	return next, ConvertDType(finite, steps.DType())
-}
-
-// score builds the scoring of a batch. Its inputs are the weights, λ and the batch.
-func score(m Model, format batch.Format, in []*Node) []*Node {
-	named, _ := split(m, in[0])
-	out := m.Forward(Input{Weights: named, Graphs: format.Read(in[2:]), Lambda: in[1]})
-	return []*Node{LogSoftmax(out.Logits, 1), out.Embedding, out.Solve.Forward.Outcome}
 }

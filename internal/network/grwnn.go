@@ -1,0 +1,101 @@
+package network
+
+import (
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// Revision changes whenever the same settings and seed give GRWNN other numbers, beyond rounding.
+// It is part of every record's key.
+const Revision = 1
+
+const headWidth = 64
+
+// GRWNN is the paper's architecture. It is a train.Model.
+type GRWNN struct {
+	Shape
+	// MLP puts a hidden layer into the feature transform, which is otherwise linear.
+	MLP bool
+	// Fixed leaves the hidden graphs as they were drawn.
+	Fixed         bool
+	Probabilistic bool
+	// Solver's OneNorm is ignored: training uses one norm, and scoring judges each pair.
+	Solver fixedpoint.Settings
+}
+
+// Params lists the weights.
+func (m GRWNN) Params() []train.Param {
+	transform := train.Linear("transform", m.Features, m.Width)
+	if m.MLP {
+		transform = append(transform, train.Linear("transform2", m.Width, m.Width)...)
+	}
+	return slices.Concat(transform, []train.Param{
+		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
+		{Name: "hidden.features", Dims: []int{m.HiddenGraphs * m.MaxVertices, m.Width}, Spread: 1},
+		{Name: "shift", Dims: []int{1, 1}},
+		{Name: "norm.gain", Dims: []int{1, m.HiddenGraphs}, Centre: 1},
+		{Name: "norm.bias", Dims: []int{1, m.HiddenGraphs}},
+	}, train.Linear("head", m.HiddenGraphs, headWidth), train.Linear("output", headWidth, m.Classes))
+}
+
+// Forward computes the kernel values of a batch, and classifies by their LayerNorm.
+func (m GRWNN) Forward(in train.Input) train.Output {
+	solve := m.layer(in).Build()
+	values, centred := m.values(in, solve)
+	return train.Output{Logits: m.classify(in, Div(centred, deviation(centred))), Embedding: values, Solve: solve}
+}
+
+func (m GRWNN) layer(in train.Input) kernel.Layer {
+	edges, features := in.Weights["hidden.edges"], in.Weights["hidden.features"]
+	if m.Fixed {
+		edges, features = StopGradient(edges), StopGradient(features)
+	}
+	layer := kernel.Layer{
+		Graphs: in.Graphs, Hidden: m.Adjacency(edges), Lambda: in.Lambda,
+		Similarity: m.similarity(in.Weights, in.Graphs.Features, features), Solver: m.Solver,
+	}
+	if layer.Solver.OneNorm = in.Training; m.MinVertices < m.MaxVertices {
+		layer.Start = InsertAxes(m.hiddenMask(edges), 0)
+	}
+	return layer
+}
+
+// values returns the kernel values [G, N], and the same less each graph's mean.
+func (m GRWNN) values(in train.Input, solve *fixedpoint.Result) (values, centred *Node) {
+	first, rest := solve.First, solve.Rest
+	values = Add(first, rest)
+	if m.Probabilistic {
+		// Uniform distributions divide by (n·c)². The LayerNorm gets the values times the mean of
+		// that, or they would vanish beside its ε.
+		pairs := StopGradient(Add(first, InsertAxes(OneMinus(in.Graphs.Present), -1)))
+		scale := Square(Reciprocal(Mul(pairs, ReduceAndKeep(Reciprocal(pairs), ReduceMean, 1))))
+		values, first, rest = Div(values, Square(pairs)), Mul(first, scale), Mul(rest, scale)
+	}
+	// Each part is centred alone, or the large constant would round the rest away.
+	centre := func(x *Node) *Node { return Sub(x, ReduceAndKeep(x, ReduceMean, 1)) }
+	return values, Add(centre(Sub(first, Slice(first, AxisRange(), AxisElem(0)))), centre(rest))
+}
+
+// deviation is what LayerNorm divides by.
+func deviation(centred *Node) *Node {
+	return Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), normEpsilon))
+}
+
+// similarity is sigmoid(transform(x)·q + shift) for x [n, features] and q [N·c, width]. The
+// transform's last layer is linear, so it is applied to the few hidden vertices instead, and its
+// bias rides on a column of ones.
+func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
+	last := "transform"
+	if m.MLP {
+		x, last = MaxScalar(linear(w, "transform", x), 0), "transform2"
+	}
+	folded := func(name string) *Node { return compat.Product(q, Transpose(w[last+name], 0, 1)) }
+	q = Concatenate([]*Node{folded(".weight"), Add(folded(".bias"), w["shift"])}, 1)
+	return kernel.Attributed(GrowRight(x, 1, 1, 1), Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
+}

@@ -1,0 +1,46 @@
+package network
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// Hidden is a train.View of the hidden graphs' adjacency [N, c, c], and of the similarity [n, N, c]
+// of their vertices to a batch's.
+type Hidden struct{ GRWNN }
+
+// Outputs builds the view.
+func (m Hidden) Outputs(in train.Input) []*Node {
+	layer := m.layer(in)
+	return []*Node{layer.Hidden, layer.Similarity}
+}
+
+// Contributions is a train.View that divides each graph's margin among its vertices. The margin is
+// the top logit less the mean of the others. The outputs are the class [G], the margin [G], its
+// part that belongs to no vertex [G], each row's part [n], and the outcomes [G, N].
+//
+// A kernel value is a sum over the vertices at which walks stop. With LayerNorm's divisor and the
+// ReLU's open gates held as they are for this graph, the margin is affine in the kernel values.
+// So a vertex's part is the derivative by a weight on the walks that stop at it.
+type Contributions struct{ GRWNN }
+
+// Outputs builds the view.
+func (m Contributions) Outputs(in train.Input) []*Node {
+	layer, weight := m.layer(in), Identity(Reshape(in.Graphs.Mask, -1, 1, 1))
+	if layer.Stop = weight; layer.Start != nil {
+		layer.Stop = Mul(weight, layer.Start)
+	}
+	solve := layer.Build()
+	_, centred := m.values(in, solve)
+	normalised := Div(centred, StopGradient(deviation(centred)))
+	logits := m.classify(in, normalised)
+
+	class := ArgMax(logits, 1, dtypes.Int32)
+	contrast := StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
+	margin := ReduceSum(Mul(logits, contrast), 1)
+	gates := ConvertDType(GreaterOrEqual(hiddenLayer(in.Weights, normalised), ConstAs(logits, 0)), logits.DType())
+	base := ReduceSum(Mul(linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, ZerosLike(normalised)))), contrast), 1)
+	return []*Node{class, margin, base, Reshape(Gradient(ReduceAllSum(margin), weight)[0], -1), solve.Forward.Outcome}
+}
