@@ -194,8 +194,14 @@ func (g *Graph) Reverse() *Graph {
 func (g *Graph) MulVec(dst, x []float64) {
 	for v := range g.Order() {
 		sum := 0.0
-		for u, weight := range g.Neighbours(v) {
-			sum += weight * x[u]
+		if row := g.columns[g.first[v]:g.first[v+1]]; g.weights == nil {
+			for _, u := range row {
+				sum += x[u]
+			}
+		} else {
+			for i, u := range row {
+				sum += g.weights[int(g.first[v])+i] * x[u]
+			}
 		}
 		dst[v] = sum
 	}

@@ -201,3 +201,24 @@ func ExampleFit() {
 	fmt.Println("class", model.ClassNames[predictions[0].Class], "from", len(predictions[0].Embedding), "kernel values")
 	// Output: class 1 from 8 kernel values
 }
+
+func TestRWNNsLearnAndAreSavedWithTheirStatistics(t *testing.T) {
+	m, name := fit(t, fold, grwnn.Settings{Model: "rwnn2", Epochs: 40}), filepath.Join(t.TempDir(), "rwnn.grwnn")
+	if m.Report.Chosen().Validation.Accuracy < 0.75 || m.Settings.Dropout != 0.2 || m.Report.Trouble() != "" { // the majority is 0.665
+		t.Errorf("%+v with %+v", m.Report.Chosen(), m.Settings)
+	}
+	Must(0, m.Save(name))(t)
+	among, alone := Must(m.Predict(t.Context(), mutag.Graphs...))(t)[5], Must(Must(grwnn.Load(name))(t).Predict(t.Context(), mutag.Graphs[5]))(t)[0]
+	Near(t, "a graph alone", alone.Probabilities, among.Probabilities, 1e-4)
+	if _, err := m.Explain(t.Context(), mutag.Graphs[0]); err == nil || len(alone.Embedding) != 3*8 {
+		t.Error(err, len(alone.Embedding))
+	}
+}
+
+func TestEverySolverGivesTheSameTraining(t *testing.T) {
+	twoBatches := data.Fold{Train: fold.Train[:128]} // one shape, so one compilation
+	plain := losses(fit(t, twoBatches, grwnn.Settings{Epochs: 3}))
+	for _, solver := range []fixedpoint.Method{fixedpoint.Anderson, fixedpoint.ConjugateGradients} {
+		Near(t, string(solver), losses(fit(t, twoBatches, grwnn.Settings{Epochs: 3, Solver: solver})), plain, 1e-3)
+	}
+}

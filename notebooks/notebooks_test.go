@@ -1,8 +1,9 @@
 package notebooks
 
 import (
-	"encoding/json"
 	"flag"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,18 +16,38 @@ import (
 
 var update = flag.Bool("update", false, "save the executed notebooks with their outputs")
 
+var solutionCode = regexp.MustCompile("(?s)```go\n(.*)\n```")
+
 // execute runs a notebook with no local records, so that what it trains is really trained.
+// The folded solutions run too, after its own cells, and their checkers must accept them.
 func execute(t *testing.T, name string) string {
 	Must(jupyter.Setup(t.Context(), false, os.Stderr))(t)
 	EmptyCache(t)
-	executed := Must(Must(jupyter.Setup(t.Context(), false, os.Stderr))(t).Execute(t.Context(), name))(t)
-	if !strings.Contains(string(executed), "<img src=") {
-		t.Errorf("%s shows no picture", name)
+	notebook := Must(jupyter.Read(name))(t)
+	own := len(notebook.Cells)
+	for i, cell := range notebook.Cells {
+		if cell.Tagged(jupyter.Solution) {
+			notebook.Cells = append(notebook.Cells, jupyter.Cell{
+				"cell_type": "code", "id": fmt.Sprint("solution-", i), "metadata": map[string]any{}, "outputs": []any{}, "execution_count": nil,
+				"source": solutionCode.FindStringSubmatch(cell.Source())[1],
+			})
+		}
+	}
+	executed := Must(Must(jupyter.Setup(t.Context(), false, io.Discard))(t).Execute(t.Context(), notebook))(t)
+	for _, cell := range executed.Cells[own:] {
+		if !strings.Contains(fmt.Sprint(cell["outputs"]), "✓") {
+			t.Errorf("this solution is not accepted: %s\n%v", cell.Source(), cell["outputs"])
+		}
+	}
+	executed.Cells = executed.Cells[:own]
+	text := fmt.Sprint(executed.Cells)
+	if !strings.Contains(text, "<img src=") || strings.Contains(text, "✓") {
+		t.Errorf("%s shows no picture, or an exercise is solved already", name)
 	}
 	if *update {
-		Must(0, os.WriteFile(name, executed, 0o644))(t)
+		Must(0, executed.Write(name))(t)
 	}
-	return string(executed)
+	return text
 }
 
 func TestTheStartNotebookTrainsOnXLA(t *testing.T) {
@@ -40,7 +61,7 @@ func TestAPanicInACellIsAFailure(t *testing.T) {
 	Must(0, os.WriteFile(name, []byte(`{"nbformat": 4, "nbformat_minor": 4,
 		"metadata": {"kernelspec": {"name": "gonb", "display_name": "Go (gonb)"}},
 		"cells": [{"cell_type": "code", "metadata": {}, "execution_count": null, "outputs": [], "source": "%noautoget\n%%\npanic(\"planted\")"}]}`), 0o644))(t)
-	_, err := Must(jupyter.Setup(t.Context(), false, os.Stderr))(t).Execute(t.Context(), name)
+	_, err := Must(jupyter.Setup(t.Context(), false, os.Stderr))(t).Execute(t.Context(), Must(jupyter.Read(name))(t))
 	if err == nil || !strings.Contains(err.Error(), "cell 1 failed") || !strings.Contains(err.Error(), "planted") {
 		t.Error(err)
 	}
@@ -50,21 +71,15 @@ func TestNotebooksAreSavedReadyToRead(t *testing.T) {
 	start := string(Must(os.ReadFile(jupyter.StartNotebook))(t))
 	for _, name := range Must(filepath.Glob("*.ipynb"))(t) {
 		text := Must(os.ReadFile(name))(t)
-		var notebook struct {
-			Cells []struct {
-				Type    string `json:"cell_type"`
-				Source  []string
-				Outputs []struct{ Name string }
+		for i, cell := range Must(jupyter.Read(name))(t).Cells {
+			if outputs, isCode := cell["outputs"].([]any); isCode {
+				if strings.Contains(cell.Source(), "%%\n") && len(outputs) == 0 {
+					t.Errorf("%s: cell %d was saved without its output", name, i+1)
+				}
+				continue
 			}
-		}
-		Must(0, json.Unmarshal(text, &notebook))(t)
-		for i, cell := range notebook.Cells {
-			source := strings.Join(cell.Source, "")
-			if cell.Type == "code" && strings.Contains(source, "%%\n") && len(cell.Outputs) == 0 {
-				t.Errorf("%s: cell %d was saved without its output", name, i+1)
-			}
-			for _, link := range regexp.MustCompile(`\]\(([^):#]+)\)`).FindAllStringSubmatch(source, -1) {
-				if _, err := os.Stat(link[1]); err != nil && cell.Type == "markdown" {
+			for _, link := range regexp.MustCompile(`\]\(([^):#]+)\)`).FindAllStringSubmatch(cell.Source(), -1) {
+				if _, err := os.Stat(link[1]); err != nil {
 					t.Errorf("%s: %v", name, err)
 				}
 			}

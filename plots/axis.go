@@ -2,31 +2,44 @@ package plots
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
 )
 
+// position is where a value lies on an axis. Logarithms are taken here, because gonum's own
+// logarithmic axis leaves a gap above the picture.
+func position(value float64, log bool) float64 {
+	if log {
+		return math.Log10(value)
+	}
+	return value
+}
+
 // fitAxis widens an axis from its data to the range, and by a share of its length at both ends.
-func fitAxis(axis *plot.Axis, covers [2]float64, log bool, pad float64) {
+// If whole, it has ticks at whole numbers only.
+func fitAxis(axis *plot.Axis, covers [2]float64, log, whole bool, pad float64) {
 	if covers != [2]float64{} && (!log || covers[0] > 0) {
-		axis.Min, axis.Max = min(axis.Min, covers[0]), max(axis.Max, covers[1])
+		axis.Min, axis.Max = min(axis.Min, position(covers[0], log)), max(axis.Max, position(covers[1], log))
 	}
 	if axis.Min > axis.Max { // no data
 		axis.Min, axis.Max = 1, 1
 	}
-	low, high := axis.Min, axis.Max
+	if pad *= axis.Max - axis.Min; pad <= 1e-12*math.Abs(axis.Max) {
+		pad = max(0.5, 0.1*math.Abs(axis.Max))
+	}
+	axis.Min, axis.Max = axis.Min-pad, axis.Max+pad
+	ticks := linearTicks(axis.Min, axis.Max)
 	if log {
-		low, high = math.Log(low), math.Log(high)
+		ticks = logTicks(math.Pow(10, max(axis.Min, -300)), math.Pow(10, min(axis.Max, 300)))
 	}
-	if pad *= high - low; pad <= 1e-12*math.Abs(high) {
-		pad = max(0.5, 0.1*math.Abs(high))
+	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return whole && math.Abs(t.Value-math.Round(t.Value)) > 1e-9 })
+	for i := range ticks {
+		ticks[i].Value = position(ticks[i].Value, log)
 	}
-	axis.Min, axis.Max, axis.Tick.Marker = low-pad, high+pad, plot.TickerFunc(linearTicks)
-	if log {
-		axis.Min, axis.Max, axis.Tick.Marker, axis.Scale = math.Exp(axis.Min), math.Exp(axis.Max), plot.TickerFunc(logTicks), plot.LogScale{}
-	}
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
 }
 
 // linearTicks steps by 1, 2 or 5 times a power of ten. Gonum's own ticks are often too few to read by.
@@ -44,7 +57,7 @@ func linearTicks(low, high float64) (ticks []plot.Tick) {
 }
 
 func logTicks(low, high float64) (ticks []plot.Tick) {
-	decades, multiples := math.Log10(high/low), []float64{1}
+	decades, multiples := math.Log10(high)-math.Log10(low), []float64{1}
 	if decades < 0.8 {
 		return linearTicks(low, high)
 	} else if decades < 2.5 {

@@ -46,18 +46,34 @@ type Chart struct {
 	XRange, YRange [2]float64
 }
 
+// Add appends a point to the series of that name. A new name starts a series in the style Joined.
+func (c *Chart) Add(name string, x, y float64) {
+	at := slices.IndexFunc(c.Series, func(s Series) bool { return s.Name == name })
+	if at < 0 {
+		at, c.Series = len(c.Series), append(c.Series, Series{Name: name, Style: Joined})
+	}
+	c.Series[at].X, c.Series[at].Y = append(c.Series[at].X, x), append(c.Series[at].Y, y)
+}
+
+// Level adds a dashed horizontal line from one x to another.
+func (c *Chart) Level(name string, y, from, to float64, colour Colour) {
+	c.Series = append(c.Series, Series{Name: name, X: []float64{from, to}, Y: []float64{y, y}, Style: Dashed, Colour: colour})
+}
+
 func (c Chart) build() (*plot.Plot, []legendEntry, error) {
 	p := newPlot(c.Title, c.XLabel, c.YLabel)
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xE4}, color.Gray{Y: 0xE4}
 	p.Add(grid)
 	var legend []legendEntry
+	whole := true
 	for i, s := range c.Series {
 		s.Colour = cmp.Or(s.Colour, Colour(i+1))
 		points, band, err := c.points(s)
 		if err != nil {
 			return nil, nil, err
 		}
+		whole = whole && !slices.ContainsFunc(s.X, func(x float64) bool { return x != math.Round(x) })
 		entry := legendEntry{name: s.Name}
 		for _, mark := range s.marks(points, band) {
 			entry.marks = append(entry.marks, mark)
@@ -67,8 +83,8 @@ func (c Chart) build() (*plot.Plot, []legendEntry, error) {
 		}
 		legend = append(legend, entry)
 	}
-	fitAxis(&p.X, c.XRange, c.LogX, 0.01)
-	fitAxis(&p.Y, c.YRange, c.LogY, 0.04)
+	fitAxis(&p.X, c.XRange, c.LogX, whole, 0.01)
+	fitAxis(&p.Y, c.YRange, c.LogY, false, 0.04)
 	return p, legend, nil
 }
 
@@ -87,9 +103,10 @@ func (c Chart) points(s Series) (points, band plotter.XYs, err error) {
 		if !shown(x, c.LogX) || !shown(y, c.LogY) {
 			continue
 		}
-		points = append(points, plotter.XY{X: x, Y: y})
+		at := func(y float64) plotter.XY { return plotter.XY{X: position(x, c.LogX), Y: position(y, c.LogY)} }
+		points = append(points, at(y))
 		if s.Spread != nil && shown(y-s.Spread[i], c.LogY) {
-			band, below = append(band, plotter.XY{X: x, Y: y + s.Spread[i]}), append(below, plotter.XY{X: x, Y: y - s.Spread[i]})
+			band, below = append(band, at(y+s.Spread[i])), append(below, at(y-s.Spread[i]))
 		}
 	}
 	slices.Reverse(below)

@@ -7,10 +7,15 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/plot"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
 )
 
 const hostile = `<b>"λ" & </svg>`
@@ -72,6 +77,37 @@ func TestTicks(t *testing.T) {
 		}
 		if got := strings.Join(labels, " "); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestALayoutIsStableAndKeepsVerticesApart(t *testing.T) {
+	for _, g := range catalog.MUTAG().Graphs[:40] {
+		at := layout(g)
+		for v := range at {
+			for u := range v {
+				if apart := math.Hypot(at[u][0]-at[v][0], at[u][1]-at[v][1]); !(apart > 0.4) {
+					t.Errorf("graph %s: vertices %d and %d are %v bonds apart", g.Name, u, v, apart)
+				}
+			}
+		}
+		if !slices.Equal(at, layout(g)) {
+			t.Errorf("graph %s has two layouts", g.Name)
+		}
+	}
+}
+
+func TestOddGraphsAndMatricesAreDrawn(t *testing.T) {
+	lone, _ := data.NewGraph(1, nil)
+	apart, _ := data.NewDirectedGraph(3, []data.Edge{{To: 0}, {To: 1, Weight: 0.5}})
+	svg, err := Row(Drawing{Graph: lone, Labels: []string{"lone"}}, Drawing{Graph: apart, Values: []float64{math.NaN(), -1, 2}, Scale: "s", Walk: []int{0, 0, 1}},
+		Heat{Values: mat.NewDense(1, 2, []float64{7, 7}), Scale: "s"}).Encode("svg")
+	if err != nil || bytes.Contains(svg, []byte("NaN,")) || !bytes.Contains(svg, []byte(">lone<")) || !bytes.Contains(svg, []byte(">7<")) {
+		t.Errorf("%v\n%s", err, svg)
+	}
+	for _, panel := range []Panel{Drawing{}, Drawing{Graph: lone, Walk: []int{1}}, Drawing{Graph: apart, Labels: []string{"a"}}, Heat{}, Heat{Values: mat.NewDense(1, 1, nil), Rows: []string{"a", "b"}}} {
+		if _, err := Row(panel).Encode("svg"); err == nil {
+			t.Errorf("%+v was drawn", panel)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // Colour is one of the theme's colours. The first eight are those of Okabe and Ito, which readers
@@ -59,3 +60,16 @@ func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	}
 	return p
 }
+
+// freePlot is a plot with no axes, whose picture a function draws.
+func freePlot(title string, picture func(draw.Canvas)) *plot.Plot {
+	p := newPlot(title, "", "")
+	p.HideAxes()
+	p.X.Padding, p.Y.Padding = 0, 0
+	p.Add(freehand(picture))
+	return p
+}
+
+type freehand func(draw.Canvas)
+
+func (f freehand) Plot(c draw.Canvas, _ *plot.Plot) { f(c) }

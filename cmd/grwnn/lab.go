@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -13,6 +14,7 @@ func labCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "lab [-- JUPYTERLAB-OPTIONS]", Short: "Set up what is missing and open the notebooks in JupyterLab"}
 	port := cmd.Flags().Uint16("port", 8888, "the port on loopback; the next free one is taken if it is busy")
 	noBrowser := cmd.Flags().Bool("no-browser", false, "print the address and open no browser")
+	dir := cmd.Flags().String("dir", "", "serve the notebooks in this `folder`, such as a students' copy")
 	cmd.RunE = func(_ *cobra.Command, options []string) error {
 		if len(options) > 0 && cmd.ArgsLenAtDash() != 0 {
 			return errors.New("lab takes no arguments; JupyterLab's own options go after --")
@@ -21,6 +23,7 @@ func labCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		j.Notebooks = cmp.Or(*dir, j.Notebooks)
 		options = append(options, fmt.Sprint("--ServerApp.port=", *port))
 		if *noBrowser {
 			options = append(options, "--no-browser")

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"syscall"
@@ -46,46 +45,29 @@ func (j *Jupyter) Lab(ctx context.Context, options ...string) *exec.Cmd {
 
 // Execute runs all cells of a notebook, and returns it with their outputs. A cell that does not
 // compile, panics or exits with a fault is an error.
-func (j *Jupyter) Execute(ctx context.Context, notebook string) ([]byte, error) {
-	cmd := j.command(ctx, "nbconvert", "--to=notebook", "--execute", "--stdout", "--log-level=ERROR",
-		"--ExecutePreprocessor.timeout=540", "--ExecutePreprocessor.record_timing=False", notebook)
-	var log bytes.Buffer
-	cmd.Stderr = &log
-	executed, err := cmd.Output()
+func (j *Jupyter) Execute(ctx context.Context, notebook *Notebook) (*Notebook, error) {
+	text, err := json.Marshal(notebook)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", filepath.Base(notebook), err, log.Bytes()[max(0, log.Len()-3000):])
+		return nil, err
 	}
-	if err := checkOutputs(executed); err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(notebook), err)
+	cmd := j.command(ctx, "nbconvert", "--to=notebook", "--execute", "--stdin", "--stdout", "--log-level=ERROR",
+		"--ExecutePreprocessor.timeout=540", "--ExecutePreprocessor.record_timing=False")
+	var log bytes.Buffer
+	cmd.Dir, cmd.Stdin, cmd.Stderr = j.Notebooks, bytes.NewReader(text), &log
+	if text, err = cmd.Output(); err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, log.Bytes()[max(0, log.Len()-3000):])
+	}
+	executed := &Notebook{}
+	if err := json.Unmarshal(text, executed); err != nil {
+		return nil, err
+	}
+	for i, cell := range executed.Cells {
+		if stderr := cell.stderr(); failure.MatchString(stderr) {
+			return nil, fmt.Errorf("cell %d failed:\n%s", i+1, stderr)
+		}
 	}
 	return executed, nil
 }
 
 // failure is how GoNB reports a cell's end, in text alone: it tells Jupyter that all went well.
 var failure = regexp.MustCompile(`(?m)(exit status \d+|signal: .+)$`)
-
-func checkOutputs(executed []byte) error {
-	var notebook struct {
-		Cells []struct {
-			Outputs []struct {
-				Name string
-				Text []string
-			}
-		}
-	}
-	if err := json.Unmarshal(executed, &notebook); err != nil {
-		return err
-	}
-	for i, cell := range notebook.Cells {
-		var stderr string
-		for _, output := range cell.Outputs {
-			if output.Name == "stderr" {
-				stderr += strings.Join(output.Text, "")
-			}
-		}
-		if failure.MatchString(stderr) {
-			return fmt.Errorf("cell %d failed:\n%s", i+1, stderr)
-		}
-	}
-	return nil
-}

@@ -30,7 +30,7 @@ var (
 		if err := cache.Run(ctx, nil, "python3", "-m", "venv", dir); err != nil {
 			return fmt.Errorf("Python 3 with its venv module is needed (on Debian and Ubuntu, the package python3-venv): %w", err) //nolint:staticcheck // a name
 		}
-		return cache.Pip(ctx, filepath.Join(dir, "bin", "python"), "--no-compile", "jupyterlab==4.6.4", "nbconvert==7.17.2")
+		return cache.Pip(ctx, filepath.Join(dir, "bin", "python"), "--no-compile", "jupyterlab==4.6.4", "nbconvert==7.17.2", "latex2mathml==3.81.1")
 	}}
 	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.3", Install: installKernel}
 	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.53.0")

@@ -3,6 +3,7 @@
 package nb
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"html"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -39,6 +41,11 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
+// Scratch returns a path for a file that lasts as long as the kernel, to carry a value between cells.
+func Scratch(name string) string {
+	return filepath.Join(cmp.Or(os.Getenv("GONB_TMP_DIR"), os.TempDir()), name)
+}
+
 // Show displays things one below another: a plots.Figure, Panel, Table or *Exhibit, or anything
 // else as text.
 func Show(things ...any) {
@@ -49,6 +56,9 @@ func Show(things ...any) {
 	gonbui.DisplayHTML(render(things))
 	gonbui.Sync() // or the cell may end before its output is saved
 }
+
+// Code is text that Show sets in a fixed-width font, with its line breaks.
+type Code string
 
 // Say shows a line of text, formatted as by fmt.Sprintf.
 func Say(format string, values ...any) { Show(fmt.Sprintf(format, values...)) }
@@ -65,8 +75,12 @@ func render(things []any) string {
 			page.WriteString(t.HTML())
 		case *plots.Exhibit:
 			page.WriteString(render([]any{t.Figure, t.Caption, t.Summary}))
+		case markup:
+			page.WriteString(string(t))
 		case []any:
 			page.WriteString(render(t))
+		case Code:
+			page.WriteString(`<pre style="white-space:pre-wrap">` + html.EscapeString(string(t)) + "</pre>")
 		default:
 			page.WriteString("<p>" + html.EscapeString(fmt.Sprint(t)) + "</p>")
 		}

@@ -1,0 +1,85 @@
+package plots
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"strconv"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// Heat is a Panel that shows a matrix in colour, row 0 on top. Entries are written out if they fit.
+type Heat struct {
+	Title  string
+	Values mat.Matrix
+	// Rows and Columns name each row and column. XLabel and YLabel name the axes.
+	Rows, Columns  []string
+	XLabel, YLabel string
+	// Range is that of the colours, and zero means that of the values. Scale labels a colour bar.
+	Range [2]float64
+	Scale string
+}
+
+func (h Heat) build() (*plot.Plot, []legendEntry, error) {
+	if h.Values == nil {
+		return nil, nil, errors.New("the heat map has no values")
+	}
+	if rows, columns := h.Values.Dims(); h.Rows != nil && len(h.Rows) != rows || h.Columns != nil && len(h.Columns) != columns {
+		return nil, nil, fmt.Errorf("the heat map is %d×%d, but has %d and %d names", rows, columns, len(h.Rows), len(h.Columns))
+	}
+	return freePlot(h.Title, h.draw), nil, nil
+}
+
+func (h Heat) draw(c draw.Canvas) {
+	rows, columns := h.Values.Dims()
+	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data)
+	room := func(present bool, size vg.Length) vg.Length { return map[bool]vg.Length{true: size}[present] }
+	inner := draw.Crop(c, room(h.Rows != nil, 16)+room(h.YLabel != "", 14), -room(h.Scale != "", barWidth), room(h.XLabel != "", 14), -room(h.Columns != nil, 12))
+	cell := min(inner.Size().X/vg.Length(columns), inner.Size().Y/vg.Length(rows), 34)
+	half := vg.Point{X: cell * vg.Length(columns) / 2, Y: cell * vg.Length(rows) / 2}
+	box := vg.Rectangle{Min: inner.Center().Sub(half), Max: inner.Center().Add(half)}
+	centre := func(i, j int) vg.Point {
+		return vg.Point{X: box.Min.X + cell*(vg.Length(j)+0.5), Y: box.Max.Y - cell*(vg.Length(i)+0.5)}
+	}
+
+	// One image is far smaller than a shape for each cell. Many pixels for each keep its edges sharp.
+	zoom := max(1, 360/max(rows, columns))
+	picture := image.NewNRGBA(image.Rect(0, 0, columns*zoom, rows*zoom))
+	for at := range rows * columns {
+		fill, _ := scale.at(h.Values.At(at/columns, at%columns))
+		for pixel := range zoom * zoom {
+			picture.Set(at%columns*zoom+pixel%zoom, at/columns*zoom+pixel/zoom, fill)
+		}
+	}
+	c.DrawImage(box, picture)
+	c.SetLineStyle(draw.LineStyle{Color: Grey.rgb(), Width: 0.5})
+	c.Stroke(box.Path())
+
+	style := textStyle(min(10, 0.62*cell), text.XCenter)
+	for at := 0; cell >= 11 && at < rows*columns; at++ {
+		value := h.Values.At(at/columns, at%columns)
+		if entry := strconv.FormatFloat(value, 'g', 3, 64); style.Width(entry) < cell && (value != 0 || cell > 20) {
+			_, style.Color = scale.at(value)
+			c.FillText(style, centre(at/columns, at%columns).Add(vg.Point{Y: 1}), entry)
+		}
+	}
+	style.Color = color.Black
+	for j, name := range h.Columns {
+		c.FillText(style, vg.Point{X: centre(0, j).X, Y: box.Max.Y + 7}, name)
+	}
+	style.XAlign = text.XRight
+	for i, name := range h.Rows {
+		c.FillText(style, vg.Point{X: box.Min.X - 3, Y: centre(i, 0).Y + 1}, name)
+	}
+	c.FillText(textStyle(9, text.XCenter), vg.Point{X: inner.Center().X, Y: box.Min.Y - 8}, h.XLabel)
+	drawUpright(c, vg.Point{X: box.Min.X - room(h.Rows != nil, 16) - 9, Y: inner.Center().Y}, h.YLabel)
+	if h.Scale != "" {
+		scale.drawBar(c, box, h.Scale)
+	}
+}

@@ -1,0 +1,82 @@
+package plots
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat/mds"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Ring returns the positions of n vertices on a circle, clockwise from the top.
+func Ring(n int) [][2]float64 {
+	positions := make([][2]float64, n)
+	for v := range positions {
+		positions[v][0], positions[v][1] = math.Sincos(2 * math.Pi * float64(v) / float64(n))
+	}
+	return positions
+}
+
+// layout places vertices so that their distances on the page follow those in the graph: classical
+// scaling, refined by stress majorisation (Gansner, Koren and North, 2004). Nothing in it is random.
+func layout(g *data.Graph) [][2]float64 {
+	n, distances := g.Order(), hops(g)
+	var scaled mat.Dense
+	dimensions, _ := mds.TorgersonScaling(&scaled, nil, distances)
+	at := make([]complex128, n)
+	for v := range at {
+		at[v] = cmplx.Rect(0.05, 2.4*float64(v)) // parts twins, which scaling puts in one place
+		for axis, unit := range []complex128{1, 1i}[:min(2, dimensions)] {
+			at[v] += complex(scaled.At(v, axis), 0) * unit
+		}
+	}
+	for range 200 {
+		for v := range at {
+			var sum, weights complex128
+			for u := range at {
+				if apart := at[v] - at[u]; apart != 0 {
+					d := distances.At(v, u)
+					sum, weights = sum+(at[u]+apart*complex(d/cmplx.Abs(apart), 0))/complex(d*d, 0), weights+complex(1/(d*d), 0)
+				}
+			}
+			if weights != 0 {
+				at[v] = sum / weights
+			}
+		}
+	}
+	positions := make([][2]float64, n)
+	for v, p := range at {
+		positions[v] = [2]float64{real(p), imag(p)}
+	}
+	return positions
+}
+
+// hops returns the distances in edges, whatever their direction. Vertices with no path between
+// them are a little further apart than any others.
+func hops(g *data.Graph) *mat.SymDense {
+	n, sides := g.Order(), []*data.Graph{g, g.Reverse()}
+	all := slices.Repeat([]float64{-1}, n*n)
+	for source := range n {
+		row := all[source*n:][:n]
+		row[source] = 0
+		for queue := []int{source}; len(queue) > 0; queue = queue[1:] {
+			for _, side := range sides {
+				for u := range side.Neighbours(queue[0]) {
+					if row[u] < 0 {
+						row[u], queue = row[queue[0]]+1, append(queue, u)
+					}
+				}
+			}
+		}
+	}
+	far := slices.Max(all) + 1
+	for i, d := range all {
+		if d < 0 {
+			all[i] = far
+		}
+	}
+	return mat.NewSymDense(n, all)
+}
