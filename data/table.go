@@ -50,27 +50,50 @@ func decoded(r io.Reader) io.Reader {
 
 const maxLineBytes = 16 << 20
 
-// readTable calls row with the fields of each line of comma-separated numbers. All lines must have
-// the same number of fields. Blank lines are skipped; callers check the number of rows, so a
-// missing value cannot shift the others unnoticed. The fields are valid only during the call.
+// scanLines is bufio.ScanLines, except that a lone carriage return ends a line too.
+func scanLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(text, "\r\n"); end >= 0 && end+1 < len(text) && text[end] == '\r' && text[end+1] != '\n' {
+		return end + 1, text[:end], nil
+	}
+	return bufio.ScanLines(text, atEOF)
+}
+
+// appendFields splits a line at its semicolons, or else its commas, or else its spaces and tabs.
+// It drops the quotes around a field, and empty fields at the end.
+func appendFields(fields [][]byte, line []byte) [][]byte {
+	separator := byte(',')
+	if bytes.IndexByte(line, ';') >= 0 {
+		separator = ';'
+	} else if bytes.IndexByte(line, ',') < 0 {
+		line = bytes.Join(bytes.Fields(line), []byte{separator})
+	}
+	for more := true; more; {
+		var field []byte
+		field, line, more = bytes.Cut(line, []byte{separator})
+		fields = append(fields, bytes.TrimSpace(bytes.Trim(bytes.TrimSpace(field), `"`)))
+	}
+	for len(fields) > 0 && len(fields[len(fields)-1]) == 0 {
+		fields = fields[:len(fields)-1]
+	}
+	return fields
+}
+
+// readTable calls row with the fields of each line of numbers. All lines must have the same number
+// of fields. Blank lines are skipped; callers check the number of rows, so a missing value cannot
+// shift the others unnoticed. The fields are valid only during the call.
 func readTable(r io.Reader, name string, row func(fields [][]byte) error) error {
 	lines := bufio.NewScanner(decoded(r))
-	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	lines.Buffer(make([]byte, 4<<10), maxLineBytes)
+	lines.Split(scanLines)
 	var fields [][]byte
 	line, width := 0, 0
 	for lines.Scan() {
 		line++
-		fields = fields[:0]
-		blank := true
-		for field := range bytes.SplitSeq(lines.Bytes(), []byte(",")) {
-			field = bytes.TrimSpace(field)
-			fields, blank = append(fields, field), blank && len(field) == 0
-		}
-		if blank {
+		if fields = appendFields(fields[:0], lines.Bytes()); len(fields) == 0 {
 			continue
 		}
 		if width != 0 && len(fields) != width {
-			return &ParseError{name, line, fmt.Errorf("%d comma-separated values, but earlier lines have %d", len(fields), width)}
+			return &ParseError{name, line, fmt.Errorf("%d values, but earlier lines have %d", len(fields), width)}
 		}
 		width = len(fields)
 		if err := row(fields); err != nil {
@@ -97,6 +120,9 @@ func parseInt(field []byte) (int, error) {
 
 func parseFloat(field []byte) (float64, error) {
 	x, err := strconv.ParseFloat(string(field), 64)
+	if err != nil && bytes.ContainsRune(field, ',') {
+		return 0, fmt.Errorf("%.40q has a comma: write decimals with a point, and no thousands separator", field)
+	}
 	if err != nil || !(math.Abs(x) <= math.MaxFloat32) {
 		return 0, fmt.Errorf("%.40q is not a finite number within the range of float32", field)
 	}

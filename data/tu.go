@@ -150,7 +150,7 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 	arcs, loops := make([][]arc, len(r.orders)), map[int]bool{}
 	err := r.read("A", func(fields [][]byte) error {
 		if len(fields) != 2 {
-			return fmt.Errorf("an edge is two vertex numbers with a comma between them, not %.40q", fields)
+			return fmt.Errorf("an edge is two vertex numbers, not %d values", len(fields))
 		}
 		var ends [2]int
 		for i, field := range fields {
@@ -176,6 +176,9 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 	})
 	if err != nil {
 		return err
+	}
+	if !slices.ContainsFunc(arcs, func(a []arc) bool { return len(a) > 0 }) {
+		r.dataset.Notices = append(r.dataset.Notices, r.name("A")+" holds no edges")
 	}
 	if len(loops) > 0 {
 		r.dataset.Notices = append(r.dataset.Notices, fmt.Sprintf("%s: dropped %d self-loops", r.dataset.Name, len(loops)))

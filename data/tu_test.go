@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -75,6 +76,11 @@ func TestOtherSpellingsGiveTheSameDataset(t *testing.T) {
 		"no final newline":                every(strings.TrimSpace),
 		"blank lines":                     every(func(s string) string { return "\n" + s + " \n\n" }),
 		"padded":                          every(func(s string) string { return strings.ReplaceAll(s, ", ", ",    ") }),
+		"CR":                              every(func(s string) string { return strings.ReplaceAll(s, "\n", "\r") }),
+		"semicolons":                      every(func(s string) string { return strings.ReplaceAll(s, ", ", ";") }),
+		"tabs":                            every(func(s string) string { return strings.ReplaceAll(s, ", ", "\t") }),
+		"a final comma":                   every(func(s string) string { return strings.ReplaceAll(s, "\n", ",\n") }),
+		"quotes":                          every(func(s string) string { return regexp.MustCompile(`[-.\d]+`).ReplaceAllString(s, `"$0"`) }),
 		"repeated edges":                  with(map[string]string{"A": toy["A"] + toy["A"]}),
 		"one way, any order, a self-loop": with(map[string]string{"A": "5,4\n3,1\n7,7\n1,2\n2,3\n"}),
 		"whole numbers as reals":          with(map[string]string{"graph_labels": "1.0e+00\n-1.0e+00\n1.0\n"}),
@@ -109,13 +115,15 @@ func TestAFaultNamesFileLineAndCause(t *testing.T) {
 		{"A", "1,2\n3,4\n", "2: the edge joins graph 1 to graph 2"},
 		{"A", "1,2\n\n0,1\n", "3: there is no vertex 0"},
 		{"A", "1,8\n", "1: there is no vertex 8"},
-		{"A", "1;2\n", "1: an edge is two vertex numbers with a comma"},
+		{"A", "1,2,3\r\n", "1: an edge is two vertex numbers, not 3 values"},
+		{"node_attributes", "1;2\r\n0,5;1,5\r\n", `2: "0,5" has a comma`},
+		{"node_attributes", "1,2\n3,\n", "2: 1 values, but earlier lines have 2"},
 		{"A", "from,to\n", `1: "from" is not a whole number`},
 		{"graph_indicator", "1\n0\n", "2: 0 is too small"},
 		{"graph_labels", "1\n2\n", "3: 2 rows, but the graph indicator has 3 graphs"},
 		{"graph_labels", "1\n2.5\n1\n", `2: "2.5" is not a whole number`},
 		{"node_labels", toy["node_labels"] + "1\n", "8: 8 rows, but the graph indicator has 7 vertices"},
-		{"node_attributes", "1,2\n3\n", "2: 1 comma-separated values, but earlier lines have 2"},
+		{"node_attributes", "1,2\n3\n", "2: 1 values, but earlier lines have 2"},
 		{"node_attributes", "1,2\nNaN,3\n", `2: "NaN" is not a finite number`},
 		{"node_attributes", "1,2\n1e39,3\n", `2: "1e39" is not a finite number`},
 	} {

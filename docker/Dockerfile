@@ -6,7 +6,6 @@
 FROM golang:1.26.8-bookworm AS cpu
 
 # Debian keeps only the newest build of each package, so the image's release is the pin.
-# hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends python3 python3-pip python3-venv \
     && rm -rf /var/lib/apt/lists/* \
@@ -32,5 +31,5 @@ FROM cpu AS cuda
 # JAX's PJRT plugin with NVIDIA's libraries, in the Python that grwnn searches. The host needs
 # driver 525 or later and NVIDIA's container toolkit.
 RUN python3 -m venv /home/student/cuda \
-    && /home/student/cuda/bin/pip install --no-cache-dir "jax-cuda12-plugin[with-cuda]==0.10.0"
+    && /home/student/cuda/bin/pip install --no-cache-dir "jax-cuda12-plugin[with-cuda]==0.10.2"
 ENV PATH=/home/student/cuda/bin:$PATH NVIDIA_DRIVER_CAPABILITIES=compute,utility

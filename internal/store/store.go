@@ -20,9 +20,6 @@ import (
 // format is the version of the files that Put writes.
 const format = 1
 
-// ErrNewer marks a record that a later release wrote.
-var ErrNewer = errors.New("it was written by a newer release")
-
 // Store reads from a local folder and from shipped records, and writes to the folder.
 type Store struct {
 	Dir     string
@@ -75,7 +72,7 @@ func decode(packed []byte, record any) error {
 		return err
 	}
 	if e.Format > format {
-		return fmt.Errorf("%w, in format %d", ErrNewer, e.Format)
+		return fmt.Errorf("a newer release wrote it, in format %d", e.Format)
 	}
 	return json.Unmarshal(e.Record, record)
 }
