@@ -9,6 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/network"
 )
 
@@ -34,7 +35,7 @@ func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanati
 	if err != nil || len(graphs) == 0 {
 		return nil, err
 	}
-	scorer, _, err := m.scorer(ctx, graphs)
+	scorer, _, err := m.scorer(ctx, graphs, batch.NewPacker)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	if err != nil {
 		return nil, err
 	}
-	scorer, _, err := m.scorer(ctx, []*data.Graph{g})
+	scorer, _, err := m.scorer(ctx, []*data.Graph{g}, batch.NewPacker)
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 		return nil, err
 	}
 	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs), ClassNames: d.ClassNames}
-	scorer, b, err := m.scorer(ctx, d.Graphs)
+	scorer, b, err := m.scorer(ctx, d.Graphs, m.packing())
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +94,16 @@ func (m *Model) network() train.Model {
 	return m.Settings.network(m.Encoding.Width(), len(m.ClassNames))
 }
 
+// packing is the fastest way of packing graphs whose vertices need no results of their own.
+func (m *Model) packing() batch.Packing {
+	if m.Settings.steps() > 0 {
+		return batch.NewPacker
+	}
+	return batch.NewMergingPacker
+}
+
 // scorer encodes the graphs and opens the backend.
-func (m *Model) scorer(ctx context.Context, graphs []*data.Graph) (train.Scorer, *backend.Backend, error) {
+func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, pack batch.Packing) (train.Scorer, *backend.Backend, error) {
 	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
 		return train.Scorer{}, nil, err
 	}
@@ -110,7 +118,7 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph) (train.Scorer,
 	if err != nil {
 		return train.Scorer{}, nil, err
 	}
-	packer := batch.NewPacker(graphs, features, min(m.Settings.Batch, len(graphs)), dtypes.Float32)
+	packer := pack(graphs, features, min(m.Settings.Batch, len(graphs)), dtypes.Float32)
 	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
 		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
 	}

@@ -25,7 +25,7 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	if len(graphs) == 0 {
 		return nil, nil
 	}
-	scorer, _, err := m.scorer(ctx, graphs)
+	scorer, _, err := m.scorer(ctx, graphs, m.packing())
 	if err != nil {
 		return nil, err
 	}

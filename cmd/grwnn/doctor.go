@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/jupyter"
+	"github.com/grwnn/grwnn/internal/selfcheck"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -25,6 +26,7 @@ func doctorCommand() *cobra.Command {
 		Use: "doctor", Short: "Show what is installed, what is missing, and how to mend it", Args: arguments(0, 0),
 		Long: "Show what is installed, what is missing, and how to mend it.\nIt opens the backend, which installs the XLA plugin on first use.",
 	}
+	check := cmd.Flags().Bool("check", false, "also hold the backend's values and gradients against exact ones, and fail if they differ")
 	output := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
 		dir, err := cache.Path()
@@ -32,10 +34,16 @@ func doctorCommand() *cobra.Command {
 			return err
 		}
 		label, findings := "none", []finding{{Name: "backend"}, {"cache", true, dir}}
-		if b, err := backend.Open(cmd.Context()); err != nil {
-			findings[0].Detail = err.Error()
+		b, failure := backend.Open(cmd.Context())
+		if failure != nil {
+			findings[0].Detail = failure.Error()
 		} else {
 			label, findings[0].OK, findings[0].Detail = b.Label, true, b.Label+" ("+b.Hardware+")"
+		}
+		if *check && failure == nil {
+			var checked []finding
+			checked, failure = checkBackend(b)
+			findings = append(findings, checked...)
 		}
 		findings = append(findings, findPrograms(cmd)...)
 		for _, tool := range append([]cache.Package{backend.CPUPlugin}, jupyter.Tools()...) {
@@ -53,11 +61,25 @@ func doctorCommand() *cobra.Command {
 		}
 		var table plots.Table
 		for _, f := range findings {
-			table.Add(f.Name, map[bool]string{true: "ok", false: "missing"}[f.OK], f.Detail)
+			table.Add(f.Name, map[bool]string{true: "ok", false: "not ok"}[f.OK], f.Detail)
 		}
-		return output(map[string]any{"backend": label, "findings": findings}, table.String())
+		if err := output(map[string]any{"backend": label, "findings": findings}, table.String()); err != nil || !*check {
+			return err
+		}
+		return failure
 	}
 	return cmd
+}
+
+func checkBackend(b *backend.Backend) (findings []finding, err error) {
+	results, err := selfcheck.Run(b.Backend)
+	for _, r := range results {
+		findings = append(findings, finding{r.Case, r.Error <= selfcheck.Bound, fmt.Sprintf("values and gradients within %.1e of the exact ones", r.Error)})
+		if !findings[len(findings)-1].OK {
+			err = fmt.Errorf("%s is further than %g from the exact results", b.Label, selfcheck.Bound)
+		}
+	}
+	return findings, err
 }
 
 func findPrograms(cmd *cobra.Command) (findings []finding) {

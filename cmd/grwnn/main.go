@@ -37,7 +37,7 @@ Environment:
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(labCommand(), reproduceCommand(), infoCommand(), kernelCommand(), trainCommand(), cvCommand(),
-		predictCommand(), embedCommand(), exportCommand(), setupCommand(), doctorCommand())
+		predictCommand(), embedCommand(), benchCommand(args), exportCommand(), setupCommand(), doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

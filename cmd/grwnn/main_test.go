@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,7 +63,7 @@ func TestInfoKernelAndDoctor(t *testing.T) {
 	if stdout, _ := succeed(t, "kernel --lambda 0.01 MUTAG", triangle(t)); !strings.HasPrefix(stdout, "graph,1\n1,") || strings.Count(stdout, "\n") != 189 {
 		t.Errorf("%.100s", stdout)
 	}
-	if o := object(t, "findings", "doctor"); !strings.HasPrefix(o["backend"].(string), "xla:") {
+	if o := object(t, "findings", "doctor --check"); !strings.HasPrefix(o["backend"].(string), "xla:") || strings.Count(fmt.Sprint(o), "of the exact ones") != 3 {
 		t.Error(o)
 	}
 }
@@ -79,6 +80,12 @@ func TestTrainPredictEmbedAndCV(t *testing.T) {
 	}
 	folds := object(t, "accuracy_mean accuracy_std backend", "cv MUTAG --level quick"+tiny)["folds"].([]any)
 	Near(t, "fold 1 of 3", []float64{folds[1].(float64), float64(len(folds))}, []float64{trained["test_accuracy"].(float64), 3}, 1e-6)
+	measured := object(t, "results", "bench MUTAG"+tiny)["results"].([]any)[0].(map[string]any)
+	for _, key := range []string{"seconds_per_epoch", "compile_seconds", "first_epoch_seconds", "mean_iterations", "peak_bytes"} {
+		if value, _ := measured[key].(float64); value <= 0 {
+			t.Errorf("bench gives no %s: %v", key, measured)
+		}
+	}
 	if _, stderr := succeed(t, "train MUTAG --lambda 50"+tiny); !strings.Contains(stderr, "% diverged") {
 		t.Error(stderr)
 	}

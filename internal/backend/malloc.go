@@ -5,6 +5,8 @@ package backend
 #ifdef __GLIBC__
 #include <limits.h>
 #include <malloc.h>
+#include <stdint.h>
+#include <sys/mman.h>
 
 // XLA allocates its scratch space in every call. If glibc returns freed memory to the system, up to
 // half of a step goes on page faults. This must run before Go starts threads with arenas of their own.
@@ -12,6 +14,14 @@ __attribute__((constructor)) static void keep_freed_memory(void) {
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, INT_MAX);
 	mallopt(M_ARENA_MAX, 1);
+
+	// Grow the heap now, untouched, and ask for huge pages in it: a step sweeps over many megabytes.
+	const size_t size = (size_t)1 << 30, page = 1 << 21;
+	void *heap = malloc(size);
+	if (heap != NULL) {
+		madvise((void *)(((uintptr_t)heap + page) & ~(page - 1)), size - page, MADV_HUGEPAGE);
+		free(heap);
+	}
 }
 #endif
 */

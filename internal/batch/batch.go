@@ -32,10 +32,14 @@ type Packer struct {
 	slots    int
 	graphs   []*data.Graph
 	features [][]float32
-	tables   []*tables // of the graphs and, if they are directed, of their reverses
+	masks    [][]float64 // each vertex's entry in Mask; nil means 1
+	tables   []*tables   // of the graphs and, if they are directed, of their reverses
 
 	usualRows, usualChunks float64 // most full batches fit these
 }
+
+// Packing is NewPacker or NewMergingPacker.
+type Packing func(graphs []*data.Graph, features [][]float32, slots int, dtype dtypes.DType) *Packer
 
 // NewPacker prepares batches of up to slots graphs. Features holds each graph's rows of vertex
 // features, or is nil. Weights and features are packed as dtype.
@@ -102,12 +106,15 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 	if p.features != nil {
 		width = len(p.features[0]) / p.graphs[0].Order()
 	}
-	owner, features := make([]int32, 0, rows), make([]float32, rows*width)
+	owner, mask, features := make([]int32, 0, rows), make([]float64, rows), make([]float32, rows*width)
 	for slot, i := range picked {
 		if p.features != nil {
 			copy(features[len(owner)*width:], p.features[i])
 		}
-		for range p.graphs[i].Order() {
+		for v := range p.graphs[i].Order() {
+			if mask[len(owner)] = 1; p.masks != nil {
+				mask[len(owner)] = p.masks[i][v]
+			}
 			owner = append(owner, int32(slot))
 		}
 	}
@@ -119,7 +126,7 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 		present[slot] = 1
 	}
 
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, present, p.slots), reals(p.dtype, features, rows, width)}
+	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), reals(p.dtype, features, rows, width)}
 	for _, t := range p.tables {
 		packed = append(packed, t.pack(picked, rows, chunks, p.Format, p.dtype)...)
 	}

@@ -32,10 +32,10 @@ func TestAHubDoesNotWidenEveryRow(t *testing.T) {
 		edges = append(edges, data.Edge{From: 3000, To: v})
 	}
 	entries := 0
-	for _, tensor := range NewPacker([]*data.Graph{Must(data.NewGraph(3001, edges))(t)}, nil, 1, dtypes.Float32).Pack([]int{0}) {
+	for _, tensor := range NewPacker([]*data.Graph{Must(data.NewGraph(3001, edges))(t)}, nil, 1, dtypes.Float32).Pack([]int{0})[4:] { // the adjacency
 		entries += tensor.Size()
 	}
-	if entries > 5*3001 {
+	if entries > 3*3001 {
 		t.Errorf("%d entries for 3000 edges", entries)
 	}
 }

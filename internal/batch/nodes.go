@@ -14,7 +14,7 @@ type Graphs struct {
 	Member *Node
 	// Owner [n] is the slot of each row's graph, or G for padding.
 	Owner *Node
-	// Mask [n] is 1 for a vertex and 0 for padding.
+	// Mask [n] is 1 for a vertex and 0 for padding. For merged vertices it is the root of their number.
 	Mask *Node
 	// Present [G] is 1 for a slot that holds a graph.
 	Present *Node
@@ -45,14 +45,13 @@ func (f Format) Read(nodes []*Node) Graphs {
 		return a
 	}
 
-	b := Graphs{Owner: next(), Present: next(), Features: next(), Adjacency: adjacency()}
+	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next(), Adjacency: adjacency()}
 	if b.Reverse = b.Adjacency; f.Directed {
 		b.Reverse = adjacency()
 	}
 	g, dtype, slots := b.Owner.Graph(), b.Present.DType(), b.Present.Shape().Dim(0)
 	slot := Iota(g, shapes.Make(dtypes.Int32, slots, b.Owner.Shape().Dim(0)), 0)
 	b.Member = ConvertDType(Equal(slot, InsertAxes(b.Owner, 0)), dtype)
-	b.Mask = ConvertDType(LessThan(b.Owner, Const(g, int32(slots))), dtype)
 	return b
 }
 

@@ -52,6 +52,10 @@ func installKernel(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	// A cell's workspace needs more of the modules than a build does, and must find them offline.
+	if err := cache.Run(ctx, nil, "go", "-C", source, "mod", "download"); err != nil {
+		return err
+	}
 	if err := cache.Run(ctx, nil, "go", "-C", source, "build", "-o", filepath.Join(dir, "bin", "gonb"), "github.com/janpfeifer/gonb"); err != nil {
 		return err
 	}

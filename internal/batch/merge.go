@@ -1,0 +1,123 @@
+package batch
+
+import (
+	"math"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// worthwhile is the share of vertices that merging must remove, to repay the weights that it puts on edges.
+const worthwhile = 0.1
+
+// maxRounds bounds the refinement. A graph that needs more, such as a long path, stays as it is.
+const maxRounds = 64
+
+// NewMergingPacker is NewPacker for walk kernels alone. Vertices that no walk can tell apart have
+// the same z, so each class of them becomes one row. With that row's Mask the root of the class's
+// size, and the edges scaled to match, kernel values, gradients and norms are all unchanged, and a
+// symmetric adjacency stays symmetric.
+func NewMergingPacker(graphs []*data.Graph, features [][]float32, slots int, dtype dtypes.DType) *Packer {
+	classes, counts, before, after := make([][]int, len(graphs)), make([]int, len(graphs)), 0, 0
+	for i, g := range graphs {
+		classes[i], counts[i] = stableColouring(g, features[i])
+		before, after = before+g.Order(), after+counts[i]
+	}
+	if float64(after) > (1-worthwhile)*float64(before) {
+		return NewPacker(graphs, features, slots, dtype)
+	}
+	merged, kept, roots := make([]*data.Graph, len(graphs)), make([][]float32, len(graphs)), make([][]float64, len(graphs))
+	for i, g := range graphs {
+		merged[i], kept[i], roots[i] = quotient(g, features[i], classes[i], counts[i])
+	}
+	p := NewPacker(merged, kept, slots, dtype)
+	p.masks = roots
+	return p
+}
+
+// stableColouring refines the vertices' features by their neighbours' colours until no class splits
+// (Weisfeiler and Leman). Colours are 64-bit hashes. Classes are numbered by their first vertex.
+func stableColouring(g *data.Graph, features []float32) (classes []int, count int) {
+	n, sides := g.Order(), []*data.Graph{g}
+	if g.Directed() {
+		sides = append(sides, g.Reverse()) // the backward pass walks the other way
+	}
+	colours, next, classes := make([]uint64, n), make([]uint64, n), make([]int, n)
+	for at, x := range features {
+		v := at / (len(features) / n)
+		colours[v] = scramble(colours[v] + uint64(math.Float32bits(x)))
+	}
+	seen := make(map[uint64]int)
+	for range maxRounds {
+		clear(seen)
+		for v, colour := range colours {
+			class, known := seen[colour]
+			if !known {
+				class = len(seen)
+				seen[colour] = class
+			}
+			classes[v] = class
+		}
+		if len(seen) == count || len(seen) == n {
+			return classes, len(seen)
+		}
+		count = len(seen)
+		for v, colour := range colours {
+			for _, side := range sides {
+				colour = scramble(colour)
+				for u, weight := range side.Neighbours(v) {
+					colour += scramble(colours[u] ^ scramble(math.Float64bits(weight)))
+				}
+			}
+			next[v] = scramble(colour)
+		}
+		colours, next = next, colours
+	}
+	for v := range classes {
+		classes[v] = v
+	}
+	return classes, n
+}
+
+// scramble is the output function of the SplitMix64 generator.
+func scramble(x uint64) uint64 {
+	x += 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
+}
+
+// quotient returns the graph of the classes, their features, and the roots of their sizes.
+func quotient(g *data.Graph, features []float32, classes []int, count int) (merged *data.Graph, kept []float32, roots []float64) {
+	width, firsts := len(features)/g.Order(), make([]int, 0, count)
+	roots = make([]float64, count)
+	for v, class := range classes {
+		if roots[class]++; class == len(firsts) {
+			firsts, kept = append(firsts, v), append(kept, features[v*width:][:width]...)
+		}
+	}
+	for class, size := range roots {
+		roots[class] = math.Sqrt(size)
+	}
+	var edges []data.Edge
+	into := make([]float64, count)
+	for from, v := range firsts {
+		for u, weight := range g.Neighbours(v) {
+			into[classes[u]] += weight
+		}
+		for u := range g.Neighbours(v) {
+			to := classes[u]
+			if into[to] > 0 && (g.Directed() || from <= to) {
+				edges = append(edges, data.Edge{From: from, To: to, Weight: into[to] * roots[from] / roots[to]})
+			}
+			into[to] = 0
+		}
+	}
+	build := data.NewGraph
+	if g.Directed() {
+		build = data.NewDirectedGraph
+	}
+	merged, _ = build(count, edges) // each edge is valid and listed once
+	return merged, kept, roots
+}

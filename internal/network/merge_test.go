@@ -1,0 +1,46 @@
+package network
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/batch"
+	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
+	// A hub with leaves of two features, two weights and two directions; a clique beside isolated vertices.
+	var spokes []data.Edge
+	for v := 1; v <= 80; v++ {
+		if spokes = append(spokes, data.Edge{To: v, Weight: []float64{0.5, 1}[v/2%2]}); v > 50 {
+			spokes[v-1].From, spokes[v-1].To = v, 0
+		}
+	}
+	features := [][]float32{slices.Repeat([]float32{1, 0, 0, 1}, 41)[:2*81], slices.Repeat([]float32{1, 2}, 9)}
+	for _, build := range []func(int, []data.Edge) (*data.Graph, error){data.NewGraph, data.NewDirectedGraph} {
+		m, graphs := GRWNN{Shape: shape("sigmoid", 2)}, []*data.Graph{Must(build(81, spokes))(t), Complete(6, 3)}
+		f := newFixture(t, m, false)
+		var results [][][]float64
+		var rows []int
+		for _, pack := range []batch.Packing{batch.NewPacker, batch.NewMergingPacker} {
+			f.packer = pack(graphs, features, 3, dtypes.Float64)
+			results = append(results, f.compute(t, func(in train.Input, params []*Node) []*Node {
+				out := m.Forward(in)
+				rows = append(rows, in.Graphs.Mask.Shape().Size())
+				return append(Gradient(ReduceAllSum(Sin(out.Logits)), params...), out.Embedding, out.Solve.Forward.Iterations)
+			}))
+		}
+		for i, want := range results[0] {
+			Near(t, fmt.Sprint("output ", i), results[1][i], want, 1e-9)
+		}
+		if rows[0] <= 90 || rows[1] != batch.Block {
+			t.Errorf("%d rows became %d", rows[0], rows[1])
+		}
+	}
+}
