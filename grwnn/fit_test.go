@@ -62,16 +62,17 @@ func TestItLearnsAndKeepsTheBestEpoch(t *testing.T) {
 	Near(t, "a graph alone", Must(m.Predict(t.Context(), mutag.Graphs[7]))(t)[0].Embedding, all[7].Embedding, 1e-3)
 }
 
-// If these numbers change on purpose, raise network.Revision and make the shipped records again.
+// If these numbers change on purpose, raise the model's revision and make the shipped records again.
 func TestTheNumbersOfThisRevision(t *testing.T) {
-	for model, want := range map[int]map[string][]float64{1: {
-		"grwnn":       {0.647045, 0.619182, 0.611868},
-		"grwnn-fixed": {0.646917, 0.615408, 0.614405},
-	}}[network.Revision] {
-		Near(t, model, losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01})), want, 1e-4)
+	golden := map[string][]float64{
+		"grwnn 1":       {0.647045, 0.619182, 0.611868},
+		"grwnn-fixed 1": {0.646917, 0.615408, 0.614405},
+		"rwnn2 1":       {1, 1, 1},
 	}
-	if network.Revision != 1 {
-		t.Error("this revision has no numbers yet")
+	for model, revision := range map[string]int{"grwnn": network.Revision, "grwnn-fixed": network.Revision, "rwnn2": network.RWNNRevision} {
+		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
+		t.Logf("%s: %.6f", model, got)
+		Near(t, model, got, golden[fmt.Sprint(model, " ", revision)], 1e-4)
 	}
 }
 

@@ -101,11 +101,12 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 		"panel", "dataset", "backend", "hidden_graphs", "hidden_vertices", "lambda", "forward_iterations", "folds",
 		"accuracy_mean", "accuracy_std", "validation_accuracy_chosen", "validation_accuracy_late", "published_mean", "published_std",
 	}
-	theirs := plots.Series{Name: "published", Style: plots.Dashed, Colour: plots.Grey}
+	theirs := plots.Series{Name: "published test accuracy", Style: plots.Dashed, Colour: plots.Grey}
 	for _, q := range paper {
 		theirs.X, theirs.Y, theirs.Spread = append(theirs.X, q.x), append(theirs.Y, q.value), append(theirs.Spread, q.spread)
 	}
-	ours := plots.Series{Name: "measured", Style: plots.Joined, Colour: plots.Blue}
+	ours := plots.Series{Name: "measured on the test graphs", Style: plots.Joined, Colour: plots.Blue}
+	trained := plots.Series{Name: "measured on the validation graphs, in the last epochs", Style: plots.Rings, Colour: plots.Red}
 	for i, score := range p.scores {
 		x, first, runs := float64(p.points[i]), score.Records[0], float64(len(score.Records))
 		var iterations, chosen, lately float64
@@ -115,6 +116,7 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 			chosen += r.Chosen().Validation.Accuracy / runs
 			lately += late(r.Epochs, validationAccuracy) / runs
 		}
+		trained.X, trained.Y = ours.X, append(trained.Y, 100*lately)
 		beside, numbers := "–", []any{"", ""}
 		if at := slices.Index(theirs.X, x); at >= 0 {
 			beside, numbers = fmt.Sprintf("%.1f ± %.1f", theirs.Y[at], theirs.Spread[at]), []any{theirs.Y[at] / 100, theirs.Spread[at] / 100}
@@ -126,9 +128,9 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 			p.name, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std, chosen, lately,
 		}, numbers...)...)
 	}
-	chart := plots.Chart{XLabel: p.axis, YLabel: "test accuracy (%)", Series: []plots.Series{ours}}
+	chart := plots.Chart{XLabel: p.axis, YLabel: "accuracy (%)", Series: []plots.Series{ours, trained}}
 	if len(paper) > 0 {
-		chart.Series, chart.YRange = []plots.Series{theirs, ours}, [2]float64{30, 80}
+		chart.Series, chart.YRange = []plots.Series{theirs, ours, trained}, [2]float64{25, 75}
 	}
 	exhibit.Figure.Panels = append(exhibit.Figure.Panels, chart)
 }

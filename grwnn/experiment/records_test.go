@@ -37,6 +37,11 @@ func TestRecordedFigure2(t *testing.T) {
 	if rise := Must(strconv.ParseFloat(rows[6][8], 64))(t) - Must(strconv.ParseFloat(rows[0][8], 64))(t); len(rows) != 14 || rise < 0.15 {
 		t.Errorf("%d points, and a rise of %v", len(rows), rise)
 	}
+	for _, row := range rows { // the notebook says that late validation accuracy follows the published curve
+		if gap := Must(strconv.ParseFloat(row[11], 64))(t) - Must(strconv.ParseFloat(row[12], 64))(t); math.Abs(gap) > 0.03 {
+			t.Error(row)
+		}
+	}
 }
 
 func TestRecordedCrossValidations(t *testing.T) {

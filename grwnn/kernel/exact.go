@@ -53,6 +53,16 @@ type pair struct {
 	s, p, q []float64
 }
 
+// productOf returns the pair and its product graph.
+func productOf(g, h *data.Graph, o Options) (pair, *data.Graph, error) {
+	p, err := newPair(g, h, o)
+	if err != nil {
+		return pair{}, nil, err
+	}
+	w, err := p.product()
+	return p, w, err
+}
+
 func newPair(g, h *data.Graph, o Options) (pair, error) {
 	n, c := g.Order(), h.Order()
 	if o.Labelled && (len(g.Labels) == 0 || len(g.Labels) != len(h.Labels)) {
@@ -110,20 +120,13 @@ func (p pair) product() (*data.Graph, error) {
 // Product returns the direct product graph, whose adjacency matrix is W. Vertex v of g and vertex i
 // of h make its vertex v·c + i, where c is the order of h.
 func Product(g, h *data.Graph, o Options) (*data.Graph, error) {
-	p, err := newPair(g, h, o)
-	if err != nil {
-		return nil, err
-	}
-	return p.product()
+	_, w, err := productOf(g, h, o)
+	return w, err
 }
 
 // Walks returns qᵀWˡp for l = 0 to longest: the number of common walks of each length, without λ.
 func Walks(g, h *data.Graph, longest int, o Options) ([]float64, error) {
-	p, err := newPair(g, h, o)
-	if err != nil {
-		return nil, err
-	}
-	w, err := p.product()
+	p, w, err := productOf(g, h, o)
 	if err != nil {
 		return nil, err
 	}
@@ -160,11 +163,7 @@ func Exact(g, h *data.Graph, o Options) (*Solution, error) {
 	if n*c > maxExact {
 		return nil, fmt.Errorf("the product graph has %d vertices, and Exact takes at most %d: use Matrix or Layer", n*c, maxExact)
 	}
-	p, err := newPair(g, h, o)
-	if err != nil {
-		return nil, err
-	}
-	w, err := p.product()
+	p, w, err := productOf(g, h, o)
 	if err != nil {
 		return nil, err
 	}

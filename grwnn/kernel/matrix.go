@@ -124,11 +124,7 @@ func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(l
 func eachProduct(ctx context.Context, rows, columns []*data.Graph, symmetric bool, o Options, value func(pair, *data.Graph) (float64, error)) (*mat.Dense, error) {
 	m := mat.NewDense(len(rows), len(columns), nil)
 	fill := func(i, j int) error {
-		p, err := newPair(rows[i], columns[j], o)
-		if err != nil {
-			return err
-		}
-		w, err := p.product()
+		p, w, err := productOf(rows[i], columns[j], o)
 		if err != nil {
 			return err
 		}
