@@ -67,11 +67,10 @@ func TestTheNumbersOfThisRevision(t *testing.T) {
 	golden := map[string][]float64{
 		"grwnn 1":       {0.647045, 0.619182, 0.611868},
 		"grwnn-fixed 1": {0.646917, 0.615408, 0.614405},
-		"rwnn2 1":       {1, 1, 1},
+		"rwnn2 1":       {0.563245, 0.441843, 0.442961},
 	}
 	for model, revision := range map[string]int{"grwnn": network.Revision, "grwnn-fixed": network.Revision, "rwnn2": network.RWNNRevision} {
 		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
-		t.Logf("%s: %.6f", model, got)
 		Near(t, model, got, golden[fmt.Sprint(model, " ", revision)], 1e-4)
 	}
 }
