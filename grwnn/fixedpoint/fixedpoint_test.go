@@ -71,7 +71,8 @@ func TestTheProgramDoesNotGrowWithTheIterations(t *testing.T) {
 
 // The series 1 + r + r² + … is 1/(1 − r), and its derivative is 1/(1 − r)².
 func ExampleSolve() {
-	out := MustNewExec(simplego.GetBackend(), func(r *Node) []*Node {
+	backend, _ := simplego.New("ops_sequential")
+	out := MustNewExec(backend, func(r *Node) []*Node {
 		sum := fixedpoint.Solve(fixedpoint.Problem{
 			Map:    func(use fixedpoint.Use, z *Node) *Node { return Mul(use(r), z) },
 			Start:  OnesLike(r),

@@ -26,6 +26,10 @@ const (
 	PureGo = "go"
 )
 
+// PureGoConfig runs operations one after another. The parallel scheduler of this GoMLX now and then
+// hangs or panics on a While.
+const PureGoConfig = "go:ops_sequential"
+
 // Backend is an open GoMLX backend.
 type Backend struct {
 	backends.Backend
@@ -89,6 +93,8 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 		return openCPU(ctx, notices)
 	case CUDA:
 		return openCUDA(ctx)
+	case PureGo:
+		config = PureGoConfig
 	}
 	b, err := guarded(func() (backends.Backend, error) { return backends.NewWithConfig(config) })
 	if err != nil {

@@ -27,7 +27,7 @@ func XLA(t testing.TB) backends.Backend {
 // OnBothBackends runs a test on XLA and on the pure-Go backend.
 func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
 	t.Run("xla", func(t *testing.T) { test(t, XLA(t)) })
-	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGo))(t)) })
+	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGoConfig))(t)) })
 }
 
 // EmptyCache gives the test a cache with the installed tools, and no data or records.
