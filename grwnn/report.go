@@ -96,7 +96,7 @@ func (r Report) Trouble() string {
 	if !(diverged+capped+skipped+r.Test.Diverged+r.Test.Capped > 0) {
 		return ""
 	}
-	return fmt.Sprintf("of the pairs of an input graph and a hidden graph, %.2g%% diverged and %.2g%% stopped at the cap in training, "+
-		"and %.2g%% and %.2g%% in the test; %.0f steps were skipped. A smaller λ converges",
+	return fmt.Sprintf("Of the pairs of an input graph and a hidden graph, %.2g%% diverged and %.2g%% stopped at the cap in training, "+
+		"and %.2g%% and %.2g%% in the test; %.0f steps were skipped. A smaller λ converges.",
 		100*diverged, 100*capped, 100*r.Test.Diverged, 100*r.Test.Capped, skipped)
 }

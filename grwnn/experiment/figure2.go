@@ -96,7 +96,7 @@ func figure2Panels(subject *Subject, plan Plan) []*sweepPanel {
 func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 	exhibit.Summary.Header = []string{"hidden graphs", "vertices", "λ", "forward iterations", "folds", "test accuracy (%)", "published (%)", "validation, chosen epoch (%)", "validation, late (%)"}
 	exhibit.Summary.Caption = "The test score is of the epoch with the lowest validation loss. Iterations and the late validation accuracy " +
-		"are means over the last tenth of the epochs. The published values are means over ten folds."
+		"are means over the last tenth of the epochs. The published values are means over ten folds, after 300 epochs."
 	exhibit.Numbers.Header = []string{
 		"panel", "dataset", "backend", "hidden_graphs", "hidden_vertices", "lambda", "forward_iterations", "folds",
 		"accuracy_mean", "accuracy_std", "validation_accuracy_chosen", "validation_accuracy_late", "published_mean", "published_std",
