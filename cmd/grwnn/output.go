@@ -32,7 +32,9 @@ func spelled(x float64) any {
 	return x
 }
 
-func notice(cmd *cobra.Command, text string) { cmd.PrintErrln("Notice: " + strings.TrimSuffix(text, ".") + ".") }
+func notice(cmd *cobra.Command, text string) {
+	cmd.PrintErrln("Notice: " + strings.TrimSuffix(text, ".") + ".")
+}
 
 // progress returns a function that keeps one line up to date on a terminal, and elsewhere prints
 // a line every few seconds.

@@ -132,7 +132,7 @@ func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, 
 	j := &Jupyter{Notebooks: filepath.Join(source, "notebooks"), python: filepath.Join(dirs[lab.Folder], "bin", "python")}
 	j.env = append(os.Environ(), sourceVariable+"="+source, "PATH="+path+os.Getenv("PATH"), "JUPYTER_PATH="+dirs[kernel.Folder],
 		"GRWNN_CACHE="+filepath.Dir(state))
-	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE"} {
+	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE", "NPM_CONFIG_CACHE"} {
 		j.env = append(j.env, name+"="+filepath.Join(state, strings.ToLower(name)))
 	}
 	if dir := os.Getenv("GRWNN_DATA"); dir != "" { // cells run in another folder
