@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
 )
 
 // Method is a way of finding the fixed point.
@@ -38,13 +40,13 @@ func (s series) solve(b, weight *Node) Pass {
 		panic(fmt.Errorf("the method is %q, but must be %s, %s or %s", s.Method, Iteration, Anderson, ConjugateGradients))
 	}
 
-	residual := Sub(Add(b, s.apply(outside, z)), z)
+	residual := Sub(Add(b, s.apply(compat.Outside, z)), z)
 	proof := LogicalAnd(GreaterOrEqual(z, ZerosLike(z)), LessOrEqual(residual, MulScalar(b, 0.5)))
-	faults := s.perSystem(outside, ConvertDType(LogicalNot(proof), z.DType()))
+	faults := s.perSystem(compat.Outside, ConvertDType(LogicalNot(proof), z.DType()))
 	// A loop that ended before the cap has met the tolerance, in the norm that the settings ask for.
-	unfinished := LogicalNot(atMostZero(s.shortfall(outside, residual, z)))
+	unfinished := LogicalNot(atMostZero(s.shortfall(compat.Outside, residual, z)))
 	unproved := LogicalOr(LogicalNot(atMostZero(faults)), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
-	again := BroadcastToShape(s.spread(outside, ConvertDType(unproved, z.DType())), s.shape)
+	again := BroadcastToShape(s.spread(compat.Outside, ConvertDType(unproved, z.DType())), s.shape)
 
 	pass := s.sum(Mul(b, again), weight)
 	pass.Solution = StopGradient(Add(pass.Solution, Mul(z, OneMinus(again))))

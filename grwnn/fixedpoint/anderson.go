@@ -17,8 +17,8 @@ func (s series) anderson(b *Node) (count, z *Node) {
 	// The state is the count, z, g(z), the last f and g, the older changes of f and of g, newest
 	// first, and the inner products among those of f. It starts one step after z = 0.
 	const older = depth - 1
-	zero, noProduct := ZerosLike(b), ZerosLike(s.perSystem(outside, b))
-	start := slices.Concat([]*Node{Const(b.Graph(), int32(1)), b, bounded(Add(b, s.apply(outside, b))), b, b},
+	zero, noProduct := ZerosLike(b), ZerosLike(s.perSystem(compat.Outside, b))
+	start := slices.Concat([]*Node{Const(b.Graph(), int32(1)), b, bounded(Add(b, s.apply(compat.Outside, b))), b, b},
 		slices.Repeat([]*Node{zero}, 2*older), slices.Repeat([]*Node{noProduct}, older*older))
 	state := compat.Loop(start,
 		func(use Use, state []*Node) *Node {

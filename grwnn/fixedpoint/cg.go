@@ -10,7 +10,7 @@ import (
 // A system whose matrix shows itself not positive definite has no sum, and stops.
 func (s series) conjugateGradients(b *Node) (count, z *Node) {
 	// The state is the count, z, the residual, the direction, and each system's squared residual.
-	state := compat.Loop([]*Node{Const(b.Graph(), int32(0)), ZerosLike(b), b, b, s.dot(outside, b, b)},
+	state := compat.Loop([]*Node{Const(b.Graph(), int32(0)), ZerosLike(b), b, b, s.dot(compat.Outside, b, b)},
 		func(use Use, state []*Node) *Node { return s.unmet(state[0], s.shortfall(use, state[2], state[1])) },
 		func(use Use, state []*Node) []*Node {
 			z, residual, direction, squared := state[1], state[2], state[3], state[4]

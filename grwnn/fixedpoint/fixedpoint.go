@@ -146,14 +146,14 @@ func Solve(problem Problem, settings Settings) *Result {
 	selfAdjoint := problem.Transpose == nil && stop == problem.Start && !settings.BackwardSolve
 
 	result := &Result{
-		First:   problem.Sum(outside, Mul(q, p)),
+		First:   problem.Sum(compat.Outside, Mul(q, p)),
 		Forward: series{problem.Map, problem.Sum, problem.Spread, shape, settings}.solve(problem.Start, nil),
 	}
 	z := result.Forward.Solution
-	later := problem.Map(outside, z) // z − p, without the cancellation
+	later := problem.Map(compat.Outside, z) // z − p, without the cancellation
 	inputs := append([]*Node{p, q}, problem.Params...)
-	result.Rest = compat.CustomGradient(problem.Sum(outside, Mul(q, later)), inputs, func(upstream *Node) []*Node {
-		weight, x := problem.Spread(outside, upstream), z
+	result.Rest = compat.CustomGradient(problem.Sum(compat.Outside, Mul(q, later)), inputs, func(upstream *Node) []*Node {
+		weight, x := problem.Spread(compat.Outside, upstream), z
 		if !selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
@@ -168,9 +168,6 @@ func Solve(problem Problem, settings Settings) *Result {
 	})
 	return result
 }
-
-// outside is the Use of code that runs in no loop.
-func outside(n *Node) *Node { return n }
 
 // automaticGradient differentiates one application of Map. It does so by copies of the parameters,
 // so that a parameter computed from another is not counted twice.

@@ -66,7 +66,7 @@ func (s series) excess(state []*Node, weight *Node) *Node {
 // passes over memory that this takes are made only at the cap.
 func (s series) outcome(b *Node, state []*Node) *Node {
 	bound, veto := limits(b.DType())
-	systems := s.perSystem(outside, state[1]).Shape().Dimensions
+	systems := s.perSystem(compat.Outside, state[1]).Shape().Dimensions
 	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
 	return compat.When(LogicalNot(s.belowCap(state[0])), all(Converged), b, func(use Use, one *Node) *Node {
 		count, z, before := use(state[0]), Mul(use(state[1]), one), use(state[2])

@@ -106,19 +106,17 @@ func (l Layer) Build() *fixedpoint.Result {
 
 	if l.Probabilistic {
 		mass := func(x *Node) *Node {
-			sum := product.sum(outside, BroadcastToDims(x, dimensions...))
+			sum := product.sum(compat.Outside, BroadcastToDims(x, dimensions...))
 			return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
 		}
 		startMass := mass(problem.Start)
 		both := Mul(startMass, mass(cmp.Or(problem.Stop, problem.Start)))
 		result.First, result.Rest = Div(result.First, both), Div(result.Rest, both)
-		result.Forward.Solution = Mul(result.Forward.Solution, product.spread(outside, StopGradient(Reciprocal(startMass))))
+		result.Forward.Solution = Mul(result.Forward.Solution, product.spread(compat.Outside, StopGradient(Reciprocal(startMass))))
 	}
 	result.Forward.Solution = layout.load(result.Forward.Solution)
 	return result
 }
-
-func outside(n *Node) *Node { return n }
 
 // productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
 type productGraph struct {
@@ -139,7 +137,7 @@ func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
 // the automatic gradient. XLA shares its products with those of the last forward step.
 func (p productGraph) gradient(weight, x, z *Node) []*Node {
 	sx := Mul(p.s, x)
-	ahead, behind := p.graphs.Adjacency.Times(outside, Mul(p.s, z), p.rowAxis()), p.graphs.Reverse.Times(outside, sx, p.rowAxis())
+	ahead, behind := p.graphs.Adjacency.Times(compat.Outside, Mul(p.s, z), p.rowAxis()), p.graphs.Reverse.Times(compat.Outside, sx, p.rowAxis())
 	return []*Node{
 		Mul(weight, Add(Mul(x, p.mix(p.h, ahead)), Mul(z, p.mix(p.h, behind)))),
 		p.outer(Mul(weight, sx), ahead),

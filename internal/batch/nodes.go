@@ -57,9 +57,8 @@ func (f Format) Read(nodes []*Node) Graphs {
 
 // Propagate returns A·x for x [n, d], whose rows of padding must be zero. It has a gradient by x.
 func (b Graphs) Propagate(x *Node) *Node {
-	outside := func(n *Node) *Node { return n }
-	return compat.CustomGradient(b.Adjacency.Times(outside, x, 0), []*Node{x}, func(upstream *Node) []*Node {
-		return []*Node{b.Reverse.Times(outside, Mul(upstream, InsertAxes(b.Mask, -1)), 0)}
+	return compat.CustomGradient(b.Adjacency.Times(compat.Outside, x, 0), []*Node{x}, func(upstream *Node) []*Node {
+		return []*Node{b.Reverse.Times(compat.Outside, Mul(upstream, InsertAxes(b.Mask, -1)), 0)}
 	})
 }
 

@@ -89,3 +89,6 @@ func private(object reflect.Value, name string) reflect.Value {
 	field := object.FieldByName(name)
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
+
+// Outside is the use function of code that runs in no loop.
+func Outside(n *Node) *Node { return n }
