@@ -39,12 +39,12 @@ func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanati
 	if err != nil {
 		return nil, err
 	}
-	var all []Explanation
+	all := make([]Explanation, len(graphs))
 	err = scorer.Look(ctx, network.Contributions{GRWNN: geometric}, m.weights, scorer.Packer.All(), func(picked []int, out [][]float64) {
 		parts := out[3]
 		for slot, i := range picked {
 			n, outcomes := graphs[i].Order(), out[4][slot*geometric.HiddenGraphs:][:geometric.HiddenGraphs]
-			all = append(all, Explanation{int(out[0][slot]), out[1][slot], out[2][slot], parts[:n:n], fixedpoint.Outcome(slices.Max(outcomes))})
+			all[i] = Explanation{int(out[0][slot]), out[1][slot], out[2][slot], parts[:n:n], fixedpoint.Outcome(slices.Max(outcomes))}
 			parts = parts[n:]
 		}
 	})

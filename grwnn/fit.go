@@ -122,5 +122,8 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, pack batch.Pac
 	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
 		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
 	}
+	if b.Label != backend.CUDA {
+		packer = train.InParts(m.network(), packer)
+	}
 	return train.Scorer{Backend: b.Backend, Model: m.network(), Lambda: m.Settings.Lambda, Packer: packer}, b, nil
 }

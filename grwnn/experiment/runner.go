@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/notebooks/results"
@@ -104,7 +104,7 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 		return cmp.Or(cmp.Compare(cost(y), cost(x)), cmp.Compare(y.Settings.Lambda, x.Settings.Lambda), x.Fold-y.Fold, cmp.Compare(a, b))
 	})
 	s.start, s.runs = time.Now(), len(keys)
-	workers := min(len(keys), runtime.GOMAXPROCS(0))
+	workers := min(len(keys), backend.Cores)
 	for _, record := range records {
 		s.work += cost(record)
 		workers = min(workers, s.fitInMemory(record.Settings))

@@ -85,7 +85,7 @@ func (l Layer) Build() *fixedpoint.Result {
 	}
 	mask := stored(Reshape(l.Graphs.Mask, n, 1, 1))
 	dimensions := layout.store(BroadcastToDims(l.Lambda, n, count, c)).Shape().Dimensions
-	product := productGraph{layout, l.Graphs, BroadcastToDims(stored(l.Similarity), dimensions...), layout.storeHidden(Mul(l.Hidden, l.Lambda))}
+	product := productGraph{layout, l.Graphs, BroadcastToDims(stored(l.Similarity), dimensions...), compat.Stored(layout.storeHidden(Mul(l.Hidden, l.Lambda))), map[stepKey]step{}}
 
 	problem := fixedpoint.Problem{
 		Map:        product.walk(l.Graphs.Adjacency),
@@ -123,24 +123,43 @@ type productGraph struct {
 	layout
 	graphs Graphs
 	s, h   *Node // h includes λ
+	steps  map[stepKey]step
+}
+
+// step holds the stages of one product with λW: s ⊙ z, then A times that, then that times λH.
+type step struct{ scaled, spread, mixed *Node }
+
+type stepKey struct {
+	adjacency *batch.Adjacency
+	z         *Node
+}
+
+// step builds the stages once for each z, so that the gradient shares those of the last product.
+func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step {
+	st, built := p.steps[stepKey{a, z}]
+	if !built {
+		st.scaled = compat.Stored(Mul(use(p.s), z))
+		st.spread = a.Times(use, st.scaled, p.rowAxis())
+		if st.mixed = p.mix(use(p.h), st.spread); use(p.s) == p.s {
+			st.mixed = compat.Stored(st.mixed)
+		}
+		p.steps[stepKey{a, z}] = st
+	}
+	return st
 }
 
 // walk returns the product with z by the paper's Proposition 1: s ⊙ (A (s ⊙ z) H).
 func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
-	return func(use fixedpoint.Use, z *Node) *Node {
-		s := use(p.s)
-		return Mul(s, p.mix(use(p.h), a.Times(use, Mul(s, z), p.rowAxis())))
-	}
+	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
 }
 
 // gradient differentiates weight·xᵀ(λW)z by s and h. Written out, it is several times as fast as
-// the automatic gradient. XLA shares its products with those of the last forward step.
+// the automatic gradient.
 func (p productGraph) gradient(weight, x, z *Node) []*Node {
-	sx := Mul(p.s, x)
-	ahead, behind := p.graphs.Adjacency.Times(compat.Outside, Mul(p.s, z), p.rowAxis()), p.graphs.Reverse.Times(compat.Outside, sx, p.rowAxis())
+	ahead, behind := p.step(compat.Outside, p.graphs.Adjacency, z), p.step(compat.Outside, p.graphs.Reverse, x)
 	return []*Node{
-		Mul(weight, Add(Mul(x, p.mix(p.h, ahead)), Mul(z, p.mix(p.h, behind)))),
-		p.outer(Mul(weight, sx), ahead),
+		Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed))),
+		p.outer(Mul(weight, behind.scaled), ahead.spread),
 	}
 }
 

@@ -71,7 +71,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		return b, nil
 	}
 	if _, found := nvidiaCard(ctx); found {
-		b, err := openCUDA(ctx)
+		b, err := openCUDA(ctx, notices)
 		if err == nil {
 			return b, nil
 		}
@@ -92,7 +92,7 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 	case CPU, "xla":
 		return openCPU(ctx, notices)
 	case CUDA:
-		return openCUDA(ctx)
+		return openCUDA(ctx, notices)
 	case PureGo:
 		config = PureGoConfig
 	}

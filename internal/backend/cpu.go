@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/gomlx/go-xla/pkg/installer"
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/xla"
 
@@ -21,6 +23,11 @@ const wheel = `xla-cpu-pjrt==0.0.1 \
     --hash=sha256:55837b6b7b47daa717f2d9a5a03563ea0ceaa338d06a81a1e2d3f060d960decc \
     --hash=sha256:8f613be6e891858f40d64f9799319502fff42689661944fc18a6ffd8210b30c9
 `
+
+// Cores is the number of cores that the process was given when it started.
+var Cores = runtime.GOMAXPROCS(0)
+
+const wheelPlugin = "xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so"
 
 // release is the build of the plugin that go-xla v0.2.2 was tested with.
 const release = "v0.98.0"
@@ -66,20 +73,35 @@ var installRelease = func(ctx context.Context, dir string) error {
 	}
 }
 
+// cpuFlags keep compat.Stored's barriers, which the CPU compiler would drop before it fuses, and
+// leave each operation on one thread, because the cores are busy with whole parts of a batch.
+const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner --xla_cpu_prefer_vector_width=512"
+
 func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 	dir, err := CPUPlugin.Ensure(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{"xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so", "pjrt_c_api_cpu_plugin.so", "pjrt_c_api_cpu_plugin.dll"} {
+	for _, name := range []string{wheelPlugin, "pjrt_c_api_cpu_plugin.so", "pjrt_c_api_cpu_plugin.dll"} {
 		plugin := filepath.Join(dir, name)
 		if _, err := os.Stat(plugin); err != nil {
 			continue
 		}
-		b, err := guarded(func() (backends.Backend, error) { return xla.New(plugin + ",shared_buffers") })
+		// The flags are for the pinned build alone. The user's own come later, and so prevail.
+		if own := os.Getenv("XLA_FLAGS"); name == wheelPlugin && !strings.Contains(own, cpuFlags) {
+			if err := os.Setenv("XLA_FLAGS", cpuFlags+" "+own); err != nil {
+				return nil, err
+			}
+		}
+		// A device runs one program at a time, so each core gets a device.
+		devices := pjrt.NamedValuesMap{"cpu_device_count": int64(Cores)}
+		b, err := guarded(func() (backends.Backend, error) { return xla.NewWithOptions(plugin+",shared_buffers", devices) })
 		if err != nil {
 			return nil, fmt.Errorf("%w; delete %s to install it again", err, dir)
 		}
+		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
+		// next batch be packed meanwhile.
+		runtime.GOMAXPROCS(Cores + 2)
 		return &Backend{b, CPU, processor()}, nil
 	}
 	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)

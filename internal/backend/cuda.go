@@ -4,14 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/xla"
+	"github.com/gomlx/gomlx/pkg/support/exceptions"
+
+	"github.com/grwnn/grwnn/internal/cache"
 )
 
 type card struct {
@@ -31,6 +36,8 @@ func nvidiaCard(ctx context.Context) (c card, found bool) {
 	return c, err == nil
 }
 
+const oldestDriver = 525
+
 // cuda is the newest major version of CUDA that the driver runs.
 func (c card) cuda() int {
 	if c.driver >= 580 {
@@ -39,14 +46,27 @@ func (c card) cuda() int {
 	return 12
 }
 
-// jaxPlugin looks for JAX's CUDA plugin on the module path of the user's Python.
-func jaxPlugin(ctx context.Context, c card) (string, bool) {
-	output, _ := exec.CommandContext(ctx, "python3", "-c", `import sys; print(*sys.path[1:], sep="\n")`).Output()
+// jaxRelease is the version of JAX's plugin that is installed where the user has none.
+const jaxRelease = "0.10.2"
+
+// plugin is JAX's PJRT plugin for the card's driver, with NVIDIA's libraries. No Python runs it.
+func (c card) plugin() cache.Package {
+	return cache.Package{
+		Title:  fmt.Sprintf("XLA's plugin for CUDA %d (a download of about 3 GB; GOMLX_BACKEND=xla:cpu does without)", c.cuda()),
+		Folder: fmt.Sprintf("pjrt-cuda%d-%s-%s", c.cuda(), jaxRelease, runtime.GOARCH),
+		Install: func(ctx context.Context, dir string) error {
+			return cache.Pip(ctx, "python3", "--only-binary=:all:", "--target", dir, fmt.Sprintf("jax-cuda%d-plugin[with-cuda]==%s", c.cuda(), jaxRelease))
+		},
+	}
+}
+
+// findPlugin looks in folders of Python modules for a plugin that the driver can run.
+func (c card) findPlugin(dirs ...string) (string, bool) {
 	for version := c.cuda(); version >= 12; version-- {
-		for dir := range strings.Lines(string(output)) {
-			plugin := filepath.Join(strings.TrimSpace(dir), "jax_plugins", fmt.Sprint("xla_cuda", version), "xla_cuda_plugin.so")
+		for _, dir := range dirs {
+			plugin := filepath.Join(dir, "jax_plugins", fmt.Sprint("xla_cuda", version), "xla_cuda_plugin.so")
 			// The plugin finds NVIDIA's libraries relative to its own real place.
-			if real, err := filepath.EvalSymlinks(plugin); err == nil {
+			if real, err := filepath.EvalSymlinks(plugin); err == nil && filepath.IsAbs(real) {
 				return real, true
 			}
 		}
@@ -54,27 +74,51 @@ func jaxPlugin(ctx context.Context, c card) (string, bool) {
 	return "", false
 }
 
-func openCUDA(ctx context.Context) (*Backend, error) {
+// locatePlugin takes JAX's plugin from the user's Python, or one that go-xla finds, or installs one.
+func (c card) locatePlugin(ctx context.Context, progress io.Writer) (string, error) {
+	modulePath, _ := exec.CommandContext(ctx, "python3", "-c", `import sys; print(*sys.path, sep="\n")`).Output() // there may be no Python
+	if plugin, found := c.findPlugin(strings.Split(string(modulePath), "\n")...); found {
+		return plugin, nil
+	}
+	var own string
+	_ = exceptions.TryCatch[error](func() { own = pjrt.AvailablePlugins()["cuda"] }) // a damaged one counts as none
+	if own != "" {
+		return own, nil
+	}
+	dir, err := c.plugin().Ensure(ctx, progress)
+	if err != nil {
+		return "", err
+	}
+	plugin, found := c.findPlugin(dir)
+	if !found {
+		return "", fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
+	}
+	return plugin, nil
+}
+
+func openCUDA(ctx context.Context, progress io.Writer) (*Backend, error) {
 	c, found := nvidiaCard(ctx)
 	if !found {
 		return nil, errors.New("nvidia-smi shows no card")
 	}
-	plugin, fromJAX := jaxPlugin(ctx, c)
-	if !fromJAX {
-		plugin = "cuda" // go-xla searches its own folders and $PJRT_PLUGIN_LIBRARY_PATH
-	} else if err := os.Setenv("GOPJRT_CUDA_CHECKS", "0"); err != nil { // they know only go-xla's layout
+	if c.driver < oldestDriver {
+		return nil, fmt.Errorf("the driver has version %d, and CUDA 12 needs %d", c.driver, oldestDriver)
+	}
+	plugin, err := c.locatePlugin(ctx, progress)
+	if err != nil {
 		return nil, err
+	}
+	if strings.Contains(plugin, "jax_plugins") {
+		if err := os.Setenv("GOPJRT_CUDA_CHECKS", "0"); err != nil { // they know only go-xla's layout
+			return nil, err
+		}
 	}
 	// In this GoMLX the option tf32 turns TF32 off. Without preallocate, one process takes most of the card.
 	b, err := guarded(func() (backends.Backend, error) {
 		return xla.NewWithOptions(plugin+",tf32", pjrt.NamedValuesMap{"preallocate": false})
 	})
-	switch {
-	case err == nil:
-		return &Backend{b, CUDA, c.name}, nil
-	case fromJAX:
+	if err != nil {
 		return nil, err
-	default:
-		return nil, fmt.Errorf("%w; `python3 -m pip install \"jax[cuda%d]\"` installs one", err, c.cuda())
 	}
+	return &Backend{b, CUDA, c.name}, nil
 }

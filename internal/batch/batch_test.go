@@ -1,41 +1,106 @@
 package batch
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/internal/compat"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
 func TestRandomBatchesShareFewShapes(t *testing.T) {
-	p, random, shapes := NewPacker(catalog.MUTAG().Graphs, nil, 64, dtypes.Float32), rand.New(rand.NewPCG(1, 1)), map[[2]int]bool{}
+	p, random, shapes := NewPacker(catalog.MUTAG().Graphs, nil, 64, dtypes.Float32), rand.New(rand.NewPCG(1, 1)), map[string]bool{}
 	for range 1000 {
 		picked := random.Perm(188)[:64]
-		rows, chunks := p.capacity(picked)
-		if need, _ := p.need(picked); rows <= need || float64(rows) > 1.6*float64(need) || rows%Block != 0 {
+		capacity := p.capacity(p.need(picked))
+		if rows, need := capacity[0], p.need(picked)[0]; rows <= need || float64(rows) > 1.6*float64(need) || rows%Block != 0 {
 			t.Fatalf("%d rows for %d vertices", rows, need)
 		}
-		shapes[[2]int{rows, chunks}] = true
+		shapes[fmt.Sprint(capacity)] = true
 	}
 	if len(shapes) > 2 {
 		t.Error(shapes)
 	}
 }
 
+// A leaf has three entries: its neighbour, its absent hub, and its place in a chunk of the hub's.
+// The deeper levels add a sixteenth of that last one, and so on.
 func TestAHubDoesNotWidenEveryRow(t *testing.T) {
-	var edges []data.Edge
-	for v := range 3000 {
-		edges = append(edges, data.Edge{From: 3000, To: v})
+	for _, leaves := range []int{3000, 100_000} {
+		var edges []data.Edge
+		for v := range leaves {
+			edges = append(edges, data.Edge{From: leaves, To: v})
+		}
+		entries := 0
+		for _, tensor := range NewPacker([]*data.Graph{Must(data.NewGraph(leaves+1, edges))(t)}, nil, 1, dtypes.Float32).Pack([]int{0})[4:] { // the adjacency
+			entries += tensor.Size()
+		}
+		if entries > 3*leaves+leaves/10 {
+			t.Errorf("%d entries for %d edges", entries, leaves)
+		}
 	}
-	entries := 0
-	for _, tensor := range NewPacker([]*data.Graph{Must(data.NewGraph(3001, edges))(t)}, nil, 1, dtypes.Float32).Pack([]int{0})[4:] { // the adjacency
-		entries += tensor.Size()
+}
+
+func TestPartsHoldEachGraphOnceInTwoShapes(t *testing.T) {
+	random := rand.New(rand.NewPCG(2, 2))
+	graphs := append(catalog.MUTAG().Graphs, RandomGraph(random, 1200, 0.002, false, false))
+	p, shapes := NewPacker(graphs, nil, 64, dtypes.Float32).InParts(300), map[string]bool{}
+	rows, vertices := 0, 0
+	for range 200 {
+		picked := random.Perm(len(graphs))[:64]
+		parts := p.Split(picked)
+		if !slices.Equal(slices.Sorted(slices.Values(slices.Concat(parts...))), slices.Sorted(slices.Values(picked))) {
+			t.Fatalf("%v is split into %v", picked, parts)
+		}
+		for _, part := range parts {
+			capacity := p.capacity(p.need(part))
+			shapes[fmt.Sprint(capacity)], rows, vertices = true, rows+capacity[0], vertices+p.need(part)[0]
+			if len(part) > p.Slots() {
+				t.Fatalf("%d graphs in %d slots", len(part), p.Slots())
+			}
+		}
 	}
-	if entries > 3*3001 {
-		t.Errorf("%d entries for 3000 edges", entries)
+	if len(shapes) != 2 || float64(rows) > 1.25*float64(vertices) {
+		t.Errorf("%d rows for %d vertices, in the shapes %v", rows, vertices, shapes)
 	}
+}
+
+func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	var spokes []data.Edge
+	for v := range 900 {
+		spokes = append(spokes, data.Edge{From: 900, To: v, Weight: 1 + random.Float64()})
+	}
+	graphs := []*data.Graph{RandomGraph(random, 40, 0.7, true, true), Must(data.NewDirectedGraph(901, spokes))(t), RandomGraph(random, 9, 0.3, false, false)}
+	p := NewPacker(graphs, nil, 3, dtypes.Float64)
+	if p.Levels < 3 || p.ReverseLevels < 2 {
+		t.Fatalf("the format is %+v", p.Format)
+	}
+	rows := p.capacity(p.need(p.All()))[0]
+	x, ahead, behind, at := make([]float64, rows), make([]float64, rows), make([]float64, rows), 0
+	for _, g := range graphs {
+		n := g.Order()
+		for v := range n {
+			x[at+v] = random.Float64()
+		}
+		g.MulVec(ahead[at:][:n], x[at:][:n])
+		g.Reverse().MulVec(behind[at:][:n], x[at:][:n])
+		at += n
+	}
+	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
+		b := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) }))
+		twice := graph.BroadcastPrefix(graph.InsertAxes(in[0], -1), 2)
+		return []*graph.Node{b.Adjacency.Times(compat.Outside, in[0], 0), b.Reverse.Times(compat.Outside, twice, 1)}
+	}, x)
+	Near(t, "A·x", got[0], ahead, 1e-12)
+	Near(t, "two copies of Aᵀ·x", got[1], slices.Repeat(behind, 2), 1e-12)
 }

@@ -18,20 +18,20 @@ const maxRounds = 64
 // the same z, so each class of them becomes one row. With that row's Mask the root of the class's
 // size, and the edges scaled to match, kernel values, gradients and norms are all unchanged, and a
 // symmetric adjacency stays symmetric.
-func NewMergingPacker(graphs []*data.Graph, features [][]float32, slots int, dtype dtypes.DType) *Packer {
+func NewMergingPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtypes.DType) *Packer {
 	classes, counts, before, after := make([][]int, len(graphs)), make([]int, len(graphs)), 0, 0
 	for i, g := range graphs {
 		classes[i], counts[i] = stableColouring(g, features[i])
 		before, after = before+g.Order(), after+counts[i]
 	}
 	if float64(after) > (1-worthwhile)*float64(before) {
-		return NewPacker(graphs, features, slots, dtype)
+		return NewPacker(graphs, features, batch, dtype)
 	}
 	merged, kept, roots := make([]*data.Graph, len(graphs)), make([][]float32, len(graphs)), make([][]float64, len(graphs))
 	for i, g := range graphs {
 		merged[i], kept[i], roots[i] = quotient(g, features[i], classes[i], counts[i])
 	}
-	p := NewPacker(merged, kept, slots, dtype)
+	p := NewPacker(merged, kept, batch, dtype)
 	p.masks = roots
 	return p
 }

@@ -31,23 +31,24 @@ func (f Format) Read(nodes []*Node) Graphs {
 		nodes = nodes[1:]
 		return n
 	}
-	table := func() (t tableNodes) {
-		if t.neighbours = next(); f.Weighted {
+	table := func(weighted bool) (t tableNodes) {
+		if t.entries = next(); weighted {
 			t.weights = next()
 		}
 		return t
 	}
-	adjacency := func() *Adjacency {
-		a := &Adjacency{first: table()}
-		if f.Overflow {
-			a.further, a.chunkRows = table(), next()
+	var adjacency func(levels int, weighted bool) *Adjacency
+	adjacency = func(levels int, weighted bool) *Adjacency {
+		a := &Adjacency{first: table(weighted)}
+		if levels > 1 {
+			a.chunks, a.hubOf, a.hubs = table(weighted), table(false), adjacency(levels-1, false)
 		}
 		return a
 	}
 
-	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next(), Adjacency: adjacency()}
+	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next(), Adjacency: adjacency(f.Levels, f.Weighted)}
 	if b.Reverse = b.Adjacency; f.Directed {
-		b.Reverse = adjacency()
+		b.Reverse = adjacency(f.ReverseLevels, f.Weighted)
 	}
 	g, dtype, slots := b.Owner.Graph(), b.Present.DType(), b.Present.Shape().Dim(0)
 	slot := Iota(g, shapes.Make(dtypes.Int32, slots, b.Owner.Shape().Dim(0)), 0)
@@ -57,47 +58,52 @@ func (f Format) Read(nodes []*Node) Graphs {
 
 // Propagate returns A·x for x [n, d], whose rows of padding must be zero. It has a gradient by x.
 func (b Graphs) Propagate(x *Node) *Node {
-	return compat.CustomGradient(b.Adjacency.Times(compat.Outside, x, 0), []*Node{x}, func(upstream *Node) []*Node {
-		return []*Node{b.Reverse.Times(compat.Outside, Mul(upstream, InsertAxes(b.Mask, -1)), 0)}
+	return compat.CustomGradient(b.Adjacency.Times(compat.Outside, compat.Stored(x), 0), []*Node{x}, func(upstream *Node) []*Node {
+		return []*Node{b.Reverse.Times(compat.Outside, compat.Stored(Mul(upstream, InsertAxes(b.Mask, -1))), 0)}
 	})
 }
 
 // Adjacency is a sparse matrix [n, n] inside a computation.
 type Adjacency struct {
-	first, further tableNodes
-	chunkRows      *Node
+	first, chunks, hubOf tableNodes
+	hubs                 *Adjacency // adds up the chunks; nil if there are none
 }
 
-type tableNodes struct{ neighbours, weights *Node }
+type tableNodes struct{ entries, weights *Node }
 
 // Times multiplies x by the matrix along the given axis of x, 0 or 1. The rows of padding
-// in x must be zero. Every node of the matrix is read through use, so it can run inside a loop.
+// in x must be zero, and x should be compat.Stored. Every node of the matrix is read through use, so it can run inside a loop.
 func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
-	dims := x.Shape().Dimensions
-	copies, n := 1, dims[axis]
+	dims, copies := x.Shape().Dimensions, 1
 	if axis == 1 {
 		copies = dims[0]
 	}
-	flat := Reshape(x, copies*n, -1)
-	// spread repeats [k, rows] as [k, copies·rows, 1], adding step for each copy.
-	spread := func(table *Node, step int) *Node {
-		k, rows := table.Shape().Dim(0), table.Shape().Dim(1)
-		repeated := BroadcastToDims(Reshape(table, k, 1, rows), k, copies, rows)
-		if step != 0 && copies > 1 {
-			repeated = Add(repeated, MulScalar(Iota(x.Graph(), repeated.Shape(), 1), step))
-		}
-		return Reshape(repeated, k, copies*rows, 1)
+	return Reshape(a.times(use, Reshape(x, copies*dims[axis], -1), copies), dims...)
+}
+
+// times multiplies each of the copies in x [copies·items, ·].
+func (a *Adjacency) times(use func(*Node) *Node, x *Node, copies int) *Node {
+	sum := ReduceSum(a.first.gather(use, x, copies), 0)
+	if a.hubs != nil {
+		hubs := a.hubs.times(use, compat.Stored(ReduceSum(a.chunks.gather(use, x, copies), 0)), copies)
+		sum = Add(sum, Squeeze(a.hubOf.gather(use, hubs, copies), 0))
 	}
-	sum := func(t tableNodes) *Node {
-		neighbours := Gather(flat, spread(use(t.neighbours), n)) // [width, copies·rows, ·]
-		if t.weights != nil {
-			neighbours = Mul(neighbours, spread(use(t.weights), 0))
-		}
-		return ReduceSum(neighbours, 0)
+	return compat.Stored(sum)
+}
+
+// gather returns the weighted rows of x that the table lists: [width, copies·items, ·].
+func (t tableNodes) gather(use func(*Node) *Node, x *Node, copies int) *Node {
+	width, items := t.entries.Shape().Dim(0), t.entries.Shape().Dim(1)
+	repeat := func(table *Node) *Node {
+		return BroadcastToDims(Reshape(use(table), width, 1, items), width, copies, items)
 	}
-	y := sum(a.first)
-	if a.chunkRows != nil {
-		y = ScatterSum(y, Reshape(spread(InsertAxes(use(a.chunkRows), 0), n), -1, 1), sum(a.further), false, false)
+	entries := repeat(t.entries)
+	if copies > 1 {
+		entries = Add(entries, MulScalar(Iota(x.Graph(), entries.Shape(), 1), x.Shape().Dim(0)/copies))
 	}
-	return Reshape(y, dims...)
+	rows := Gather(x, Reshape(entries, width, -1, 1))
+	if t.weights != nil {
+		rows = Mul(rows, Reshape(repeat(t.weights), width, -1, 1))
+	}
+	return rows
 }

@@ -10,112 +10,186 @@ import (
 	"github.com/grwnn/grwnn/data"
 )
 
-// tables lays adjacency out so that its cost follows the number of edges. A vertex's first
-// neighbours stand in a table of fixed width, which XLA sums in one fused pass. Any further ones are
-// cut into chunks of fixed width, whose sums are then added to their vertex's row.
-type tables struct {
-	graphs            []*data.Graph
-	width, chunkWidth int
-	chunks            []int // for each graph
+// Adjacency is laid out so that its cost follows the number of edges, and needs no scatter, which
+// is slow on a CPU and does not repeat exactly on a GPU.
+//
+// A vertex's first neighbours stand in a table of fixed width, which XLA sums in one fused pass.
+// Any further ones are cut into chunks of fixed width. Adding up each hub's chunks is then the same
+// problem on fewer and shorter lists, and is the next level.
+
+// maxWidth is the longest sum of gathered rows that XLA's CPU backend vectorises.
+const maxWidth = 16
+
+// level holds the widths of one level's tables. The last level has no chunks.
+type level struct{ width, chunkWidth int }
+
+func (l level) chunks(length int) int {
+	if length <= l.width {
+		return 0
+	}
+	return (length - l.width + l.chunkWidth - 1) / l.chunkWidth
 }
 
-const (
-	// maxWidth is the longest sum that XLA's CPU backend fuses with its gather.
-	maxWidth = 32
-	// scatterCost is the cost of adding one chunk to its row, in neighbours read.
-	scatterCost = 16
-)
+// chooseLevels takes the widths that read the fewest entries, given how many lists have each length.
+func chooseLevels(lists map[int]int) []level {
+	const (
+		write   = 2   // the cost of storing a sum, in entries read
+		padding = 2   // chunks vary from batch to batch, and their sums are read again
+		deeper  = 1.5 // what a further level adds to each row
+	)
+	longest, count := 1, 0
+	for length, n := range lists {
+		longest, count = max(longest, length), count+n
+	}
+	best, lowest := level{width: longest}, math.Inf(1)
+	if longest <= maxWidth {
+		lowest = float64(count * longest)
+	}
+	for width := 1; width < min(longest, maxWidth+1); width++ {
+		for chunkWidth := 4; chunkWidth <= maxWidth; chunkWidth *= 2 {
+			l, chunks := level{width, chunkWidth}, 0
+			for length, n := range lists {
+				chunks += n * l.chunks(length)
+			}
+			if cost := float64(count)*(float64(width)+deeper) + float64(padding*chunks*(chunkWidth+write)); cost < lowest {
+				best, lowest = l, cost
+			}
+		}
+	}
+	if best.chunkWidth == 0 {
+		return []level{best}
+	}
+	hubs := map[int]int{}
+	for length, n := range lists {
+		if length > best.width {
+			hubs[best.chunks(length)] += n
+		}
+	}
+	return append([]level{best}, chooseLevels(hubs)...)
+}
 
-// newTables chooses the widths that read the fewest entries.
-func newTables(graphs []*data.Graph) *tables {
-	withDegree := map[int]int{}
+// table has a list of at most width entries for each item of one axis. The entries are items of
+// another. Axis 0 is the vertices, and each level adds one of chunks and one of hubs.
+type table struct {
+	width, axis, target int
+	weighted            bool
+	blocks              []block // for each graph
+}
+
+// block is one graph's part of a table, as [width, items]. An absent entry is −1.
+type block struct {
+	entries []int32
+	weights []float64
+}
+
+type entry struct {
+	item   int
+	weight float64
+}
+
+func (t *table) add(lists [][]entry) {
+	b := block{entries: slices.Repeat([]int32{-1}, t.width*len(lists))}
+	if t.weighted {
+		b.weights = make([]float64, len(b.entries))
+	}
+	for item, list := range lists {
+		for position, e := range list[:min(len(list), t.width)] {
+			if b.entries[position*len(lists)+item] = int32(e.item); t.weighted {
+				b.weights[position*len(lists)+item] = e.weight
+			}
+		}
+	}
+	t.blocks = append(t.blocks, b)
+}
+
+// addAdjacency appends the tables of the graphs, in the order in which Format.Read takes them, and
+// returns the number of levels.
+func (p *Packer) addAdjacency(graphs []*data.Graph) int {
+	degrees := map[int]int{}
 	for _, g := range graphs {
 		for v := range g.Order() {
-			withDegree[g.Degree(v)]++
+			degrees[g.Degree(v)]++
 		}
 	}
-	best, lowest := tables{}, math.MaxInt
-	for width := 1; width <= maxWidth; width++ {
-		for chunkWidth := 2; chunkWidth <= maxWidth; chunkWidth *= 2 {
-			t, cost := tables{graphs: graphs, width: width, chunkWidth: chunkWidth}, 0
-			for degree, vertices := range withDegree {
-				cost += vertices * (width + t.chunksOf(degree)*(chunkWidth+scatterCost))
-			}
-			if cost < lowest {
-				best, lowest = t, cost
-			}
+	levels, first := chooseLevels(degrees), len(p.tables)
+	axis, target := 0, 0
+	for depth, l := range levels {
+		weighted := p.Weighted && depth == 0
+		p.tables = append(p.tables, &table{width: l.width, axis: axis, target: target, weighted: weighted})
+		if l.chunkWidth > 0 {
+			chunks, hubs := len(p.sizes[0])+2*depth, len(p.sizes[0])+2*depth+1
+			p.tables = append(p.tables, &table{width: l.chunkWidth, axis: chunks, target: target, weighted: weighted}, &table{width: 1, axis: axis, target: hubs})
+			axis, target = hubs, chunks
 		}
 	}
-	best.chunks = make([]int, len(graphs))
+	var neighbours []entry
 	for i, g := range graphs {
-		for v := range g.Order() {
-			best.chunks[i] += best.chunksOf(g.Degree(v))
+		lists := make([][]entry, g.Order())
+		neighbours = neighbours[:0]
+		for v := range lists {
+			for u, weight := range g.Neighbours(v) {
+				neighbours = append(neighbours, entry{u, weight})
+			}
+			lists[v] = neighbours[len(neighbours)-g.Degree(v):]
+		}
+		for depth, l := range levels {
+			tables := p.tables[first+3*depth:]
+			if tables[0].add(lists); l.chunkWidth > 0 {
+				chunks, hubOf, hubs := l.cut(lists)
+				tables[1].add(chunks)
+				tables[2].add(hubOf)
+				p.sizes[i], lists = append(p.sizes[i], len(chunks), len(hubs)), hubs
+			}
 		}
 	}
-	return &best
+	return len(levels)
 }
 
-func (t *tables) chunksOf(degree int) int {
-	return (max(0, degree-t.width) + t.chunkWidth - 1) / t.chunkWidth
-}
-
-// table is a [width, rows] array of neighbours and, if they have any, their weights.
-type table struct {
-	width, rows int
-	neighbours  []int32
-	weights     []float64
-}
-
-func newTable(width, rows int, padding int32, weighted bool) table {
-	t := table{width: width, rows: rows, neighbours: slices.Repeat([]int32{padding}, width*rows)}
-	if weighted {
-		t.weights = make([]float64, width*rows)
+// cut returns the chunks of the lists that are too long, the hub of each list that has one, and the
+// chunks of each hub.
+func (l level) cut(lists [][]entry) (chunks, hubOf, hubs [][]entry) {
+	hubOf = make([][]entry, len(lists))
+	for item, list := range lists {
+		if len(list) <= l.width {
+			continue
+		}
+		var own []entry
+		for chunk := range slices.Chunk(list[l.width:], l.chunkWidth) {
+			own, chunks = append(own, entry{item: len(chunks)}), append(chunks, chunk)
+		}
+		hubOf[item], hubs = []entry{{item: len(hubs)}}, append(hubs, own)
 	}
-	return t
+	return chunks, hubOf, hubs
 }
 
-func (t table) set(position, row, neighbour int, weight float64) {
-	t.neighbours[position*t.rows+row] = int32(neighbour)
-	if t.weights != nil {
-		t.weights[position*t.rows+row] = weight
+// pack joins the blocks of the picked graphs. Absent entries point to the target's last item, which
+// is always padding, and so zero.
+func (t *table) pack(picked []int, sizes []size, capacity size, dtype dtypes.DType) []*tensors.Tensor {
+	items, padding := capacity[t.axis], int32(capacity[t.target]-1)
+	entries := slices.Repeat([]int32{padding}, t.width*items)
+	var weights []float64
+	if t.weighted {
+		weights = make([]float64, len(entries))
 	}
-}
-
-func (t table) tensors(dtype dtypes.DType) []*tensors.Tensor {
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(t.neighbours, t.width, t.rows)}
-	if t.weights != nil {
-		packed = append(packed, reals(dtype, t.weights, t.width, t.rows))
+	at, offset := 0, int32(0)
+	for _, i := range picked {
+		b, n := t.blocks[i], sizes[i][t.axis]
+		for position := range t.width {
+			to := entries[position*items+at:]
+			for item, e := range b.entries[position*n:][:n] {
+				if e >= 0 {
+					to[item] = offset + e
+				}
+			}
+			if t.weighted {
+				copy(weights[position*items+at:], b.weights[position*n:][:n])
+			}
+		}
+		at, offset = at+n, offset+int32(sizes[i][t.target])
+	}
+	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(entries, t.width, items)}
+	if t.weighted {
+		packed = append(packed, reals(dtype, weights, t.width, items))
 	}
 	return packed
-}
-
-func (t *tables) pack(picked []int, rows, chunks int, format Format, dtype dtypes.DType) []*tensors.Tensor {
-	padding := int32(rows - 1)
-	first, further := newTable(t.width, rows, padding, format.Weighted), newTable(t.chunkWidth, chunks, padding, format.Weighted)
-	chunkRows := slices.Repeat([]int32{padding}, chunks)
-	offset, chunk := 0, -1
-	for _, i := range picked {
-		g := t.graphs[i]
-		for v := range g.Order() {
-			seen := 0
-			for u, weight := range g.Neighbours(v) {
-				if seen < t.width {
-					first.set(seen, offset+v, offset+u, weight)
-				} else {
-					position := (seen - t.width) % t.chunkWidth
-					if position == 0 {
-						chunk++
-						chunkRows[chunk] = int32(offset + v)
-					}
-					further.set(position, chunk, offset+u, weight)
-				}
-				seen++
-			}
-		}
-		offset += g.Order()
-	}
-	if !format.Overflow {
-		return first.tensors(dtype)
-	}
-	return append(append(first.tensors(dtype), further.tensors(dtype)...), tensors.FromFlatDataAndDimensions(chunkRows, chunks))
 }

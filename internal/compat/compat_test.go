@@ -1,6 +1,7 @@
 package compat_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/gomlx/gomlx/backends"
@@ -72,4 +73,23 @@ func TestGoMLXStillNeedsProduct(t *testing.T) {
 		}
 	}
 	t.Error("GoMLX no longer broadcasts in the gradient of a product")
+}
+
+func TestStoredIsABarrierThatChangesNothing(t *testing.T) {
+	build := func(in []*Node) []*Node {
+		square := compat.Stored(Square(in[0]))
+		return []*Node{square, Gradient(ReduceAllSum(Mul(square, in[0])), in[0])[0]}
+	}
+	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+		got := Compute(t, b, dtypes.Float32, build, []float64{2, -3})
+		Near(t, "value", got[0], []float64{4, 9}, 0)
+		Near(t, "gradient", got[1], []float64{12, 27}, 0)
+	})
+	_, g, err := MustNewExec(XLA(t), build).ExecWithGraph([]float32{1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if program, _, err := compat.Inspect(g); err != nil || strings.Count(program, "optimization_barrier") != 2 {
+		t.Error(program, err)
+	}
 }

@@ -44,6 +44,15 @@ func (m GRWNN) Params() []train.Param {
 	}, train.Linear("head", m.HiddenGraphs, headWidth), train.Linear("output", headWidth, m.Classes))
 }
 
+// RowValues lets a batch be split, unless the backward loop is asked for. That is there to count
+// iterations as the paper does, under one norm over the whole batch.
+func (m GRWNN) RowValues() int {
+	if m.Solver.BackwardSolve {
+		return 0
+	}
+	return m.HiddenGraphs * m.MaxVertices
+}
+
 // Forward computes the kernel values of a batch, and classifies by their LayerNorm.
 func (m GRWNN) Forward(in train.Input) train.Output {
 	solve := m.layer(in).Build()

@@ -34,8 +34,8 @@ func (m RWNN) Params() []train.Param {
 		{Name: "hidden.features", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.Width}, Centre: 0.5, Spread: 0.5},
 		{Name: "norm.gain", Dims: []int{1, features}, Centre: 1},
 		{Name: "norm.bias", Dims: []int{1, features}},
-		{Name: "norm.mean", Dims: []int{1, features}},
-		{Name: "norm.variance", Dims: []int{1, features}, Centre: 1},
+		{Name: "norm.mean", Dims: []int{1, features}, Measured: true},
+		{Name: "norm.variance", Dims: []int{1, features}, Centre: 1, Measured: true},
 	}, train.Linear("head", features, rwnnHeadWidth), train.Linear("output", rwnnHeadWidth, m.Classes))
 }
 

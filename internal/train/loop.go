@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
@@ -69,17 +68,16 @@ func (t *Training) Run(ctx context.Context) (Result, error) {
 	var best Result
 	var random *rand.Rand
 	best.Weights, random = t.Start()
-	state, err := newState(best.Weights, random)
-	if err != nil {
-		return Result{}, err
-	}
+	state := newState(best.Weights)
 	defer func() { free(state...) }()
+	defer t.occupy()()
+	dropout := rand.New(rand.NewPCG(random.Uint64(), 0))
 
 	order, rate := slices.Clone(t.Fold.Train), t.Rate
 	lowest, waited := math.Inf(1), 0
 	for number := 1; number <= t.Epochs; number++ {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		epoch, err := t.pass(ctx, state, order, rate)
+		epoch, err := t.pass(ctx, state, order, rate, dropout)
 		if err != nil {
 			return Result{}, err
 		}
@@ -98,56 +96,11 @@ func (t *Training) Run(ctx context.Context) (Result, error) {
 	return best, nil
 }
 
-func newState(weights Weights, random *rand.Rand) ([]*tensors.Tensor, error) {
-	generator, err := graph.RNGStateFromSeed(random.Int64())
+func newState(weights Weights) []*tensors.Tensor {
 	return []*tensors.Tensor{
 		stateWeights: tensors.FromFlatDataAndDimensions(weights, len(weights)),
 		stateMoments: tensors.FromScalarAndDimensions(float32(0), 2, len(weights)),
 		stateSteps:   tensors.FromScalar(float32(0)),
-		stateRandom:  generator,
 		stateTotals:  tensors.FromScalarAndDimensions(float32(0), totalCount),
-	}, err
-}
-
-// pass takes one step for each batch, updating state, and reads the totals once at the end.
-func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []int, rate float64) (Epoch, error) {
-	start, compiledBefore := time.Now(), t.compiling
-	model, format := t.Model, t.Packer.Format
-	program := t.program(model, func(in []*graph.Node) []*graph.Node { return step(model, format, in) })
-	rates := tensors.FromValue([]float32{float32(t.Lambda), float32(rate)})
-	defer free(rates)
-	steps := 0.0
-	for picked := range slices.Chunk(order, t.Packer.Slots()) {
-		if err := ctx.Err(); err != nil {
-			return Epoch{}, err
-		}
-		classes := make([]int32, t.Packer.Slots())
-		for slot, i := range picked {
-			classes[slot] = int32(t.Classes[i])
-		}
-		packed := append([]*tensors.Tensor{tensors.FromValue(classes)}, t.Packer.Pack(picked)...)
-		next, err := t.call(program, slices.Concat(state, []*tensors.Tensor{rates}, packed))
-		free(packed...)
-		if err != nil {
-			return Epoch{}, err
-		}
-		free(state...)
-		copy(state, next)
-		steps++
 	}
-
-	totals := tensors.MustCopyFlatData[float32](state[stateTotals])
-	free(state[stateTotals])
-	state[stateTotals] = tensors.FromScalarAndDimensions(float32(0), totalCount)
-	total := func(at int) float64 { return float64(totals[at]) }
-	solve := func(at int) Pass {
-		return Pass{total(at) / steps, total(at+1) / total(totalPairs), total(at+2) / total(totalPairs)}
-	}
-	graphs := float64(len(order))
-	return Epoch{
-		Loss: total(totalLoss) / graphs, Accuracy: total(totalCorrect) / graphs,
-		Forward: solve(totalForward), Backward: solve(totalBackward),
-		Skipped: int(total(totalSkipped)), Rate: rate,
-		Time: time.Since(start) - (t.compiling - compiledBefore),
-	}, nil
 }

@@ -19,11 +19,20 @@ type Model interface {
 	Forward(in Input) Output
 }
 
+// Separable is a Model that can say how a batch may be split.
+type Separable interface {
+	// RowValues returns the number of values that its largest tensors hold for each vertex, or zero
+	// if a graph's result depends on the rest of the batch, which must then stay whole.
+	RowValues() int
+}
+
 // Param is one tensor of weights. It starts uniform in Centre ± Spread.
 type Param struct {
 	Name           string
 	Dims           []int
 	Centre, Spread float64
+	// Measured marks a statistic, such as BatchNorm's, which Output.Statistics sets and Adam leaves alone.
+	Measured bool
 }
 
 // Size returns the number of weights.
@@ -62,7 +71,7 @@ type Output struct {
 	Logits, Embedding *Node
 	// Solve is the model's fixed-point solve, with outcomes [G, ·], or nil.
 	Solve *fixedpoint.Result
-	// Statistics holds new values for parameters that are measured and not learnt, such as BatchNorm's.
+	// Statistics holds new values for the Measured parameters.
 	Statistics map[string]*Node
 }
 

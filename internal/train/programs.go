@@ -1,43 +1,102 @@
 package train
 
 import (
+	"fmt"
+	"strconv"
 	"sync"
 	"time"
 
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/gomlx/pkg/support/exceptions"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/internal/batch"
 )
 
+// program is a computation for inputs of any shape. Programs with equal keys are the same.
+type program struct {
+	key   any
+	build func(in []*graph.Node) []*graph.Node
+}
+
 type programKey struct {
 	backend backends.Backend
 	format  batch.Format
-	what    any // a Model for its training step, or a View
+	program any
+	shapes  string
 }
 
-// compiled maps a programKey to its *graph.Exec, for all trainings of the process. Each compiles
-// once for every shape of batch.
+// compiled maps a programKey to its *compilation, for all trainings of the process.
 var compiled sync.Map
 
-func (s *Scorer) program(what any, build func(in []*graph.Node) []*graph.Node) *graph.Exec {
-	exec, _ := compiled.LoadOrStore(programKey{s.Backend, s.Packer.Format, what}, graph.MustNewExec(s.Backend, build).SetMaxCache(-1))
-	return exec.(*graph.Exec)
+type compilation struct {
+	done  chan struct{}
+	graph *graph.Graph
+	err   error
 }
 
-// call runs a program, and counts any time spent on compiling it.
-func (s *Scorer) call(exec *graph.Exec, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
-	args := make([]any, len(inputs))
-	for i, t := range inputs {
-		args[i] = t
+// begin starts to compile a program for the shapes of the inputs, unless that has begun.
+func (s *Scorer) begin(p program, inputs []*tensors.Tensor) *compilation {
+	var dimensions []byte
+	for _, t := range inputs {
+		for _, d := range t.Shape().Dimensions {
+			dimensions = append(strconv.AppendInt(dimensions, int64(d), 10), ' ')
+		}
 	}
+	found, begun := compiled.LoadOrStore(programKey{s.Backend, s.Packer.Format, p.key, string(dimensions)}, &compilation{done: make(chan struct{})})
+	c := found.(*compilation)
+	if !begun {
+		backend, inputShapes := s.Backend, xslices.Map(inputs, (*tensors.Tensor).Shape)
+		go func() {
+			defer close(c.done)
+			c.graph, c.err = p.compile(backend, inputShapes)
+		}()
+	}
+	return c
+}
+
+// await returns the compiled graph, and counts the time spent waiting for it.
+func (s *Scorer) await(c *compilation) (*graph.Graph, error) {
 	start := time.Now()
-	if err := exec.PreCompile(args...); err != nil {
+	<-c.done
+	s.compiling += time.Since(start)
+	return c.graph, c.err
+}
+
+func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
+	err = exceptions.TryCatch[error](func() {
+		g = graph.NewGraph(backend, fmt.Sprintf("%T", p.key))
+		nodes := make([]*graph.Node, len(inputs))
+		for i, shape := range inputs {
+			nodes[i] = graph.Parameter(g, fmt.Sprint("input", i), shape)
+		}
+		g.Compile(p.build(nodes)...)
+	})
+	return g, err
+}
+
+// run runs a program on the scorer's own device.
+func (s *Scorer) run(p program, inputs ...*tensors.Tensor) ([]*tensors.Tensor, error) {
+	g, err := s.await(s.begin(p, inputs))
+	if err != nil {
 		return nil, err
 	}
-	s.compiling += time.Since(start)
-	return exec.Exec(args...)
+	return execute(g, s.home, inputs)
+}
+
+// execute moves the inputs to a device, if they are not there, and runs a compiled graph.
+func execute(g *graph.Graph, device backends.DeviceNum, inputs []*tensors.Tensor) (outputs []*tensors.Tensor, err error) {
+	buffers := make([]backends.Buffer, len(inputs))
+	for i, t := range inputs {
+		if buffers[i], err = t.Buffer(g.Backend(), device); err != nil {
+			return nil, err
+		}
+	}
+	err = exceptions.TryCatch[error](func() { outputs = g.RunWithBuffers(buffers, make([]bool, len(buffers)), device) })
+	return outputs, err
 }
 
 // free releases tensors at once, because Go's collector does not see device memory.

@@ -9,6 +9,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
@@ -21,7 +22,20 @@ type Scorer struct {
 	Lambda  float64
 	Packer  *batch.Packer
 
+	home      backends.DeviceNum // where its state lives, while it has one
+	occupied  bool
 	compiling time.Duration
+}
+
+// partBytes is the size of a tensor of which a step's few fit into a core's share of the cache.
+const partBytes = 5 << 18
+
+// InParts returns the packer with which a model is fastest on a CPU.
+func InParts(m Model, packer *batch.Packer) *batch.Packer {
+	if separable, ok := m.(Separable); ok && separable.RowValues() > 0 {
+		return packer.InParts(max(256, partBytes/4/separable.RowValues()))
+	}
+	return packer
 }
 
 // Scored is the model's view of one graph.
@@ -42,34 +56,33 @@ type View interface {
 	Outputs(in Input) []*graph.Node
 }
 
-// Look computes a view of the picked graphs, and gives each batch's graphs and outputs to visit.
+// Look computes a view of the picked graphs, and gives each part's graphs and outputs to visit.
+// The graphs come in no particular order.
 func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []int, visit func(picked []int, outputs [][]float64)) error {
+	defer s.occupy()()
 	model, format := s.Model, s.Packer.Format
-	program := s.program(view, func(in []*graph.Node) (outputs []*graph.Node) {
+	look := program{view, func(in []*graph.Node) (outputs []*graph.Node) {
 		named, _ := split(model, in[0])
 		for _, n := range view.Outputs(Input{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}) {
 			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
 		}
 		return outputs
-	})
-	fixed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(weights, len(weights)), tensors.FromScalar(float32(s.Lambda))}
-	defer free(fixed...)
-	for part := range slices.Chunk(picked, s.Packer.Slots()) {
+	}}
+	common := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(weights, len(weights)), tensors.FromScalar(float32(s.Lambda))}
+	defer free(common...)
+	for graphs := range slices.Chunk(picked, 2*s.Packer.Batch()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		packed := s.Packer.Pack(part)
-		out, err := s.call(program, slices.Concat(fixed, packed))
-		free(packed...)
+		parts := s.Packer.Split(graphs)
+		results, err := s.runEach(look, common, xslices.Map(parts, s.Packer.Pack))
 		if err != nil {
 			return err
 		}
-		values := make([][]float64, len(out))
-		for i, tensor := range out {
-			values[i] = tensors.MustCopyFlatData[float64](tensor)
+		for i, out := range results {
+			visit(parts[i], xslices.Map(out, tensors.MustCopyFlatData[float64]))
+			free(out...)
 		}
-		free(out...)
-		visit(part, values)
 	}
 	return nil
 }
@@ -87,9 +100,10 @@ func (m scores) Outputs(in Input) []*graph.Node {
 }
 
 // Score runs the model on the picked graphs.
-func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int) (all []Scored, err error) {
-	err = s.Look(ctx, scores{s.Model}, weights, picked, func(picked []int, outputs [][]float64) {
-		for slot := range picked {
+func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int) ([]Scored, error) {
+	byGraph := make(map[int]Scored, len(picked))
+	err := s.Look(ctx, scores{s.Model}, weights, picked, func(picked []int, outputs [][]float64) {
+		for slot, i := range picked {
 			row := func(output int) []float64 {
 				width := len(outputs[output]) / s.Packer.Slots()
 				return outputs[output][slot*width:][:width:width]
@@ -98,10 +112,10 @@ func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int) (all 
 			for _, o := range row(2) {
 				scored.Outcomes = append(scored.Outcomes, fixedpoint.Outcome(o))
 			}
-			all = append(all, scored)
+			byGraph[i] = scored
 		}
 	})
-	return all, err
+	return xslices.Map(picked, func(i int) Scored { return byGraph[i] }), err
 }
 
 // Metrics are means over graphs. Capped and Diverged are shares of the pairs of a graph and a hidden graph.

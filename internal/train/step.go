@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -11,13 +12,11 @@ import (
 	"github.com/grwnn/grwnn/internal/batch"
 )
 
-// The state of a training. It is the first inputs of a step and all of its outputs, and stays on
-// the device.
+// The state of a training, which stays on its device.
 const (
 	stateWeights = iota
 	stateMoments // [2, weights]: Adam's means of the gradient and of its square
 	stateSteps
-	stateRandom
 	stateTotals // this epoch's, see below
 	stateCount
 )
@@ -28,18 +27,18 @@ const (
 	totalCorrect
 	totalSkipped
 	totalPairs
-	totalForward  // iterations, then capped pairs, then diverged pairs
+	totalForward  // iterations times graphs, then capped pairs, then diverged pairs
 	totalBackward = totalForward + 3
 	totalCount    = totalBackward + 3
 )
 
-// step builds one step of training. After the state, its inputs are λ and the learning rate in one
-// tensor, the classes, and the batch.
-func step(m Model, format batch.Format, in []*Node) []*Node {
-	state, rates, classes, graphs := in[:stateCount], in[stateCount], in[stateCount+1], format.Read(in[stateCount+2:])
-	lambda, rate := Reshape(Slice(rates, AxisElem(0))), Reshape(Slice(rates, AxisElem(1)))
-	named, ordered := split(m, state[stateWeights])
-	random := state[stateRandom]
+// share builds what one part of a batch adds to a step: its gradient and then its totals, as one
+// vector. The inputs are the weights, λ and the batch's number of graphs in one tensor, a random
+// state, the classes, and the part. In place of a gradient, a Measured parameter has its new value.
+func share(m Model, format batch.Format, in []*Node) *Node {
+	lambda, count := Reshape(Slice(in[1], AxisElem(0))), Reshape(Slice(in[1], AxisElem(1)))
+	random, classes, graphs := in[2], in[3], format.Read(in[4:])
+	named, ordered := split(m, in[0])
 	out := m.Forward(Input{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
 		random, values = RandomUniform(random, like.Shape())
 		return values
@@ -48,13 +47,9 @@ func step(m Model, format batch.Format, in []*Node) []*Node {
 	dtype := out.Logits.DType()
 	truth := Mul(OneHot(classes, out.Logits.Shape().Dim(1), dtype), InsertAxes(graphs.Present, -1))
 	loss := Neg(ReduceAllSum(Mul(truth, LogSoftmax(out.Logits, 1))))
-	gradients := Gradient(Div(loss, ReduceAllSum(graphs.Present)), ordered...)
-	for i, g := range gradients {
-		gradients[i] = Reshape(g, -1)
-	}
-	next, taken := adam(state, Concatenate(gradients, 0), rate)
-	if out.Statistics != nil {
-		next[stateWeights] = withStatistics(m, next[stateWeights], out.Statistics)
+	gradients := Gradient(Div(loss, count), ordered...)
+	for i, p := range m.Params() {
+		gradients[i] = Reshape(cmp.Or(out.Statistics[p.Name], gradients[i]), -1)
 	}
 
 	correct := Mul(ConvertDType(Equal(ArgMax(out.Logits, 1, dtypes.Int32), classes), dtype), graphs.Present)
@@ -64,24 +59,40 @@ func step(m Model, format batch.Format, in []*Node) []*Node {
 		forward, backward = &out.Solve.Forward, out.Solve.Backward
 		pairs = MulScalar(pairs, forward.Outcome.Shape().Dim(1))
 	}
-	totals := slices.Concat([]*Node{loss, ReduceAllSum(correct), OneMinus(taken), pairs},
+	totals := slices.Concat([]*Node{loss, ReduceAllSum(correct), ZerosLike(loss), pairs},
 		passTotals(forward, graphs.Present), passTotals(backward, graphs.Present))
-	return append(next, random, Add(state[stateTotals], Stack(totals, 0)))
+	return Concatenate(append(gradients, Stack(totals, 0)), 0)
 }
 
-// withStatistics replaces the named parameters among the weights, wherever the new value is finite.
-func withStatistics(m Model, weights *Node, statistics map[string]*Node) *Node {
-	_, parts := split(m, weights)
-	for i, p := range m.Params() {
-		if value := statistics[p.Name]; value != nil {
-			parts[i] = Where(IsFinite(value), value, parts[i])
-		}
-		parts[i] = Reshape(parts[i], -1)
+// update builds the next state. After the state, its inputs are the learning rate and the shares.
+func update(m Model, in []*Node) []*Node {
+	state, rate, sum := in[:stateCount], in[stateCount], total(in[stateCount+1:])
+	var measured []bool
+	for _, p := range m.Params() {
+		measured = append(measured, slices.Repeat([]bool{p.Measured}, p.Size())...)
 	}
-	return Concatenate(parts, 0)
+	g, values, totals := sum.Graph(), Slice(sum, AxisRange(0, len(measured))), Slice(sum, AxisRange(len(measured)))
+	gradient := values
+	if slices.Contains(measured, true) {
+		gradient = Where(Const(g, measured), ZerosLike(values), values)
+	}
+	next, taken := adam(state, gradient, rate)
+	if gradient != values {
+		next[stateWeights] = Where(LogicalAnd(Const(g, measured), IsFinite(values)), values, next[stateWeights])
+	}
+	skipped := Mul(OneHot(Const(g, int32(totalSkipped)), totalCount, sum.DType()), OneMinus(taken))
+	return append(next, Add(state[stateTotals], Add(totals, skipped)))
 }
 
-// passTotals returns a loop's iterations and its numbers of capped and diverged pairs.
+func total(shares []*Node) *Node {
+	sum := shares[0]
+	for _, share := range shares[1:] {
+		sum = Add(sum, share)
+	}
+	return sum
+}
+
+// passTotals returns a loop's iterations for each graph, and its numbers of capped and diverged pairs.
 func passTotals(pass *fixedpoint.Pass, present *Node) []*Node {
 	g, dtype := present.Graph(), present.DType()
 	if pass == nil {
@@ -90,7 +101,7 @@ func passTotals(pass *fixedpoint.Pass, present *Node) []*Node {
 	count := func(o fixedpoint.Outcome) *Node {
 		return ReduceAllSum(Mul(ConvertDType(Equal(pass.Outcome, Const(g, int32(o))), dtype), InsertAxes(present, -1)))
 	}
-	return []*Node{ConvertDType(pass.Iterations, dtype), count(fixedpoint.Capped), count(fixedpoint.Diverged)}
+	return []*Node{Mul(ConvertDType(pass.Iterations, dtype), ReduceAllSum(present)), count(fixedpoint.Capped), count(fixedpoint.Diverged)}
 }
 
 // adam returns the next weights, moments and step count, with PyTorch's constants. If the squared

@@ -1,0 +1,27 @@
+//go:build cudawheel
+
+package backend
+
+import (
+	"os"
+	"testing"
+
+	"github.com/grwnn/grwnn/internal/cache"
+)
+
+// It downloads JAX's plugin, without NVIDIA's libraries, and needs a machine with no card.
+func TestJAXsRealPluginIsFoundAndLoaded(t *testing.T) {
+	if _, found := nvidiaCard(t.Context()); found {
+		t.Skip("this machine has a card: run `grwnn doctor --check`")
+	}
+	t.Setenv("GOMLX_BACKEND", "")
+	site := t.TempDir()
+	if err := cache.Pip(t.Context(), "python3", "--no-deps", "--target", site, "jax-cuda13-pjrt=="+jaxRelease); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := CPUPlugin.Ensure(t.Context(), os.Stderr); err != nil {
+		t.Fatal(err)
+	}
+	programs(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
+	chosen(t, CPU, "CUDA did not start", "No visible GPU devices")
+}

@@ -1,0 +1,156 @@
+package batch
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// size counts the items on each axis of the tables. The first is the vertices.
+type size []int
+
+// holds reports whether a and b fit into s together, with an item of padding to spare on each axis.
+func (s size) holds(a, b size) bool {
+	for axis := range s {
+		if a[axis]+b[axis] >= s[axis] {
+			return false
+		}
+	}
+	return true
+}
+
+func (s size) add(other size) {
+	for axis := range s {
+		s[axis] += other[axis]
+	}
+}
+
+// Each padded size costs a compilation, about a second. They depend on nothing but the collection
+// and the batch size, so folds and seeds share their programs.
+const (
+	// wholeGrowth is the ratio of one padded size to the next, for batches that stay whole.
+	wholeGrowth = 1.5
+	// partGrowth bounds that ratio for parts. Smaller graphs fill the room beside a large one.
+	partGrowth = 6
+	// partOverhead is the time of running an empty part, in rows.
+	partOverhead = 200
+)
+
+// sum returns the mean and the deviation of the size of so many graphs on an axis, and the largest graph's.
+func (p *Packer) sum(axis int, graphs float64) (mean, deviation, largest float64) {
+	sizes := make([]float64, len(p.sizes))
+	for i, s := range p.sizes {
+		sizes[i] = float64(s[axis])
+	}
+	mean, variance := stat.PopMeanVariance(sizes, nil)
+	all := float64(len(sizes))
+	graphs = min(graphs, all)
+	return graphs * mean, math.Sqrt(graphs * variance * (all - graphs) / all), slices.Max(sizes)
+}
+
+// planWhole pads most batches to one size, with a smaller one for an epoch's last.
+func (p *Packer) planWhole() {
+	p.slots, p.growth = p.batch, slices.Repeat([]float64{wholeGrowth}, len(p.sizes[0]))
+	for axis := range p.sizes[0] {
+		mean, deviation, _ := p.sum(axis, float64(p.batch))
+		if axis > 0 {
+			deviation *= 2 // the other axes are cheap, and should seldom decide
+		}
+		p.smallest = append(p.smallest, (mean+2*deviation+1)/wholeGrowth)
+	}
+}
+
+// InParts returns a packer that splits a batch into parts of about so many rows or fewer. Parts stay
+// in a processor's cache, can run on a core each, and nearly all have one shape.
+func (p *Packer) InParts(rows int) *Packer {
+	parts := *p
+	total, deviation, _ := p.sum(0, float64(p.batch))
+	rows = bestRows(total, deviation, rows)
+	graphs := float64(min(p.batch, len(p.sizes))) * min(1, float64(rows)/total)
+	parts.split, parts.slots, parts.smallest = true, min(p.batch, max(32, int(2*graphs))), nil
+	var reach []float64 // the largest graph's size on each axis, in parts
+	for axis := range p.sizes[0] {
+		mean, deviation, largest := p.sum(axis, graphs)
+		usual := float64(rows)
+		if axis > 0 {
+			usual = mean + min(deviation, mean/4) + float64(rows)/Block
+		}
+		if largest+1 <= max(1.5*usual, float64(rows)/4) { // not worth a shape of its own
+			usual = max(usual, largest+1)
+		}
+		parts.smallest, reach = append(parts.smallest, usual), append(reach, max(1.01, (largest+1)/usual))
+	}
+	steps := math.Ceil(math.Log(slices.Max(reach)) / math.Log(partGrowth))
+	parts.growth = xslices.Map(reach, func(r float64) float64 { return math.Pow(max(r, reach[0]), 1/steps) })
+	return &parts
+}
+
+// bestRows returns the size of a part with which two cores finish a batch soonest on average.
+// The true number of cores is left out of it, so that results do not depend on that.
+func bestRows(mean, deviation float64, limit int) (best int) {
+	const quantiles = 50
+	lowest := math.Inf(1)
+	for rows := Block; rows <= max(limit, Block); rows += Block {
+		cost := 0.0
+		for q := range quantiles {
+			total := mean + deviation*distuv.UnitNormal.Quantile((float64(q)+0.5)/quantiles)
+			cost += math.Ceil(max(1, total)/(2*0.98*float64(rows))) * float64(rows+partOverhead) // no part is quite full
+		}
+		if cost < lowest {
+			best, lowest = rows, cost
+		}
+	}
+	return best
+}
+
+func (p *Packer) need(picked []int) size {
+	need := make(size, len(p.smallest))
+	for _, i := range picked {
+		need.add(p.sizes[i])
+	}
+	return need
+}
+
+// capacity returns the smallest padded size that holds need.
+func (p *Packer) capacity(need size) size {
+	capacity, nothing := make(size, len(need)), make(size, len(need))
+	for step := 0.0; ; step++ {
+		for axis, smallest := range p.smallest {
+			capacity[axis] = int(math.Ceil(math.Pow(p.growth[axis], step) * smallest))
+		}
+		if capacity[0] = (capacity[0] + Block - 1) / Block * Block; capacity.holds(need, nothing) {
+			return capacity
+		}
+	}
+}
+
+// Split divides a batch into the lists of graphs that Pack takes, the largest first. Each graph, in
+// order of size, goes into the first part with room for it.
+func (p *Packer) Split(picked []int) (parts [][]int) {
+	if !p.split {
+		return slices.Collect(slices.Chunk(picked, p.slots))
+	}
+	share := func(i int) (largest float64) {
+		for axis, smallest := range p.smallest {
+			largest = max(largest, float64(p.sizes[i][axis])/smallest)
+		}
+		return largest
+	}
+	var used, capacities []size
+	for _, i := range slices.SortedStableFunc(slices.Values(picked), func(a, b int) int { return cmp.Compare(share(b), share(a)) }) {
+		at := 0
+		for at < len(parts) && (len(parts[at]) == p.slots || !capacities[at].holds(used[at], p.sizes[i])) {
+			at++
+		}
+		if at == len(parts) {
+			parts, used, capacities = append(parts, nil), append(used, p.need(nil)), append(capacities, p.capacity(p.sizes[i]))
+		}
+		parts[at] = append(parts[at], i)
+		used[at].add(p.sizes[i])
+	}
+	return parts
+}

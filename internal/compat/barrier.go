@@ -1,0 +1,34 @@
+package compat
+
+import (
+	"reflect"
+
+	"github.com/gomlx/go-xla/pkg/stablehlo"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+)
+
+// Stored returns x, computed into memory once and in its own shape. XLA would otherwise compute a
+// cheap x again in each gather that reads it, or fuse it into a reshape and not vectorise it.
+// Its gradient is stored too.
+//
+// It is StableHLO's optimization barrier, which go-xla has and GoMLX does not. On other backends it is x.
+func Stored(x *Node) *Node {
+	if err := Check(); err != nil {
+		panic(err)
+	}
+	stored := IdentityWithCustomGradient(x, func(_, gradient *Node) *Node { return Stored(gradient) })
+	ops := private(reflect.ValueOf(stored).Elem(), "outputOps")
+	op := ops.Index(0).Elem()
+	if op.Kind() != reflect.Pointer || op.Type().Elem().PkgPath() != gomlxPath+"/backends/xla" {
+		return x
+	}
+	barrier, err := stablehlo.OptimizationBarrier(private(op.Elem(), "value").Interface().(*stablehlo.Value))
+	if err != nil {
+		panic(err)
+	}
+	own := reflect.New(op.Type().Elem()) // the identity shares its operation with x
+	own.Elem().Set(op.Elem())
+	private(own.Elem(), "value").Set(reflect.ValueOf(barrier[0]))
+	ops.Index(0).Set(own)
+	return stored
+}
