@@ -24,11 +24,20 @@ type ReadOptions struct {
 }
 
 // Open reads a dataset in the TU format from a folder or a zip archive.
+//
+// A large archive is kept in the cache as it was parsed, and loads from there the next time.
 func Open(name string, options ReadOptions) (*Dataset, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, err
 	}
+	if info.Mode().IsRegular() && info.Size() >= worthCaching {
+		return cached(name, options, func() (*Dataset, error) { return parse(name, info, options) })
+	}
+	return parse(name, info, options)
+}
+
+func parse(name string, info fs.FileInfo, options ReadOptions) (*Dataset, error) {
 	files := os.DirFS(name)
 	if !info.IsDir() {
 		archive, err := zip.OpenReader(name)

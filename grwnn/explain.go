@@ -9,7 +9,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/network"
 )
 
@@ -35,7 +34,7 @@ func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanati
 	if err != nil || len(graphs) == 0 {
 		return nil, err
 	}
-	scorer, _, err := m.scorer(ctx, graphs, batch.NewPacker)
+	scorer, _, err := m.scorer(ctx, graphs, true)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +64,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	if err != nil {
 		return nil, err
 	}
-	scorer, _, err := m.scorer(ctx, []*data.Graph{g}, batch.NewPacker)
+	scorer, _, err := m.scorer(ctx, []*data.Graph{g}, true)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +93,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 
 func (m *Model) geometric() (network.GRWNN, error) {
 	geometric, ok := m.network().(network.GRWNN)
-	if !ok {
+	if !ok || m.svm != nil {
 		return geometric, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	return geometric, nil

@@ -1,6 +1,7 @@
 package grwnn
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/classic"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -26,14 +28,20 @@ type savedModel struct {
 	Encoding   data.Encoding        `json:"encoding"`
 	ClassNames []string             `json:"class_names"`
 	Report     Report               `json:"report"`
-	Weights    map[string][]float32 `json:"weights"`
+	Weights    map[string][]float32 `json:"weights,omitzero"`
+	Pooled     int                  `json:"pooled,omitzero"`
+	SVM        *classic.Model       `json:"svm,omitzero"`
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
 
 // Save writes the model to one file, which is replaced whole or not at all.
 func (m *Model) Save(name string) error {
-	model, err := json.Marshal(savedModel{m.Settings, m.Encoding, m.ClassNames, m.Report, m.weights.Named(m.network())})
+	saved := savedModel{m.Settings, m.Encoding, m.ClassNames, m.Report, nil, m.pooled, m.svm}
+	if m.svm == nil {
+		saved.Weights = m.weights.Named(m.network())
+	}
+	model, err := json.Marshal(saved)
 	if err != nil {
 		return err
 	}
@@ -75,7 +83,11 @@ func decodeModel(text []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report}
+	m := &Model{Settings: settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report, pooled: saved.Pooled}
+	if settings.isKernel() {
+		m.svm = cmp.Or(saved.SVM, &classic.Model{})
+		return m, m.svm.Check(len(m.ClassNames))
+	}
 	m.weights, err = train.Join(m.network(), saved.Weights)
 	return m, err
 }

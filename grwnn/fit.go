@@ -13,16 +13,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/backend"
-	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/classic"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// Model is a trained network. It is safe for concurrent use.
+// Model is a trained network or SVM. It is safe for concurrent use.
 type Model struct {
 	// Settings has every default written out.
 	Settings   Settings
@@ -32,13 +30,16 @@ type Model struct {
 	Report Report
 
 	weights train.Weights
+	pooled  int            // the size to which DGCNN or DiffPool reduces a graph
+	svm     *classic.Model // in place of the weights, for a kernel
 }
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
-// the lowest validation loss, or after the last if the fold has no validation graphs. Only then are
+// the best validation score, or after the last if the fold has no validation graphs. Only then are
 // the test graphs scored.
 //
 // If watch is not nil, it is given the model as it stands before the first epoch and after each.
+// A kernel model has no epochs, and never calls it.
 // When ctx ends, Fit stops within a step and returns ctx's error.
 func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings, watch func(*Model)) (*Model, error) {
 	if err := d.Check(); err != nil {
@@ -55,7 +56,14 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 		return nil, err
 	}
 	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs), ClassNames: d.ClassNames}
-	scorer, b, err := m.scorer(ctx, d.Graphs, m.packing())
+	if settings.isKernel() {
+		if err := m.fitSVM(ctx, d, fold); err != nil {
+			return nil, err
+		}
+		return m, nil
+	}
+	m.pooled = settings.pooledSize(d.Graphs, fold.Train)
+	scorer, b, err := m.scorer(ctx, d.Graphs, false)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +79,7 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	training := train.Training{
 		Scorer: scorer, Classes: d.Classes, Fold: fold,
 		Seed: settings.Seed, Epochs: settings.Epochs, Rate: settings.LearningRate, Patience: settings.Patience,
+		ByAccuracy: settings.ChooseBy == "accuracy", StopAfter: settings.StopAfter,
 		OnEpoch: func(e train.Epoch, weights train.Weights) {
 			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e))
 			show(weights)
@@ -90,35 +99,19 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	return m, nil
 }
 
-func (m *Model) network() train.Model {
-	return m.Settings.network(m.Encoding.Width(), len(m.ClassNames))
-}
-
-// packing is the fastest way of packing graphs whose vertices need no results of their own.
-func (m *Model) packing() batch.Packing {
-	if m.Settings.steps() > 0 {
-		return batch.NewPacker
-	}
-	return batch.NewMergingPacker
-}
-
 // scorer encodes the graphs and opens the backend.
-func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, pack batch.Packing) (train.Scorer, *backend.Backend, error) {
+func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool) (train.Scorer, *backend.Backend, error) {
 	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
 		return train.Scorer{}, nil, err
 	}
-	features := make([][]float32, len(graphs))
-	for i, g := range graphs {
-		var err error
-		if features[i], err = m.Encoding.Encode(g); err != nil {
-			return train.Scorer{}, nil, fmt.Errorf("graph %q does not fit the model: %w", g.Name, err)
-		}
+	packer, err := m.packer(ctx, graphs, ownRows)
+	if err != nil {
+		return train.Scorer{}, nil, err
 	}
 	b, err := backend.Open(ctx)
 	if err != nil {
 		return train.Scorer{}, nil, err
 	}
-	packer := pack(graphs, features, min(m.Settings.Batch, len(graphs)), dtypes.Float32)
 	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
 		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/revision"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -32,7 +32,9 @@ var (
 // fit trains a small model. Most tests share its architecture, and so its compiled programs.
 func fit(t *testing.T, f data.Fold, s grwnn.Settings) *grwnn.Model {
 	XLA(t)
-	s.HiddenGraphs = 8
+	if s.Model == "" || strings.Contains(s.Model, "rwnn") {
+		s.HiddenGraphs = 8
+	}
 	return Must(grwnn.Fit(t.Context(), mutag, f, s, nil))(t)
 }
 
@@ -69,9 +71,9 @@ func TestTheNumbersOfThisRevision(t *testing.T) {
 		"grwnn-fixed 1": {0.646917, 0.615408, 0.614405},
 		"rwnn2 1":       {0.563245, 0.441843, 0.442961},
 	}
-	for model, revision := range map[string]int{"grwnn": network.Revision, "grwnn-fixed": network.Revision, "rwnn2": network.RWNNRevision} {
+	for _, model := range []string{"grwnn", "grwnn-fixed", "rwnn2"} {
 		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
-		Near(t, model, got, golden[fmt.Sprint(model, " ", revision)], 1e-4)
+		Near(t, model, got, golden[fmt.Sprint(model, " ", revision.Of(model))], 1e-4)
 	}
 }
 

@@ -12,9 +12,11 @@ import (
 // Prediction is what a model makes of one graph.
 type Prediction struct {
 	// Class is the most probable position in the model's ClassNames.
-	Class         int
+	Class int
+	// Probabilities has one for each class. An SVM gives the shares of its votes.
 	Probabilities []float64
 	// Embedding is the graph's kernel value with each hidden graph. An RWNN has one for each walk length too.
+	// A baseline network gives its readout, and an SVM the decision value of each pair of classes.
 	Embedding []float64
 	// Outcome is the worst of those series. Unless it is Converged, some values are partial sums.
 	Outcome fixedpoint.Outcome
@@ -25,7 +27,10 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	if len(graphs) == 0 {
 		return nil, nil
 	}
-	scorer, _, err := m.scorer(ctx, graphs, m.packing())
+	if m.svm != nil {
+		return m.predictBySVM(ctx, graphs)
+	}
+	scorer, _, err := m.scorer(ctx, graphs, false)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,11 @@ import (
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// Report is what a training measured.
+// Report is what a training measured. For a kernel model each "epoch" is one trial of C and the
+// kernel's parameter, and a loss is the share of graphs that were classified wrongly.
 type Report struct {
-	// Backend is "xla:cuda", "xla:cpu" or "go", and Hardware names the card or the processor.
+	// Backend is "xla:cuda", "xla:cpu", "go" or, for a kernel model, "host".
+	// Hardware names the card or the processor.
 	Backend  string `json:"backend"`
 	Hardware string `json:"hardware"`
 	// Best is the number of the chosen epoch, counted from 1.

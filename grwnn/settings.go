@@ -5,29 +5,33 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
+	"reflect"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/network"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 // Settings configure a model and its training. The zero value is the preset "paper": what the
-// authors' released program does.
+// authors' released program does. The defaults below are GRWNN's. Every other model has its own,
+// which [Settings.Resolve] shows, and refuses a setting that it does not have.
 type Settings struct {
-	// Model is "grwnn", which empty means too; "grwnn-fixed", whose hidden graphs stay as they were
-	// drawn; or "rwnn1", "rwnn2" and so on, the earlier model that counts walks up to that length.
-	// An RWNN has no λ and no solver, and its own defaults: 16 hidden graphs, "relu" edges, dropout
-	// 0.2 and learning rate 0.01.
+	// Model is one of these, and empty means the first:
+	//   - "grwnn", or "grwnn-fixed", whose hidden graphs stay as they were drawn;
+	//   - "rwnn1", "rwnn2" and so on, the earlier model that counts walks up to that length, and
+	//     ignores λ and the solver;
+	//   - the networks "gin", "graphsage", "dgcnn", "diffpool" and "ecc";
+	//   - an SVM on the shortest-path, graphlet, Weisfeiler-Lehman or plain geometric random walk
+	//     kernel: "sp", "gr", "wl" or "rw".
 	Model string `json:"model,omitzero"`
 	// Preset names the defaults. The only one is "paper", which empty means too.
 	Preset string `json:"preset,omitzero"`
 
 	// Lambda is the decay λ. Zero means the paper's value for one of its datasets, and otherwise
 	// 1/(ρ·c), where ρ is the dataset's largest spectral radius. That is safe for edges up to 1.
+	// For "rw", zero chooses on the validation graphs.
 	Lambda float64 `json:"lambda,omitzero"`
 	// HiddenGraphs is their number N. Zero means 64.
 	HiddenGraphs int `json:"hidden_graphs,omitzero"`
@@ -47,6 +51,18 @@ type Settings struct {
 	// the model's default, which for GRWNN is none. A negative value means none for every model.
 	Dropout float64 `json:"dropout,omitzero"`
 
+	// Layers counts a baseline's graph convolutions, in each of its blocks if it has several. For
+	// "wl" it counts the refinements, and zero chooses from 1 to 5 on the validation graphs.
+	Layers int `json:"layers,omitzero"`
+	// Aggregation is GraphSAGE's, "sum", "mean" or "max", or GIN's readout, "sum" or "mean".
+	Aggregation string `json:"aggregation,omitzero"`
+	// LearnEpsilon lets GIN learn the weight of a vertex's own value.
+	LearnEpsilon bool `json:"learn_epsilon,omitzero"`
+	// Quantile of the training graphs' sizes is the number of vertices that DGCNN keeps.
+	Quantile float64 `json:"quantile,omitzero"`
+	// C is the SVM's penalty. Zero chooses from 0.01 to 1000 on the validation graphs.
+	C float64 `json:"c,omitzero"`
+
 	// Solver is the method that finds the fixed point. Empty means plain iteration.
 	Solver fixedpoint.Method `json:"solver,omitzero"`
 	// Tolerance is the relative change at which a solve stops. Zero means 1e-4.
@@ -63,9 +79,13 @@ type Settings struct {
 	Batch int `json:"batch,omitzero"`
 	// LearningRate is Adam's. Zero means 0.001.
 	LearningRate float64 `json:"learning_rate,omitzero"`
-	// Patience halves the learning rate after so many epochs with no new lowest validation loss.
+	// Patience halves the learning rate after so many epochs with no better validation score.
 	// Zero keeps it constant.
 	Patience int `json:"patience,omitzero"`
+	// ChooseBy is the validation score that picks the epoch: "loss", which empty means too, or "accuracy".
+	ChooseBy string `json:"choose_by,omitzero"`
+	// StopAfter ends the training after so many epochs with no better one. Zero never does.
+	StopAfter int `json:"stop_after,omitzero"`
 	// Seed, with the fold's number, decides the first weights, the batches and the dropout.
 	Seed uint64 `json:"seed,omitzero"`
 }
@@ -73,23 +93,32 @@ type Settings struct {
 // Resolve returns the settings with every default written out for a dataset, or an error that
 // names each impossible one. With a nil dataset, a zero Lambda stays zero.
 func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
-	if s.steps() > 0 {
-		s.HiddenGraphs, s.Edges = cmp.Or(s.HiddenGraphs, 16), cmp.Or(s.Edges, "relu")
-		s.Dropout, s.LearningRate = cmp.Or(s.Dropout, 0.2), cmp.Or(s.LearningRate, 0.01)
-	} else {
+	s.Model, s.Preset = cmp.Or(s.Model, "grwnn"), cmp.Or(s.Preset, "paper")
+	f, known := s.family()
+	if !known {
+		return s, fmt.Errorf("the model is %s, but must be %s", s.Model, modelNames)
+	}
+	if !s.isKernel() {
+		f.defaults.Epochs, f.defaults.ChooseBy = 300, "loss"
+	}
+	if f.defaults.Dropout == 0 {
 		s.Dropout = max(s.Dropout, 0)
 	}
-	s.Solver = cmp.Or(s.Solver, fixedpoint.Iteration)
-	s.Model, s.Preset, s.Edges = cmp.Or(s.Model, "grwnn"), cmp.Or(s.Preset, "paper"), cmp.Or(s.Edges, "relu-tanh")
-	s.HiddenGraphs, s.HiddenVertices, s.Width = cmp.Or(s.HiddenGraphs, 64), cmp.Or(s.HiddenVertices, 5), cmp.Or(s.Width, 32)
-	s.Tolerance, s.MaxIterations = cmp.Or(s.Tolerance, fixedpoint.DefaultTolerance), cmp.Or(s.MaxIterations, fixedpoint.DefaultMaxIterations)
-	s.Epochs, s.Batch, s.LearningRate = cmp.Or(s.Epochs, 300), cmp.Or(s.Batch, 64), cmp.Or(s.LearningRate, 1e-3)
-	if s.Lambda == 0 && d != nil {
+	var faults []error
+	own := reflect.ValueOf(&s).Elem()
+	for field, value := range own.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); value.IsZero() {
+			value.Set(reflect.ValueOf(f.defaults).FieldByIndex(field.Index))
+		} else if !s.reads(name) {
+			faults = append(faults, fmt.Errorf("the model %s has no setting %s", s.Model, name))
+		}
+	}
+	if s.Lambda == 0 && d != nil && s.HiddenGraphs != 0 {
 		if s.Lambda = d.Lambda; s.Lambda == 0 {
 			s.Lambda = safeLambda(d, s.HiddenVertices)
 		}
 	}
-	return s, s.check()
+	return s, errors.Join(append(faults, s.check())...)
 }
 
 // safeLambda is rounded, so that it and the keys of its records are the same on every processor.
@@ -105,54 +134,38 @@ func (s Settings) check() error {
 			faults = append(faults, fmt.Errorf("%s is %v, but must be %s", name, value, wanted))
 		}
 	}
+	// The defaults are in, so a zero is a setting that the model does not have, or chooses itself.
 	between := func(name string, value, low, high int) {
-		need(low <= value && value <= high, name, value, fmt.Sprintf("from %d to %d", low, high))
+		need(value == 0 || low <= value && value <= high, name, value, fmt.Sprintf("from %d to %d", low, high))
 	}
-	need(s.Model == "grwnn" || s.Model == "grwnn-fixed" || s.steps() > 0, "the model", s.Model, "grwnn, grwnn-fixed, or one of rwnn1 to rwnn99")
-	need(s.steps() == 0 || !s.MLP && !s.Probabilistic, "the model", s.Model, "grwnn or grwnn-fixed for the options MLP and probabilistic")
-	need(slices.Contains([]fixedpoint.Method{fixedpoint.Iteration, fixedpoint.Anderson, fixedpoint.ConjugateGradients}, s.Solver),
-		"the solver", s.Solver, "iteration, anderson or cg")
+	among := func(name, value string, allowed ...string) {
+		last := len(allowed) - 1
+		need(value == "" || slices.Contains(allowed, value), name, value, strings.Join(allowed[:last], ", ")+" or "+allowed[last])
+	}
+	among("the solver", string(s.Solver), string(fixedpoint.Iteration), string(fixedpoint.Anderson), string(fixedpoint.ConjugateGradients))
+	among("the score to choose by", s.ChooseBy, "loss", "accuracy")
+	if s.Model == "gin" {
+		among("the aggregation", s.Aggregation, "sum", "mean")
+	} else {
+		among("the aggregation", s.Aggregation, "sum", "mean", "max")
+	}
 	need(s.Preset == "paper", "the preset", s.Preset, "paper")
-	need(network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
+	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")
+	need(s.C >= 0 && s.C <= 1e9, "C", s.C, "positive and at most 1e9")
 	need(s.Dropout < 1, "the dropout", s.Dropout, "below 1")
-	need(s.Tolerance > 0 && s.Tolerance < 1, "the tolerance", s.Tolerance, "between 0 and 1")
-	need(s.LearningRate > 0 && s.LearningRate <= 1e3, "the learning rate", s.LearningRate, "positive and at most 1000")
+	need(s.Quantile >= 0 && s.Quantile <= 1, "the quantile", s.Quantile, "above 0 and at most 1")
+	need(s.Tolerance >= 0 && s.Tolerance < 1, "the tolerance", s.Tolerance, "between 0 and 1")
+	need(s.LearningRate >= 0 && s.LearningRate <= 1e3, "the learning rate", s.LearningRate, "positive and at most 1000")
 	between("the number of hidden graphs", s.HiddenGraphs, 2, 4096) // LayerNorm of one value is constant
 	between("the number of hidden vertices", s.HiddenVertices, 2, 1024)
-	if s.MinHiddenVertices != 0 {
-		between("the least number of hidden vertices", s.MinHiddenVertices, 2, s.HiddenVertices)
-	}
+	between("the least number of hidden vertices", s.MinHiddenVertices, 2, s.HiddenVertices)
 	between("the width", s.Width, 1, 4096)
+	between("the number of layers", s.Layers, 1, 64)
 	between("the cap on iterations", s.MaxIterations, 1, 1_000_000)
 	between("the number of epochs", s.Epochs, 1, math.MaxInt32)
 	between("the batch size", s.Batch, 1, 65536)
 	between("the patience", s.Patience, 0, math.MaxInt32)
+	between("the number of epochs to stop after", s.StopAfter, 0, math.MaxInt32)
 	return errors.Join(faults...)
-}
-
-var rwnnName = regexp.MustCompile(`^rwnn[1-9][0-9]?$`)
-
-// steps returns p for a p-step RWNN, and otherwise 0.
-func (s Settings) steps() int {
-	if !rwnnName.MatchString(s.Model) {
-		return 0
-	}
-	p, _ := strconv.Atoi(s.Model[len("rwnn"):]) // the pattern has matched
-	return p
-}
-
-// network returns the architecture of resolved settings.
-func (s Settings) network(features, classes int) train.Model {
-	shape := network.Shape{
-		Features: features, Classes: classes, Width: s.Width, Edges: s.Edges, Dropout: s.Dropout,
-		HiddenGraphs: s.HiddenGraphs, MinVertices: cmp.Or(s.MinHiddenVertices, s.HiddenVertices), MaxVertices: s.HiddenVertices,
-	}
-	if s.steps() > 0 {
-		return network.RWNN{Shape: shape, Steps: s.steps()}
-	}
-	return network.GRWNN{
-		Shape: shape, MLP: s.MLP, Fixed: s.Model == "grwnn-fixed", Probabilistic: s.Probabilistic,
-		Solver: fixedpoint.Settings{Method: s.Solver, Tolerance: s.Tolerance, MaxIterations: s.MaxIterations, BackwardSolve: s.BackwardSolve},
-	}
 }

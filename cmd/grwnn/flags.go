@@ -56,7 +56,7 @@ func (c *count) Set(text string) error {
 func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&s.Model, "model", "grwnn", "grwnn; grwnn-fixed, whose hidden graphs are not trained; or rwnn1, rwnn2… for walks up to that length")
+	f.StringVar(&s.Model, "model", "", "grwnn (the default), grwnn-fixed, rwnn1, rwnn2…, gin, graphsage, dgcnn, diffpool, ecc; or an SVM on the kernel sp, gr, wl or rw")
 	f.StringVar(&s.Preset, "preset", "paper", "the defaults: paper")
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one)")
 	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64, and 16 for an RWNN)")
@@ -66,7 +66,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.Var((*count)(&s.Width), "width", "length of the transformed vertex features (default 32)")
 	f.BoolVar(&s.MLP, "mlp", false, "give the feature transform a hidden layer")
 	f.BoolVar(&s.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
-	f.Func("dropout", "the `share` of the head's units that a step drops (default none, and 0.2 for an RWNN)", func(text string) error {
+	f.Func("dropout", "the `share` of the head's units that a step drops (default none, or the baseline's)", func(text string) error {
 		share, err := strconv.ParseFloat(text, 64)
 		if err != nil || share < 0 {
 			return errors.New("it must be a number from 0 to below 1")
@@ -74,14 +74,21 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 		s.Dropout = cmp.Or(share, -1)
 		return nil
 	})
+	f.Var((*count)(&s.Layers), "layers", "graph convolutions of a baseline, or refinements of wl")
+	f.StringVar(&s.Aggregation, "aggregation", "", "graphsage's aggregation or gin's readout: sum, mean, or for graphsage max (default sum)")
+	f.BoolVar(&s.LearnEpsilon, "learn-epsilon", false, "let gin learn the weight of a vertex's own value")
+	f.Var((*positive)(&s.Quantile), "quantile", "the quantile of the graphs' sizes that dgcnn keeps (default 0.6)")
+	f.Var((*positive)(&s.C), "c", "the SVM's penalty (default: chosen on validation)")
 	f.StringVar((*string)(&s.Solver), "solver", "", "how the fixed point is found: iteration, anderson or cg (default iteration)")
 	f.Var((*positive)(&s.Tolerance), "tolerance", "relative change at which a solve stops (default 1e-4)")
 	f.Var((*count)(&s.MaxIterations), "max-iterations", "cap on a solve (default 100)")
 	f.BoolVar(&s.BackwardSolve, "backward-solve", false, "run the backward loop on undirected graphs too")
 	f.Var((*count)(&s.Epochs), "epochs", "passes over the training graphs (default 300, or the level's)")
-	f.Var((*count)(&s.Batch), "batch", "graphs in a step (default 64)")
-	f.Var((*positive)(&s.LearningRate), "learning-rate", "Adam's learning rate (default 0.001, and 0.01 for an RWNN)")
-	f.IntVar(&s.Patience, "patience", 0, "halve the learning rate after so many epochs with no better validation loss")
+	f.Var((*count)(&s.Batch), "batch", "graphs in a step (default 64, or the baseline's)")
+	f.Var((*positive)(&s.LearningRate), "learning-rate", "the learning rate (default 0.001, or the baseline's)")
+	f.IntVar(&s.Patience, "patience", 0, "halve the learning rate after so many epochs with no better validation score")
+	f.StringVar(&s.ChooseBy, "choose-by", "", "the validation score that picks the epoch: loss or accuracy (default loss)")
+	f.Var((*count)(&s.StopAfter), "stop-after", "end the training after so many epochs with no better one")
 	f.Uint64Var(&s.Seed, "seed", 0, "decides the first weights, the batches and the dropout")
 }
 

@@ -99,11 +99,11 @@ func TestReproduceOffline(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		stdout, stderr := succeed(t, line, "--out", dir)
-		if len(Must(os.ReadDir(dir))(t)) != 5*len(want) || !strings.Contains(stdout, "recorded earlier") {
+		if len(Must(os.ReadDir(dir))(t)) != 7*len(want) || !strings.Contains(stdout, "recorded earlier") {
 			t.Errorf("%s: %v\n%s", line, Must(os.ReadDir(dir))(t), stdout)
 		}
 		for _, name := range want {
-			for _, extension := range []string{".svg", ".png", ".pdf", ".csv"} {
+			for _, extension := range []string{".svg", ".png", ".pdf", ".csv", ".md", ".tex"} {
 				Must(os.Stat(filepath.Join(dir, name+extension)))(t)
 			}
 		}

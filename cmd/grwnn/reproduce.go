@@ -15,7 +15,11 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-var exhibits = map[string]func(context.Context, *experiment.Subject, experiment.Plan) (*plots.Exhibit, error){
+var tables = map[string]func(context.Context, experiment.Plan) (*plots.Exhibit, error){
+	"table1": experiment.Table1, "table2": experiment.Table2, "table4": experiment.Table4, "table5": experiment.Table5,
+}
+
+var figures = map[string]func(context.Context, *experiment.Subject, experiment.Plan) (*plots.Exhibit, error){
 	"figure1b": experiment.Figure1b,
 	"figure2":  experiment.Figure2,
 }
@@ -23,27 +27,35 @@ var exhibits = map[string]func(context.Context, *experiment.Subject, experiment.
 const paperDataset = "ENZYMES"
 
 func reproduceCommand() *cobra.Command {
-	all := slices.Sorted(maps.Keys(exhibits))
+	all := append(slices.Sorted(maps.Keys(figures)), slices.Sorted(maps.Keys(tables))...)
 	cmd := &cobra.Command{
-		Use: "reproduce [" + strings.Join(all, " ") + "]", Short: "Write the paper's figures as SVG, PNG, PDF and CSV", ValidArgs: all,
-		Long: `Write the paper's figures as SVG, PNG and PDF, with their numbers as CSV.
+		Use: "reproduce [" + strings.Join(all, " ") + "]", Short: "Write the paper's figures and tables", ValidArgs: all,
+		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
+With no argument it writes the two figures.
 
-Level quick trains for about two minutes. Levels standard and paper train only what the built-in
-and local records lack. Where ENZYMES is not to be had, its recorded figures are written, and the
-training runs on MUTAG.`,
+Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
+train what the built-in and local records lack, which for table1 takes many hours. With --recorded
+a table shows what there is. Where ENZYMES is not to be had, its recorded figures are written, and
+the training runs on MUTAG.`,
 	}
 	r := reproduction{cmd: cmd}
 	cmd.Flags().StringVar(&r.out, "out", "out", "the `folder` to write to")
 	cmd.Flags().BoolVar(&r.plan.RecordedOnly, "recorded", false, "only draw from records, by default those of level standard")
+	cmd.Flags().StringSliceVar(&r.plan.Datasets, "datasets", nil, "the `sources` of a table, separated by commas (default: the paper's)")
+	cmd.Flags().StringSliceVar(&r.plan.Models, "models", nil, "the `models` of table1 or table5, separated by commas (default: the paper's)")
 	planFlags(cmd, &r.plan, experiment.Quick)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		for _, name := range names {
-			if exhibits[name] == nil {
+			if !slices.Contains(all, name) {
 				return fmt.Errorf("there is no exhibit %q: choose from %s", name, strings.Join(all, ", "))
 			}
 		}
-		if r.names = names; len(names) == 0 {
-			r.names = all
+		if len(names) == 0 {
+			names = all[:len(figures)]
+		}
+		r.names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return figures[name] == nil })
+		if len(r.names) == len(names) && len(r.plan.Datasets)+len(r.plan.Models) > 0 {
+			return errors.New("--datasets and --models are for the tables")
 		}
 		if r.plan.RecordedOnly && !cmd.Flags().Changed("level") {
 			r.plan.Level = experiment.Standard
@@ -52,6 +64,17 @@ training runs on MUTAG.`,
 		if err := checkOutputFolder(r.out); err != nil {
 			return err
 		}
+		for _, name := range names {
+			if table := tables[name]; table != nil {
+				exhibit, err := table(cmd.Context(), r.plan)
+				if err := r.save(name, exhibit, err); err != nil {
+					return err
+				}
+			}
+		}
+		if len(r.names) == 0 {
+			return nil
+		}
 		return r.run()
 	}
 	return cmd
@@ -59,7 +82,7 @@ training runs on MUTAG.`,
 
 type reproduction struct {
 	cmd   *cobra.Command
-	names []string
+	names []string // of the figures
 	plan  experiment.Plan
 	out   string
 }
@@ -99,15 +122,23 @@ func (r reproduction) write(subject *experiment.Subject, plan experiment.Plan, s
 		if show := r.plan.Progress; plan.Progress != nil {
 			plan.Progress = func(line string, done float64) { show(name+" on "+line, done) }
 		}
-		exhibit, err := exhibits[name](r.cmd.Context(), subject, plan)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		path := filepath.Join(r.out, name+suffix)
-		if err := exhibit.Save(path); err != nil {
+		exhibit, err := figures[name](r.cmd.Context(), subject, plan)
+		if err := r.save(name+suffix, exhibit, err); err != nil {
 			return err
 		}
-		r.cmd.Printf("%s\nWrote %s.svg, .png, .pdf, .csv and .txt\n\n", exhibit, path)
 	}
+	return nil
+}
+
+// save writes an exhibit, unless making it failed.
+func (r reproduction) save(name string, exhibit *plots.Exhibit, failure error) error {
+	if failure != nil {
+		return fmt.Errorf("%s: %w", name, failure)
+	}
+	path := filepath.Join(r.out, name)
+	if err := exhibit.Save(path); err != nil {
+		return err
+	}
+	r.cmd.Printf("%s\nWrote %s.*\n\n", exhibit, path)
 	return nil
 }

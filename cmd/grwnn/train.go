@@ -90,10 +90,16 @@ func trainResult(m *grwnn.Model, subject *experiment.Subject, fold int) (map[str
 	}
 	table := plots.Table{Header: []string{"dataset", fmt.Sprintf("%s, fold %d (%s)", subject.Dataset.Name, fold, subject.Folds.Origin)}}
 	table.Add("backend", r.Backend+" ("+r.Hardware+")")
-	table.Add("λ", m.Settings.Lambda)
-	table.Add("time", fmt.Sprintf("%.3g s an epoch, and %.1f s of compiling", r.Epochs.SecondsPerEpoch(), r.CompileSeconds))
-	table.Add("last epoch", fmt.Sprintf("loss %.4f, %.1f forward and %.1f backward iterations", last.Loss, last.Forward.Iterations, last.Backward.Iterations))
-	table.Add("best epoch", fmt.Sprintf("%d, with validation accuracy %.4f", r.Best, validation.Accuracy))
+	if m.Settings.Lambda > 0 {
+		table.Add("λ", m.Settings.Lambda)
+	}
+	if m.Settings.C > 0 {
+		table.Add("best trial", fmt.Sprintf("%d of %d, at C = %g, with validation accuracy %.4f", r.Best, len(r.Epochs), m.Settings.C, validation.Accuracy))
+	} else {
+		table.Add("time", fmt.Sprintf("%.3g s an epoch, and %.1f s of compiling", r.Epochs.SecondsPerEpoch(), r.CompileSeconds))
+		table.Add("last epoch", fmt.Sprintf("loss %.4f, %.1f forward and %.1f backward iterations", last.Loss, last.Forward.Iterations, last.Backward.Iterations))
+		table.Add("best epoch", fmt.Sprintf("%d, with validation accuracy %.4f", r.Best, validation.Accuracy))
+	}
 	table.Add("test accuracy", fmt.Sprintf("%.4f", r.Test.Accuracy))
 	return map[string]any{
 		"dataset": subject.Dataset.Name, "fold": fold, "folds_origin": subject.Folds.Origin, "settings": m.Settings,
@@ -107,7 +113,7 @@ func cvCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "cv SOURCE", Short: "Cross-validate a model", Args: arguments(1, 1),
 		Long: "Cross-validate a model. Level quick is three folds of 40 epochs, and standard all folds of 300.\n" +
-			"Level paper chooses among 16 settings on each fold's validation part, then trains three more times.",
+			"Level paper chooses among the model's grid (16 settings for GRWNN) on each fold's validation part, then trains three more times.",
 	}
 	var plan experiment.Plan
 	planFlags(cmd, &plan, experiment.Standard)

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/grwnn/grwnn/grwnn"
 )
 
 // Score is the result of a cross-validation. Accuracies are fractions.
@@ -27,8 +25,9 @@ type Score struct {
 // CrossValidate scores a model on a subject's folds.
 //
 // Level Quick is three folds of 40 epochs, and Standard all folds with one training each. Paper
-// chooses among the paper's grid by each fold's validation accuracy, and trains the winner three
-// more times. A setting that the plan gives is held fixed in the grid.
+// chooses among the model's grid by each fold's validation accuracy, and trains the winner three
+// more times. A setting that the plan gives is held fixed in the grid. A kernel model chooses
+// its parameters within each run and draws nothing at random, so its Paper is its Standard.
 func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, error) {
 	plan, err := plan.resolve(40)
 	if err != nil {
@@ -36,7 +35,7 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 	}
 	folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 3, subject.foldCount, subject.foldCount)))
 	runs := repeated(plan.Settings, folds, 1)
-	if plan.Level == Paper {
+	if plan.Level == Paper && !isKernel(plan.Settings.Model) {
 		if runs, err = selectRuns(ctx, subject, plan, folds); err != nil {
 			return nil, err
 		}
@@ -65,23 +64,6 @@ func scoreOf(records []Record, folds int) *Score {
 	}
 	s.Mean, s.Std = stat.PopMeanStdDev(s.Folds, nil)
 	return s
-}
-
-// grid returns the paper's 16 settings, less those that vary what base fixes.
-func grid(base grwnn.Settings, featureless bool) (all []grwnn.Settings) {
-	widths := []int{32, 64}
-	if featureless {
-		widths = []int{8, 16}
-	}
-	for i := range 16 {
-		s := base
-		s.HiddenGraphs, s.HiddenVertices = cmp.Or(s.HiddenGraphs, []int{32, 64}[i>>3]), cmp.Or(s.HiddenVertices, []int{5, 10}[i>>2&1])
-		s.Width, s.Dropout = cmp.Or(s.Width, widths[i>>1&1]), cmp.Or(s.Dropout, []float64{0, 0.1}[i&1])
-		if !slices.Contains(all, s) {
-			all = append(all, s)
-		}
-	}
-	return all
 }
 
 // selectRuns runs the grid, and returns each fold's three final trainings.

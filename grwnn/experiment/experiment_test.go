@@ -26,7 +26,7 @@ func mutag(t *testing.T) *Subject {
 func TestKeys(t *testing.T) {
 	enzymes := Must(Recorded("ENZYMES"))(t)
 	key := func(s *Subject, fold int, settings grwnn.Settings) string {
-		return Must(s.key(Must(s.resolve(Run{fold, settings}))(t)))(t)
+		return Must(s.key(Must(s.resolve(Run{fold, settings}))(t), ""))(t)
 	}
 	plain := key(enzymes, 0, grwnn.Settings{})
 	if plain != key(enzymes, 0, grwnn.Settings{Lambda: 0.05, HiddenGraphs: 64, Model: "grwnn", Epochs: 300}) {

@@ -34,12 +34,34 @@ type Plan struct {
 	// left and right panel.
 	Lambdas       []float64
 	Counts, Sizes []int
+	// Datasets and Models replace those of a table. A dataset is a catalogue name or a path.
+	Datasets, Models []string
 	Runner
+}
+
+func (p Plan) models(all []string) []string {
+	if len(p.Models) > 0 {
+		return p.Models
+	}
+	if p.Settings.Model != "" {
+		return []string{p.Settings.Model}
+	}
+	return all
+}
+
+// part returns the plan for one of a table's cells, whose progress tells where it is among them.
+func (p Plan) part(at, cells int, name string) Plan {
+	if show := p.Progress; show != nil {
+		p.Progress = func(line string, done float64) {
+			show(fmt.Sprintf("cell %d of %d, %s on %s", at+1, cells, name, line), (float64(at)+done)/float64(cells))
+		}
+	}
+	return p
 }
 
 // resolve checks the plan, and shortens the training of level Quick.
 func (p Plan) resolve(quickEpochs int) (Plan, error) {
-	if p.Level = cmp.Or(p.Level, Quick); p.Level == Quick {
+	if p.Level = cmp.Or(p.Level, Quick); p.Level == Quick && !isKernel(p.Settings.Model) {
 		p.Settings.Epochs = cmp.Or(p.Settings.Epochs, quickEpochs)
 	}
 	if !slices.Contains([]Level{Quick, Standard, Paper}, p.Level) {
@@ -68,6 +90,22 @@ func repeated(settings grwnn.Settings, folds, seeds int) (runs []Run) {
 
 // provenance says at which level, when and where the records were made, and what went wrong.
 func provenance(s *Subject, level Level, records []Record) string {
+	epochs := ""
+	if n := records[0].Settings.Epochs; n > 0 {
+		epochs = fmt.Sprintf("%d epochs, ", n)
+	}
+	text := fmt.Sprintf("Level %s, %s%s. Folds: %s.", level, epochs, origin(records), s.id.FoldsOrigin)
+	if s.Dataset != nil && len(s.Dataset.Notices) > 0 {
+		text += " " + strings.Join(s.Dataset.Notices, ". ") + "."
+	}
+	return text
+}
+
+// origin says when and where the records were made.
+func origin(records []Record) string {
+	if len(records) == 0 {
+		return "none"
+	}
 	var machines, days []string
 	fresh := 0
 	for _, r := range records {
@@ -87,11 +125,7 @@ func provenance(s *Subject, level Level, records []Record) string {
 	} else if len(days) == 0 {
 		when = "computed just now"
 	}
-	text := fmt.Sprintf("Level %s, %d epochs, %s on %s. Folds: %s.", level, records[0].Settings.Epochs, when, distinct(machines), s.id.FoldsOrigin)
-	if s.Dataset != nil && len(s.Dataset.Notices) > 0 {
-		text += " " + strings.Join(s.Dataset.Notices, ". ") + "."
-	}
-	return text
+	return when + " on " + distinct(machines)
 }
 
 // fraction writes λ as the paper does, where it is one over a whole number.

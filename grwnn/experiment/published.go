@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/csv"
 	"strconv"
@@ -8,7 +9,8 @@ import (
 )
 
 // publishedCSV holds the numbers of the paper's tables and figures. Figure 2's are the coordinates
-// of its curves. The columns are exhibit, model, dataset, x, value and spread.
+// of its curves. The columns are exhibit, model, dataset, x, value and spread. For Table 2
+// the model is a statistic.
 //
 //go:embed published.csv
 var publishedCSV string
@@ -16,11 +18,17 @@ var publishedCSV string
 // point is an accuracy and its standard deviation over folds, in per cent.
 type point struct{ x, value, spread float64 }
 
-// published returns the paper's accuracies for one model and dataset in one exhibit.
-func published(exhibit, model, dataset string) (points []point) {
+// title returns a model's name as the paper writes it.
+func title(model string) string {
 	if steps, isRWNN := strings.CutPrefix(model, "rwnn"); isRWNN {
-		model = steps + "-step RWNN"
+		return steps + "-step RWNN"
 	}
+	return cmp.Or(map[string]string{"rw": "plain walk kernel", "diffpool": "DiffPool", "graphsage": "GraphSAGE", "grwnn-fixed": "GRWNN-fixed"}[model], strings.ToUpper(model))
+}
+
+// published returns the paper's values for one model and dataset in one exhibit.
+func published(exhibit, model, dataset string) (points []point) {
+	model = title(model)
 	rows, _ := csv.NewReader(strings.NewReader(publishedCSV)).ReadAll() // the file is part of the program
 	for _, row := range rows {
 		if row[0] == exhibit && strings.EqualFold(row[1], model) && row[2] == dataset {

@@ -12,13 +12,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/revision"
 	"github.com/grwnn/grwnn/internal/store"
 )
 
@@ -109,6 +108,8 @@ type Record struct {
 	Run
 	Revision int `json:"revision"`
 	grwnn.Report
+	// Selected holds the settings that a kernel model chose on the validation graphs.
+	Selected *grwnn.Settings `json:"selected,omitzero"`
 	// SideBySide is the most runs that shared the machine, which bears on the times.
 	SideBySide int       `json:"side_by_side"`
 	Finished   time.Time `json:"finished"`
@@ -118,24 +119,17 @@ type Record struct {
 
 // resolve writes out the defaults of a run.
 func (s *Subject) resolve(run Run) (Run, error) {
-	if run.Settings.Lambda == 0 {
+	var err error
+	if run.Settings.Lambda == 0 && hasHiddenGraphs(run.Settings.Model) {
 		run.Settings.Lambda = s.lambda
 	}
-	var err error
 	run.Settings, err = run.Settings.Resolve(s.Dataset)
 	return run, err
 }
 
-func revision(model string) int {
-	if strings.HasPrefix(model, "rwnn") {
-		return network.RWNNRevision
-	}
-	return network.Revision
-}
-
 // key identifies a resolved run. A setting at its default is left out, so that a new option does
-// not orphan old records.
-func (s *Subject) key(run Run) (string, error) {
+// not orphan old records. A timing's key has its machine too.
+func (s *Subject) key(run Run, timedOn string) (string, error) {
 	defaults, err := grwnn.Settings{Preset: "paper"}.Resolve(nil)
 	if err != nil {
 		return "", err
@@ -149,8 +143,12 @@ func (s *Subject) key(run Run) (string, error) {
 		return "", err
 	}
 	maps.DeleteFunc(objects[0], func(name string, value json.RawMessage) bool { return string(value) == string(objects[1][name]) })
-	return store.Key(map[string]any{
+	identity := map[string]any{
 		"dataset": s.id.Digest, "folds": s.id.FoldsDigest, "fold": run.Fold,
-		"model": run.Settings.Model, "revision": revision(run.Settings.Model), "settings": objects[0],
-	})
+		"model": run.Settings.Model, "revision": revision.Of(run.Settings.Model), "settings": objects[0],
+	}
+	if timedOn != "" {
+		identity["timed on"] = timedOn
+	}
+	return store.Key(identity)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/revision"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/notebooks/results"
 )
@@ -30,19 +31,26 @@ type Runner struct {
 	// Progress is called after every epoch and every run, one call at a time, with a line for the
 	// user and the share of the work that is done.
 	Progress func(line string, done float64)
+
+	timedOn string // the machine, if the runs are for their times alone
+}
+
+func (r Runner) store() (store.Store, error) {
+	if r.Fresh && r.RecordedOnly {
+		return store.Store{}, errors.New("fresh and recorded exclude each other")
+	}
+	dir, err := cache.Path("records")
+	return store.Store{Dir: dir, Shipped: results.Files}, err
 }
 
 // Do returns the record of each run. It computes the missing ones side by side, and stores each as
 // it finishes, so they are kept even if ctx ends first.
 func (r Runner) Do(ctx context.Context, subject *Subject, runs []Run) ([]Record, error) {
-	if r.Fresh && r.RecordedOnly {
-		return nil, errors.New("fresh and recorded exclude each other")
-	}
-	dir, err := cache.Path("records")
+	kept, err := r.store()
 	if err != nil {
 		return nil, err
 	}
-	s := sweep{subject: subject, store: store.Store{Dir: dir, Shipped: results.Files}, progress: r.Progress}
+	s := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != ""}
 	keys, found, missing := make([]string, len(runs)), map[string]*Record{}, map[string]*Record{}
 	for i, run := range runs {
 		if run.Fold < 0 || run.Fold >= subject.foldCount {
@@ -51,7 +59,7 @@ func (r Runner) Do(ctx context.Context, subject *Subject, runs []Run) ([]Record,
 		if run, err = subject.resolve(run); err != nil {
 			return nil, err
 		}
-		if keys[i], err = subject.key(run); err != nil {
+		if keys[i], err = subject.key(run, r.timedOn); err != nil {
 			return nil, err
 		}
 		record, have := &Record{}, false
@@ -61,7 +69,7 @@ func (r Runner) Do(ctx context.Context, subject *Subject, runs []Run) ([]Record,
 			}
 		}
 		if found[keys[i]] = record; !have {
-			*record = Record{Data: subject.id, Run: run, Revision: revision(run.Settings.Model), New: true}
+			*record = Record{Data: subject.id, Run: run, Revision: revision.Of(run.Settings.Model), New: true}
 			missing[keys[i]] = record
 		}
 	}
@@ -85,6 +93,7 @@ type sweep struct {
 	subject  *Subject
 	store    store.Store
 	progress func(string, float64)
+	timed    bool
 
 	mutex          sync.Mutex
 	start          time.Time
@@ -95,7 +104,7 @@ type sweep struct {
 // epochCost guesses an epoch's time, in no unit. It only orders runs and weighs progress.
 func epochCost(s grwnn.Settings) float64 { return float64(100 + s.HiddenGraphs*s.HiddenVertices) }
 
-func cost(r *Record) float64 { return epochCost(r.Settings) * float64(r.Settings.Epochs) }
+func cost(r *Record) float64 { return epochCost(r.Settings) * float64(max(1, r.Settings.Epochs)) }
 
 // compute fills in the records, the costliest first, so that no core waits for one long run at the end.
 func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
@@ -125,21 +134,30 @@ func (s *sweep) fitInMemory(settings grwnn.Settings) int {
 	for _, g := range graphs {
 		vertices += g.Order()
 	}
-	rows := 2 * float64(vertices) * min(1, float64(settings.Batch)/float64(len(graphs)))
-	return max(1, int(float64(memory.TotalMemory())/2/(10*4*rows*float64(settings.HiddenGraphs*settings.HiddenVertices))))
+	rows := 2 * float64(vertices) * min(1, float64(max(1, settings.Batch))/float64(len(graphs)))
+	return max(1, int(float64(memory.TotalMemory())/2/(10*4*rows*float64(max(1, settings.HiddenGraphs*settings.HiddenVertices, 2*settings.Layers*settings.Width)))))
 }
 
 func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	model, err := grwnn.Fit(ctx, s.subject.Dataset, s.subject.Folds.All[record.Fold], record.Settings, func(m *grwnn.Model) {
+	left := cost(record) // not all of it is reported by epoch, if the run stops early or has none
+	fold := s.subject.Folds.All[record.Fold]
+	if s.timed {
+		fold.Validation, fold.Test = nil, nil
+	}
+	model, err := grwnn.Fit(ctx, s.subject.Dataset, fold, record.Settings, func(m *grwnn.Model) {
 		if len(m.Report.Epochs) > 0 {
+			left -= epochCost(record.Settings)
 			s.advance(epochCost(record.Settings), 0)
 		}
 	})
 	if err != nil {
 		return err
+	}
+	if model.Settings != record.Settings {
+		record.Selected = &model.Settings
 	}
 	record.Report, record.Finished = model.Report, time.Now().UTC().Truncate(time.Second)
 	if err := s.store.Put(key, record); err != nil {
@@ -149,7 +167,7 @@ func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 	if _, err := s.store.Get(key, record); err != nil {
 		return err
 	}
-	s.advance(0, 1)
+	s.advance(left, 1)
 	return nil
 }
 

@@ -24,6 +24,8 @@ const (
 	CPU    = "xla:cpu"
 	CUDA   = "xla:cuda"
 	PureGo = "go"
+	// Host labels what is computed with no backend.
+	Host = "host"
 )
 
 // PureGoConfig runs operations one after another. The parallel scheduler of this GoMLX now and then
@@ -100,7 +102,7 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 	if err != nil {
 		return nil, err
 	}
-	opened := &Backend{b, b.Name(), processor()}
+	opened := &Backend{b, b.Name(), Processor()}
 	switch b.(type) {
 	case *simplego.Backend:
 		opened.Label = PureGo
@@ -123,6 +125,7 @@ func guarded(open func() (backends.Backend, error)) (b backends.Backend, err err
 	return b, err
 }
 
-func processor() string {
+// Processor names the CPU, and the cores that the process has.
+func Processor() string {
 	return fmt.Sprintf("%s, %d cores", strings.TrimSpace(cpuid.CPU.BrandName+" "+runtime.GOARCH), runtime.NumCPU())
 }

@@ -102,7 +102,7 @@ func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
 		// next batch be packed meanwhile.
 		runtime.GOMAXPROCS(Cores + 2)
-		return &Backend{b, CPU, processor()}, nil
+		return &Backend{b, CPU, Processor()}, nil
 	}
 	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
 }

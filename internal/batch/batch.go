@@ -19,6 +19,7 @@ type Format struct {
 	Directed, Weighted bool
 	// Levels and ReverseLevels count the levels of the adjacency and, if it is directed, of its transpose.
 	Levels, ReverseLevels int
+	Coarse                bool
 }
 
 // Packer packs batches of one collection of graphs. It is safe for concurrent use.
@@ -34,9 +35,6 @@ type Packer struct {
 	split            bool
 	smallest, growth []float64 // on each axis: the smallest padded size, and the ratio to the next
 }
-
-// Packing is NewPacker or NewMergingPacker.
-type Packing func(graphs []*data.Graph, features [][]float32, batch int, dtype dtypes.DType) *Packer
 
 // NewPacker prepares whole batches of up to so many graphs. Features holds each graph's rows of vertex
 // features, or is nil. Weights and features are packed as dtype.

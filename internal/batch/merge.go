@@ -6,6 +6,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/hash"
 )
 
 // worthwhile is the share of vertices that merging must remove, to repay the weights that it puts on edges.
@@ -46,7 +47,7 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 	colours, next, classes := make([]uint64, n), make([]uint64, n), make([]int, n)
 	for at, x := range features {
 		v := at / (len(features) / n)
-		colours[v] = scramble(colours[v] + uint64(math.Float32bits(x)))
+		colours[v] = hash.Scramble(colours[v] + uint64(math.Float32bits(x)))
 	}
 	seen := make(map[uint64]int)
 	for range maxRounds {
@@ -65,12 +66,12 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 		count = len(seen)
 		for v, colour := range colours {
 			for _, side := range sides {
-				colour = scramble(colour)
+				colour = hash.Scramble(colour)
 				for u, weight := range side.Neighbours(v) {
-					colour += scramble(colours[u] ^ scramble(math.Float64bits(weight)))
+					colour += hash.Scramble(colours[u] ^ hash.Scramble(math.Float64bits(weight)))
 				}
 			}
-			next[v] = scramble(colour)
+			next[v] = hash.Scramble(colour)
 		}
 		colours, next = next, colours
 	}
@@ -78,14 +79,6 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 		classes[v] = v
 	}
 	return classes, n
-}
-
-// scramble is the output function of the SplitMix64 generator.
-func scramble(x uint64) uint64 {
-	x += 0x9E3779B97F4A7C15
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
 }
 
 // quotient returns the graph of the classes, their features, and the roots of their sizes.

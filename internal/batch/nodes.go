@@ -22,6 +22,8 @@ type Graphs struct {
 	Features *Node
 	// Adjacency is A, and Reverse is Aᵀ. They are the same pointer if the graphs are undirected.
 	Adjacency, Reverse *Adjacency
+	// Coarse is nil unless the model pools vertices.
+	Coarse *Coarse
 }
 
 // Read takes the nodes of the tensors that Pack returned.
@@ -50,10 +52,15 @@ func (f Format) Read(nodes []*Node) Graphs {
 	if b.Reverse = b.Adjacency; f.Directed {
 		b.Reverse = adjacency(f.ReverseLevels, f.Weighted)
 	}
-	g, dtype, slots := b.Owner.Graph(), b.Present.DType(), b.Present.Shape().Dim(0)
-	slot := Iota(g, shapes.Make(dtypes.Int32, slots, b.Owner.Shape().Dim(0)), 0)
-	b.Member = ConvertDType(Equal(slot, InsertAxes(b.Owner, 0)), dtype)
+	if b.Member = b.members(); f.Coarse {
+		b.Coarse = readCoarse(b, nodes)
+	}
 	return b
+}
+
+func (b Graphs) members() *Node {
+	slot := Iota(b.Owner.Graph(), shapes.Make(dtypes.Int32, b.Present.Shape().Dim(0), b.Owner.Shape().Dim(0)), 0)
+	return ConvertDType(Equal(slot, InsertAxes(b.Owner, 0)), b.Present.DType())
 }
 
 // Propagate returns A·x for x [n, d], whose rows of padding must be zero. It has a gradient by x.
@@ -89,6 +96,28 @@ func (a *Adjacency) times(use func(*Node) *Node, x *Node, copies int) *Node {
 		sum = Add(sum, Squeeze(a.hubOf.gather(use, hubs, copies), 0))
 	}
 	return compat.Stored(sum)
+}
+
+// Max returns the largest value among each row's neighbours in x [n, d], whatever the edges weigh.
+// X must not be negative, and its rows of padding must be zero. It has a gradient by x.
+func (a *Adjacency) Max(x *Node) *Node {
+	rows := func(t tableNodes, x *Node) *Node { return Gather(x, InsertAxes(t.entries, -1)) }
+	candidates := rows(a.first, x)
+	if a.hubs != nil {
+		candidates = Concatenate([]*Node{candidates, rows(a.hubOf, a.hubs.Max(compat.Largest(rows(a.chunks, x), 0)))}, 0)
+	}
+	return compat.Largest(candidates, 0)
+}
+
+// Squared returns the matrix with each entry squared.
+func (a *Adjacency) Squared() *Adjacency {
+	squared := *a
+	for _, t := range []*tableNodes{&squared.first, &squared.chunks} {
+		if t.weights != nil {
+			t.weights = Square(t.weights)
+		}
+	}
+	return &squared
 }
 
 // gather returns the weighted rows of x that the table lists: [width, copies·items, ·].

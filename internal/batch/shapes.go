@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -52,15 +53,19 @@ func (p *Packer) sum(axis int, graphs float64) (mean, deviation, largest float64
 	return graphs * mean, math.Sqrt(graphs * variance * (all - graphs) / all), slices.Max(sizes)
 }
 
-// planWhole pads most batches to one size, with a smaller one for an epoch's last.
+// planWhole pads most batches to one size. Where they are large enough to repay compiling it, there
+// is a smaller one for an epoch's last.
 func (p *Packer) planWhole() {
-	p.slots, p.growth = p.batch, slices.Repeat([]float64{wholeGrowth}, len(p.sizes[0]))
+	p.slots, p.smallest, p.growth = p.batch, nil, slices.Repeat([]float64{wholeGrowth}, len(p.sizes[0]))
 	for axis := range p.sizes[0] {
 		mean, deviation, _ := p.sum(axis, float64(p.batch))
 		if axis > 0 {
 			deviation *= 2 // the other axes are cheap, and should seldom decide
 		}
-		p.smallest = append(p.smallest, (mean+2*deviation+1)/wholeGrowth)
+		p.smallest = append(p.smallest, mean+2*deviation+1)
+	}
+	if p.smallest[0] > 4096 {
+		floats.Scale(1/wholeGrowth, p.smallest)
 	}
 }
 

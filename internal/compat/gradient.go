@@ -35,3 +35,14 @@ func Product(a, b *Node) *Node {
 		return []*Node{product("mn", "kn", "mk", upstream, b), product("mk", "mn", "kn", a, upstream)}
 	})
 }
+
+// Largest is ReduceMax over one axis, with the gradient shared among ties. GoMLX gives each of them
+// the whole gradient, and vertices that look alike tie all the time.
+func Largest(x *Node, axis int) *Node {
+	x = Stored(x)
+	largest := ReduceAndKeep(x, ReduceMax, axis)
+	return CustomGradient(Squeeze(largest, axis), []*Node{x}, func(upstream *Node) []*Node {
+		winners := ConvertDType(Equal(x, largest), x.DType())
+		return []*Node{Mul(winners, Div(InsertAxes(upstream, axis), ReduceAndKeep(winners, ReduceSum, axis)))}
+	})
+}

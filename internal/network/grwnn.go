@@ -8,12 +8,9 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
-
-// Revision changes whenever the same settings and seed give GRWNN other numbers, beyond rounding.
-// It is part of every record's key.
-const Revision = 1
 
 const headWidth = 64
 
@@ -65,14 +62,14 @@ func (m GRWNN) layer(in train.Input) kernel.Layer {
 	if m.Fixed {
 		edges, features = StopGradient(edges), StopGradient(features)
 	}
-	layer := kernel.Layer{
+	walks := kernel.Layer{
 		Graphs: in.Graphs, Hidden: m.Adjacency(edges), Lambda: in.Lambda,
 		Similarity: m.similarity(in.Weights, in.Graphs.Features, features), Solver: m.Solver,
 	}
-	if layer.Solver.OneNorm = in.Training; m.MinVertices < m.MaxVertices {
-		layer.Start = InsertAxes(m.hiddenMask(edges), 0)
+	if walks.Solver.OneNorm = in.Training; m.MinVertices < m.MaxVertices {
+		walks.Start = InsertAxes(m.hiddenMask(edges), 0)
 	}
-	return layer
+	return walks
 }
 
 // values returns the kernel values [G, N], and the same less each graph's mean.
@@ -93,7 +90,7 @@ func (m GRWNN) values(in train.Input, solve *fixedpoint.Result) (values, centred
 
 // deviation is what LayerNorm divides by.
 func deviation(centred *Node) *Node {
-	return Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), normEpsilon))
+	return Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), layer.Epsilon))
 }
 
 // similarity is sigmoid(transform(x)·q + shift) for x [n, features] and q [N·c, width]. The
@@ -102,7 +99,7 @@ func deviation(centred *Node) *Node {
 func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
 	last := "transform"
 	if m.MLP {
-		x, last = MaxScalar(linear(w, "transform", x), 0), "transform2"
+		x, last = MaxScalar(layer.Linear(w, "transform", x), 0), "transform2"
 	}
 	folded := func(name string) *Node { return compat.Product(q, Transpose(w[last+name], 0, 1)) }
 	q = Concatenate([]*Node{folded(".weight"), Add(folded(".bias"), w["shift"])}, 1)

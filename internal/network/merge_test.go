@@ -28,7 +28,7 @@ func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
 		f := newFixture(t, m, false)
 		var results [][][]float64
 		var rows []int
-		for _, pack := range []batch.Packing{batch.NewPacker, batch.NewMergingPacker} {
+		for _, pack := range []func([]*data.Graph, [][]float32, int, dtypes.DType) *batch.Packer{batch.NewPacker, batch.NewMergingPacker} {
 			f.packer = pack(graphs, features, 3, dtypes.Float64)
 			results = append(results, f.compute(t, func(in train.Input, params []*Node) []*Node {
 				out := m.Forward(in)

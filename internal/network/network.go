@@ -6,11 +6,9 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
-
-const normEpsilon = 1e-5
 
 // EdgeFunctions turn a free weight into the weight of a hidden edge.
 var EdgeFunctions = map[string]func(*Node) *Node{
@@ -58,19 +56,10 @@ func (m Shape) hiddenMask(like *Node) *Node {
 // classify is the head, on normalised features: the norm's gain and bias, a hidden layer with
 // dropout, and the logits.
 func (m Shape) classify(in train.Input, normalised *Node) *Node {
-	x := MaxScalar(hiddenLayer(in.Weights, normalised), 0)
-	if in.Training && m.Dropout > 0 {
-		kept := ConvertDType(GreaterOrEqual(in.Random(x), ConstAs(x, m.Dropout)), x.DType())
-		x = DivScalar(Mul(x, kept), 1-m.Dropout)
-	}
-	return linear(in.Weights, "output", x)
+	return layer.Linear(in.Weights, "output", layer.Dropout(in, layer.ReLU(hiddenLayer(in.Weights, normalised)), m.Dropout))
 }
 
 // hiddenLayer is the head up to its ReLU.
 func hiddenLayer(w map[string]*Node, normalised *Node) *Node {
-	return linear(w, "head", Add(Mul(normalised, w["norm.gain"]), w["norm.bias"]))
-}
-
-func linear(w map[string]*Node, name string, x *Node) *Node {
-	return Add(compat.Product(x, w[name+".weight"]), w[name+".bias"])
+	return layer.Linear(w, "head", layer.Scale(w, "norm", normalised))
 }

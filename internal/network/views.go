@@ -4,6 +4,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -13,8 +14,8 @@ type Hidden struct{ GRWNN }
 
 // Outputs builds the view.
 func (m Hidden) Outputs(in train.Input) []*Node {
-	layer := m.layer(in)
-	return []*Node{layer.Hidden, layer.Similarity}
+	walks := m.layer(in)
+	return []*Node{walks.Hidden, walks.Similarity}
 }
 
 // Contributions is a train.View that divides each graph's margin among its vertices. The margin is
@@ -28,11 +29,11 @@ type Contributions struct{ GRWNN }
 
 // Outputs builds the view.
 func (m Contributions) Outputs(in train.Input) []*Node {
-	layer, weight := m.layer(in), Identity(Reshape(in.Graphs.Mask, -1, 1, 1))
-	if layer.Stop = weight; layer.Start != nil {
-		layer.Stop = Mul(weight, layer.Start)
+	walks, weight := m.layer(in), Identity(Reshape(in.Graphs.Mask, -1, 1, 1))
+	if walks.Stop = weight; walks.Start != nil {
+		walks.Stop = Mul(weight, walks.Start)
 	}
-	solve := layer.Build()
+	solve := walks.Build()
 	_, centred := m.values(in, solve)
 	normalised := Div(centred, StopGradient(deviation(centred)))
 	logits := m.classify(in, normalised)
@@ -41,6 +42,6 @@ func (m Contributions) Outputs(in train.Input) []*Node {
 	contrast := StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
 	margin := ReduceSum(Mul(logits, contrast), 1)
 	gates := ConvertDType(GreaterOrEqual(hiddenLayer(in.Weights, normalised), ConstAs(logits, 0)), logits.DType())
-	base := ReduceSum(Mul(linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, ZerosLike(normalised)))), contrast), 1)
+	base := ReduceSum(Mul(layer.Linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, ZerosLike(normalised)))), contrast), 1)
 	return []*Node{class, margin, base, Reshape(Gradient(ReduceAllSum(margin), weight)[0], -1), solve.Forward.Outcome}
 }

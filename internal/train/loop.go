@@ -20,8 +20,12 @@ type Training struct {
 	Seed    uint64
 	Epochs  int
 	Rate    float64
-	// Patience halves the rate after so many epochs with no new lowest validation loss. Zero never does.
+	// Patience halves the rate after so many epochs with no better validation score. Zero never does.
 	Patience int
+	// ByAccuracy chooses the epoch by validation accuracy instead of loss.
+	ByAccuracy bool
+	// StopAfter ends the training after so many epochs with no new choice. Zero never does.
+	StopAfter int
 	// OnEpoch is called after each epoch, with the weights at its end.
 	OnEpoch func(Epoch, Weights)
 }
@@ -46,7 +50,7 @@ type Pass struct {
 // Result is the best epoch of a training.
 type Result struct {
 	Weights Weights
-	// Epoch counts from 1. It has the lowest validation loss, or is the last if nothing validates.
+	// Epoch counts from 1. It is the best on validation, or is the last if nothing validates.
 	Epoch     int
 	Compiling time.Duration
 }
@@ -85,12 +89,21 @@ func (t *Training) Run(ctx context.Context) (Result, error) {
 		if epoch.Validation, err = t.Measure(ctx, weights, t.Fold.Validation, t.Classes); err != nil {
 			return Result{}, err
 		}
-		if epoch.Validation.Loss < lowest || len(t.Fold.Validation) == 0 {
-			best.Weights, best.Epoch, lowest, waited = weights, number, epoch.Validation.Loss, 0
+		score := epoch.Validation.Loss
+		if t.ByAccuracy {
+			score = -epoch.Validation.Accuracy
+		}
+		if score < lowest || len(t.Fold.Validation) == 0 {
+			best.Weights, best.Epoch, lowest, waited = weights, number, score, 0
 		} else if waited++; waited == t.Patience {
 			rate, waited = rate/2, 0
 		}
-		t.OnEpoch(epoch, weights)
+		if every := optimiserOf(t.Model).HalveEvery; every > 0 && number%every == 0 {
+			rate /= 2
+		}
+		if t.OnEpoch(epoch, weights); t.StopAfter > 0 && number-best.Epoch >= t.StopAfter {
+			break
+		}
 	}
 	best.Compiling = t.compiling
 	return best, nil

@@ -71,6 +71,8 @@ type Output struct {
 	Logits, Embedding *Node
 	// Solve is the model's fixed-point solve, with outcomes [G, ·], or nil.
 	Solve *fixedpoint.Result
+	// Penalty is a scalar that training adds to the mean loss, or nil. Reported losses leave it out.
+	Penalty *Node
 	// Statistics holds new values for the Measured parameters.
 	Statistics map[string]*Node
 }

@@ -2,7 +2,6 @@ package train
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -47,7 +46,11 @@ func share(m Model, format batch.Format, in []*Node) *Node {
 	dtype := out.Logits.DType()
 	truth := Mul(OneHot(classes, out.Logits.Shape().Dim(1), dtype), InsertAxes(graphs.Present, -1))
 	loss := Neg(ReduceAllSum(Mul(truth, LogSoftmax(out.Logits, 1))))
-	gradients := Gradient(Div(loss, count), ordered...)
+	objective := Div(loss, count)
+	if out.Penalty != nil {
+		objective = Add(objective, out.Penalty)
+	}
+	gradients := Gradient(objective, ordered...)
 	for i, p := range m.Params() {
 		gradients[i] = Reshape(cmp.Or(out.Statistics[p.Name], gradients[i]), -1)
 	}
@@ -76,7 +79,7 @@ func update(m Model, in []*Node) []*Node {
 	if slices.Contains(measured, true) {
 		gradient = Where(Const(g, measured), ZerosLike(values), values)
 	}
-	next, taken := adam(state, gradient, rate)
+	next, taken := optimiserOf(m).step(state, gradient, rate)
 	if gradient != values {
 		next[stateWeights] = Where(LogicalAnd(Const(g, measured), IsFinite(values)), values, next[stateWeights])
 	}
@@ -102,24 +105,4 @@ func passTotals(pass *fixedpoint.Pass, present *Node) []*Node {
 		return ReduceAllSum(Mul(ConvertDType(Equal(pass.Outcome, Const(g, int32(o))), dtype), InsertAxes(present, -1)))
 	}
 	return []*Node{Mul(ConvertDType(pass.Iterations, dtype), ReduceAllSum(present)), count(fixedpoint.Capped), count(fixedpoint.Diverged)}
-}
-
-// adam returns the next weights, moments and step count, with PyTorch's constants. If the squared
-// gradient is not finite it changes nothing, and taken is 0.
-func adam(state []*Node, gradient, rate *Node) (next []*Node, taken *Node) {
-	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
-	steps := OnePlus(state[stateSteps])
-	moment := func(i int, beta float64, value *Node) (mean, unbiased *Node) {
-		mean = Add(MulScalar(Reshape(Slice(state[stateMoments], AxisElem(i)), -1), beta), MulScalar(value, 1-beta))
-		return mean, Div(mean, OneMinus(Exp(MulScalar(steps, math.Log(beta)))))
-	}
-	first, direction := moment(0, beta1, gradient)
-	second, variance := moment(1, beta2, Square(gradient))
-	weights := Sub(state[stateWeights], Mul(rate, Div(direction, AddScalar(Sqrt(variance), epsilon))))
-
-	finite := IsFinite(ReduceAllSum(Square(gradient)))
-	for i, updated := range []*Node{weights, Stack([]*Node{first, second}, 0), steps} {
-		next = append(next, Where(finite, updated, state[i]))
-	}
-	return next, ConvertDType(finite, steps.DType())
 }

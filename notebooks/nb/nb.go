@@ -74,7 +74,10 @@ func render(things []any) string {
 		case plots.Table:
 			page.WriteString(t.HTML())
 		case *plots.Exhibit:
-			page.WriteString(render([]any{t.Figure, t.Caption, t.Summary}))
+			if len(t.Figure.Panels) > 0 {
+				page.WriteString(picture(t.Figure))
+			}
+			page.WriteString(render([]any{t.Caption, t.Summary}))
 		case markup:
 			page.WriteString(string(t))
 		case []any:

@@ -13,7 +13,7 @@ import (
 func TestAdam(t *testing.T) {
 	run := func(gradient ...float64) [][]float64 {
 		return Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
-			next, taken := adam(in[:3], in[3], in[4])
+			next, taken := Optimiser{}.step(in[:3], in[3], in[4])
 			return append(next, taken)
 		}, []float64{1, 1}, [][]float64{{0.1, 0}, {0.001, 0}}, 1.0, gradient, 0.1)
 	}
@@ -27,5 +27,14 @@ func TestAdam(t *testing.T) {
 		for i, want := range [][]float64{{1, 1}, {0.1, 0, 0.001, 0}, {1}, {0}} {
 			Near(t, "skipped", got[i], want, 1e-7)
 		}
+	}
+}
+
+func TestPlainDescentWithClipping(t *testing.T) {
+	for clip, want := range map[float64][]float64{0: {0.7, 1.4}, 2: {0.88, 1.16}, 6: {0.7, 1.4}} {
+		Near(t, "weights", Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
+			next, _ := Optimiser{Plain: true, Clip: clip}.step(in[:3], in[3], in[4])
+			return next[:1]
+		}, []float64{1, 1}, [][]float64{{0, 0}, {0, 0}}, 1.0, []float64{3, -4}, 0.1)[0], want, 1e-5)
 	}
 }

@@ -1,0 +1,67 @@
+package data
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheCacheGivesWhatWasParsedOrParsesAgain(t *testing.T) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	g, err := NewDirectedGraph(3, []Edge{{0, 1, 0.5}, {2, 1, 3}})
+	check(t, err)
+	g.Name, g.Labels, g.Attributes = "g", [][]int{{0, -4, 7}}, mat.NewDense(3, 1, []float64{0.1, 0, -2})
+	want := &Dataset{Name: "d", Graphs: []*Graph{g, g.Reverse()}, Classes: []int{1, 0}, ClassNames: []string{"a", "b"}, Notices: []string{"dropped"}}
+	archive, parses := filepath.Join(t.TempDir(), "d.zip"), 0
+	open := func(why string, options ReadOptions, wantParses int) {
+		got, err := cached(archive, options, func() (*Dataset, error) { parses++; return want, nil })
+		if err != nil || !reflect.DeepEqual(got, want) || parses != wantParses {
+			t.Fatalf("%s: %+v and %v after %d parses", why, got, err, parses)
+		}
+	}
+	check(t, os.WriteFile(archive, []byte("first"), 0o644))
+	open("at first", ReadOptions{}, 1)
+	open("again", ReadOptions{}, 1)
+	open("with other options", ReadOptions{Directed: true}, 2)
+	check(t, os.WriteFile(archive, []byte("other"), 0o644))
+	open("with other content", ReadOptions{}, 3)
+
+	path, err := parsedPath(archive, ReadOptions{})
+	check(t, err)
+	text, err := os.ReadFile(path)
+	check(t, err)
+	text[len(text)-8]++
+	check(t, os.WriteFile(path, text, 0o644))
+	open("from a damaged cache", ReadOptions{}, 4)
+	open("from the mended one", ReadOptions{}, 4)
+}
+
+func BenchmarkOpenCOLLAB(b *testing.B) {
+	archive := filepath.Join(os.Getenv("GRWNN_DATA"), "tu", "COLLAB.zip")
+	if _, err := os.Stat(archive); err != nil {
+		b.Skip("GRWNN_DATA has no tu/COLLAB.zip")
+	}
+	cache := b.TempDir()
+	b.Setenv("GRWNN_CACHE", cache)
+	for _, from := range []string{"archive", "cache"} {
+		b.Run(from, func(b *testing.B) {
+			for b.Loop() {
+				if from == "archive" {
+					check(b, os.RemoveAll(filepath.Join(cache, "parsed")))
+				}
+				_, err := Open(archive, ReadOptions{})
+				check(b, err)
+			}
+		})
+	}
+}

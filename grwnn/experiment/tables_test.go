@@ -1,0 +1,91 @@
+package experiment
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestEveryGridIsWholeAndValid(t *testing.T) {
+	for model, size := range map[string]int{"grwnn": 16, "rwnn2": 8, "gin": 128, "graphsage": 72, "dgcnn": 48, "diffpool": 6, "ecc": 16} {
+		all := grid(grwnn.Settings{Model: model}, false)
+		distinct := map[grwnn.Settings]bool{}
+		for _, s := range all {
+			distinct[Must(s.Resolve(nil))(t)] = true
+		}
+		if len(distinct) != size {
+			t.Errorf("%s has %d settings, want %d", model, len(distinct), size)
+		}
+	}
+}
+
+func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
+	Offline(t)
+	plan := Plan{Level: Standard, Datasets: []string{"mutag", "NCI1"}, Models: []string{"wl", "gr"}, Settings: grwnn.Settings{C: 3}}
+	exhibit := Must(Table1(t.Context(), plan))(t)
+	rows := exhibit.Summary.Rows
+	if !strings.HasSuffix(rows[0][2], "(S10)") || rows[0][3] != notRun || rows[1][2] != "84.6 ± 8.3" || len(exhibit.Folds.Rows) != 20 {
+		t.Errorf("%s", exhibit)
+	}
+	for _, want := range []string{"computed just now", "NCI1 is not in GRWNN_DATA", "Folds of MUTAG"} {
+		if !strings.Contains(exhibit.Caption, want) {
+			t.Errorf("no %q in %q", want, exhibit.Caption)
+		}
+	}
+	if marked := exhibit.Summary.Markdown(); !strings.Contains(marked, "**84.6 ± 8.3**") || strings.Count(marked, "**") != 6 || strings.Contains(marked, "<ins>") {
+		t.Error(marked)
+	}
+
+	// By its path a dataset is read whatever is recorded, so its own folds' records are found.
+	plan.Datasets, plan.Models, plan.RecordedOnly = []string{"../../data/catalog/MUTAG"}, []string{"wl"}, true
+	if cell := Must(Table1(t.Context(), plan))(t).Numbers.Rows[0]; cell[3] != "10" {
+		t.Fatal(cell)
+	}
+	records := filepath.Join(os.Getenv("GRWNN_CACHE"), "records")
+	subject := Must(Load(t.Context(), "MUTAG", data.ReadOptions{}))(t)
+	for _, step := range []struct {
+		fold int
+		want string
+	}{{7, "(S3)"}, {1, notRun}} {
+		key := Must(subject.key(Must(subject.resolve(Run{step.fold, grwnn.Settings{Model: "wl", C: 3}}))(t), ""))(t)
+		Must(0, os.Remove(filepath.Join(records, key+".json.gz")))(t)
+		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; !strings.HasSuffix(cell, step.want) {
+			t.Errorf("without fold %d the cell is %q", step.fold, cell)
+		}
+	}
+}
+
+func TestTables2And4OfMUTAG(t *testing.T) {
+	Offline(t)
+	plan := Plan{Runner: Runner{Fresh: true}}
+	if got := Must(Table2(t.Context(), plan))(t).Summary.Rows; len(got) != 1 || strings.Join(got[0], " ") != "MUTAG 188 2 10 17.93 28 10 19.79 33 7 0" {
+		t.Error(got)
+	}
+	plan.Settings.HiddenVertices = 3
+	if got := Must(Table4(t.Context(), plan))(t).Summary.Rows[0]; !slices.Equal(got[:7], []string{"MUTAG", "1/5", "4", "1/8", "2.69", "1/5.4", "1.07"}) {
+		t.Error(got)
+	}
+}
+
+func TestATimingIsKeptForItsMachineAlone(t *testing.T) {
+	Offline(t)
+	plan := Plan{Models: []string{"grwnn", "grwnn-fixed"}, Settings: tiny}
+	for _, when := range []string{"computed just now", "recorded earlier"} {
+		exhibit := Must(Table5(t.Context(), plan))(t)
+		if rows := exhibit.Summary.Rows; !strings.Contains(exhibit.Caption, when) || !strings.HasSuffix(rows[0][3], "×)") || rows[1][2] != "0.07" || rows[1][3] != "–" {
+			t.Errorf("%s", exhibit)
+		}
+	}
+	subject := Must(Load(t.Context(), "MUTAG", data.ReadOptions{}))(t)
+	for _, machine := range []string{"", "another"} {
+		if _, err := (Runner{RecordedOnly: true, timedOn: machine}).Do(t.Context(), subject, []Run{{0, tiny}}); err == nil {
+			t.Errorf("the timing serves as a record for the machine %q", machine)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package train
+
+import (
+	"math"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// Optimiser departs from Adam at a constant rate. A Model chooses one by a method Optimiser.
+type Optimiser struct {
+	// Plain is gradient descent with no moments.
+	Plain bool
+	// Clip bounds the gradient's norm, and HalveEvery halves the rate every so many epochs. Zero does neither.
+	Clip       float64
+	HalveEvery int
+}
+
+func optimiserOf(m Model) Optimiser {
+	if own, ok := m.(interface{ Optimiser() Optimiser }); ok {
+		return own.Optimiser()
+	}
+	return Optimiser{}
+}
+
+// step returns the next weights, moments and step count. If the squared gradient is not finite it
+// changes nothing, and taken is 0.
+func (o Optimiser) step(state []*Node, gradient, rate *Node) (next []*Node, taken *Node) {
+	squared := ReduceAllSum(Square(gradient))
+	if o.Clip > 0 {
+		gradient = Mul(gradient, MinScalar(MulScalar(Reciprocal(AddScalar(Sqrt(squared), 1e-6)), o.Clip), 1))
+	}
+	steps, moments := OnePlus(state[stateSteps]), state[stateMoments]
+	if !o.Plain {
+		gradient, moments = adam(gradient, moments, steps)
+	}
+	finite := IsFinite(squared)
+	for i, updated := range []*Node{Sub(state[stateWeights], Mul(rate, gradient)), moments, steps} {
+		next = append(next, Where(finite, updated, state[i]))
+	}
+	return next, ConvertDType(finite, steps.DType())
+}
+
+// adam returns the direction of a step and the next moments, with PyTorch's constants.
+func adam(gradient, moments, steps *Node) (direction, next *Node) {
+	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+	moment := func(i int, beta float64, value *Node) (mean, unbiased *Node) {
+		mean = Add(MulScalar(Reshape(Slice(moments, AxisElem(i)), -1), beta), MulScalar(value, 1-beta))
+		return mean, Mul(mean, compat.Stored(Reciprocal(OneMinus(Exp(MulScalar(steps, math.Log(beta)))))))
+	}
+	first, mean := moment(0, beta1, gradient)
+	second, variance := moment(1, beta2, Square(gradient))
+	return Div(mean, AddScalar(Sqrt(variance), epsilon)), Stack([]*Node{first, second}, 0)
+}
