@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [notebooks]
+  build-tags: [notebooks, cudawheel]
 linters:
   default: standard
   enable: [errorlint, misspell, unconvert]

@@ -125,7 +125,8 @@ func (m *Model) network() train.Model {
 		return network.RWNN{Shape: shape, Steps: s.steps()}
 	}
 	return network.GRWNN{
-		Shape: shape, MLP: s.MLP, Fixed: s.Model == "grwnn-fixed", Probabilistic: s.Probabilistic,
+		OneHot: m.Encoding.Attributes == 0 && len(m.Encoding.Labels) == 1,
+		Shape:  shape, MLP: s.MLP, Fixed: s.Model == "grwnn-fixed", Probabilistic: s.Probabilistic,
 		Solver: fixedpoint.Settings{Method: s.Solver, Tolerance: s.Tolerance, MaxIterations: s.MaxIterations, BackwardSolve: s.BackwardSolve},
 	}
 }

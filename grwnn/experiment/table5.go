@@ -46,6 +46,7 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	}
 	e.Numbers.Header = []string{"dataset", "model", "seconds_per_epoch", "published_seconds_per_epoch"}
 	var records []Record
+	chart := plots.Chart{XLabel: "published ratio to " + title(models[0]), YLabel: "measured ratio", LogX: true, LogY: true}
 	for i, s := range sources {
 		ours, theirs := make([]float64, len(models)), make([]float64, len(models))
 		for j, model := range models {
@@ -62,11 +63,21 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 			for _, p := range published("table5", model, s.name) {
 				theirs[j] = p.value
 			}
+			if j > 0 && min(ours[0], ours[j], theirs[0], theirs[j]) > 0 {
+				chart.Add(title(model), theirs[j]/theirs[0], ours[j]/ours[0])
+			}
 			e.Numbers.Add(s.name, model, orEmpty(ours[j]), orEmpty(theirs[j]))
 		}
 		e.Summary.Add(append([]any{s.name, "measured"}, withRatios(ours, notRun)...)...)
 		e.Summary.Add(append([]any{"", "published"}, withRatios(theirs, "–")...)...)
 		remarks += s.finish()
+	}
+	for i := range chart.Series {
+		chart.Series[i].Style = plots.Dots
+	}
+	if len(chart.Series) > 0 {
+		chart.Series = append(chart.Series, plots.Series{Name: "equal ratios", X: []float64{0.4, 4}, Y: []float64{0.4, 4}, Style: plots.Dashed, Colour: plots.Grey})
+		e.Figure = plots.Row(chart)
 	}
 	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
 		"Measured: level %s, the median of %d epochs, %s.%s", settings.Batch, title(models[0]), plan.Level, settings.Epochs, origin(records), remarks)

@@ -104,6 +104,10 @@ func (l Layer) Build() *fixedpoint.Result {
 	}
 	result := fixedpoint.Solve(problem, l.Solver)
 
+	if l.Start == nil && l.Stop == nil { // n·c, with no pass over the large tensors
+		vertices := ReduceAndKeep(Mul(l.Graphs.Member, InsertAxes(Square(l.Graphs.Mask), 0)), ReduceSum, 1)
+		result.First = BroadcastToShape(MulScalar(vertices, c), result.First.Shape())
+	}
 	if l.Probabilistic {
 		mass := func(x *Node) *Node {
 			sum := product.sum(compat.Outside, BroadcastToDims(x, dimensions...))

@@ -52,7 +52,7 @@ const jaxRelease = "0.10.2"
 // plugin is JAX's PJRT plugin for the card's driver, with NVIDIA's libraries. No Python runs it.
 func (c card) plugin() cache.Package {
 	return cache.Package{
-		Title:  fmt.Sprintf("XLA's plugin for CUDA %d (a download of about 3 GB; GOMLX_BACKEND=xla:cpu does without)", c.cuda()),
+		Title:  fmt.Sprintf("XLA's plugin for CUDA %d (about 4 GB)", c.cuda()),
 		Folder: fmt.Sprintf("pjrt-cuda%d-%s-%s", c.cuda(), jaxRelease, runtime.GOARCH),
 		Install: func(ctx context.Context, dir string) error {
 			return cache.Pip(ctx, "python3", "--only-binary=:all:", "--target", dir, fmt.Sprintf("jax-cuda%d-plugin[with-cuda]==%s", c.cuda(), jaxRelease))

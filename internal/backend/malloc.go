@@ -14,6 +14,7 @@ __attribute__((constructor)) static void keep_freed_memory(void) {
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, INT_MAX);
 	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_MXFAST, 0); // fast bins fill with the offcuts of aligned blocks, and must be swept again and again
 
 	// Grow the heap now, untouched, and ask for huge pages in it: a step sweeps over many megabytes.
 	const size_t size = (size_t)1 << 30, page = 1 << 21;

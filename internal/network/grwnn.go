@@ -3,7 +3,9 @@ package network
 import (
 	"slices"
 
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
@@ -19,6 +21,8 @@ type GRWNN struct {
 	Shape
 	// MLP puts a hidden layer into the feature transform, which is otherwise linear.
 	MLP bool
+	// OneHot says that each vertex's features are a single 1, which makes the similarity a lookup.
+	OneHot bool
 	// Fixed leaves the hidden graphs as they were drawn.
 	Fixed         bool
 	Probabilistic bool
@@ -93,10 +97,26 @@ func deviation(centred *Node) *Node {
 	return Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), layer.Epsilon))
 }
 
-// similarity is sigmoid(transform(x)·q + shift) for x [n, features] and q [N·c, width]. The
+// similarity returns [n, N, c]. With one-hot features it computes a row for each label, and looks the
+// vertices up, in the order in which the kernel stores small hidden graphs.
+func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
+	if !m.OneHot {
+		return m.transformed(w, x, q)
+	}
+	labels := Iota(x.Graph(), shapes.Make(dtypes.Int32, m.Features), 0)
+	table := compat.Stored(Reshape(Transpose(m.transformed(w, OneHot(labels, m.Features, x.DType()), q), 1, 2), m.Features, -1))
+	label := ConvertDType(compat.Product(x, InsertAxes(ConvertDType(labels, x.DType()), -1)), dtypes.Int32)
+	rows := compat.CustomGradient(compat.Stored(Gather(table, label)), []*Node{table}, func(upstream *Node) []*Node {
+		return []*Node{Einsum("nl,nk->lk", x, upstream)}
+	})
+	stored := IdentityWithCustomGradient(Reshape(rows, -1, m.MaxVertices, m.HiddenGraphs), func(_, gradient *Node) *Node { return compat.Stored(gradient) })
+	return Transpose(stored, 1, 2)
+}
+
+// transformed is sigmoid(transform(x)·q + shift) for x [n, features] and q [N·c, width]. The
 // transform's last layer is linear, so it is applied to the few hidden vertices instead, and its
 // bias rides on a column of ones.
-func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
+func (m GRWNN) transformed(w map[string]*Node, x, q *Node) *Node {
 	last := "transform"
 	if m.MLP {
 		x, last = MaxScalar(layer.Linear(w, "transform", x), 0), "transform2"

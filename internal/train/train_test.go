@@ -41,4 +41,6 @@ func TestABatchInPartsTrainsAsAWholeOne(t *testing.T) {
 	first := curves(parts)
 	Near(t, "in parts", first, curves(whole), 1e-4)
 	Near(t, "on whichever devices were idle", curves(parts), first, 0)
+	model.OneHot = true
+	Near(t, "with the similarity looked up", curves(whole), first, 1e-4)
 }
