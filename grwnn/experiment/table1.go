@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// table1Models are the paper's rows in its order, and the plain walk kernel.
+// table1Models are the paper's rows, the plain walk kernel, and the 3-step RWNN of its Table 5.
 var table1Models = []string{"sp", "gr", "wl", "rw", "dgcnn", "diffpool", "ecc", "gin", "graphsage", "rwnn1", "rwnn2", "rwnn3", "grwnn-fixed", "grwnn"}
 
 // protocol is how much is run for one cell. Zero folds or epochs mean the level's.
@@ -133,7 +133,7 @@ func table1Summary(columns [][]cell) plots.Table {
 		Header: []string{"model", ""},
 		Caption: "Q, S and P are the levels quick, standard and paper, followed by the number of folds and, if under 300, of epochs. " +
 			"For each dataset the best measured and the best published mean are bold, and the best networks are underlined. " +
-			"Published values come from a search over each model's grid. The paper has no plain walk kernel, and ECC ran out of resources on three datasets.",
+			"Published values come from a search over each model's grid. The paper's table has no plain walk kernel and no 3-step RWNN, and its ECC ran out of resources on three datasets.",
 	}
 	for _, c := range columns[0] {
 		t.Add(title(c.model), "measured")
@@ -193,7 +193,7 @@ func differences(columns [][]cell) (f plots.Figure) {
 			BarName: "measured mean and its spread over folds", BandName: "published spread",
 		}, false
 		for _, c := range column {
-			if c.model == "rw" {
+			if len(published("table1", c.model, "MUTAG")) == 0 { // not a row of the paper's
 				continue
 			}
 			row := plots.Interval{Name: title(c.model), Value: math.NaN()}

@@ -79,6 +79,11 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 					tensors.FromFlatDataAndDimensions(classes, len(classes)),
 				}, t.Packer.Pack(part)...))
 			}
+			if len(parts) == 1 { // it will run at home, so it can travel there now
+				for _, tensor := range parts[0] {
+					_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
+				}
+			}
 			batches <- parts
 		}
 	}()
