@@ -8,19 +8,71 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 )
 
-// Dataset is a collection of graphs, usually each with a class.
+// Dataset is a collection of graphs, usually each with a target: a class, a value or a list of words.
 type Dataset struct {
 	Name   string
 	Graphs []*Graph
-	// Classes holds each graph's class as a position in ClassNames. Both are empty if there are none.
+	// Classes holds each graph's class as a position in ClassNames, or −1 if it is not known. Both are
+	// empty if there are no classes. Of two classes, the second is the positive one.
 	Classes    []int
 	ClassNames []string
-	// Lambda is the decay λ that the paper uses for this dataset, or zero.
+	// Values holds each graph's target for regression, or NaN if it is not known.
+	Values []float64
+	// Words holds the words of each graph's name, as in ogbg-code2.
+	Words [][]string
+	// Groups, if set, names each graph's patient, scaffold or the like. No fold divides a group.
+	Groups []string
+	// Folds is the dataset's own split, or nil.
+	Folds *Folds
+	// Lambda is the decay λ for one of the paper's datasets, or zero.
 	Lambda float64
+	// Skipped lists the entries of the file that gave no graph.
+	Skipped []Skipped
 	// Notices say what was dropped or replaced on the way in.
 	Notices []string
+}
+
+// Skipped is an entry of a file that could not be made a graph, such as a molecule that does not parse.
+type Skipped struct {
+	// Before is the position in Graphs that it would have had.
+	Before      int
+	Name, Cause string
+}
+
+// Task is a kind of target.
+type Task string
+
+// The tasks, for a dataset with Classes, with Values and with Words.
+const (
+	Classification Task = "classification"
+	Regression     Task = "regression"
+	Naming         Task = "naming"
+)
+
+// Task returns the kind of the dataset's targets. It is empty if there are none.
+func (d *Dataset) Task() Task {
+	switch {
+	case len(d.Classes) > 0:
+		return Classification
+	case len(d.Values) > 0:
+		return Regression
+	case len(d.Words) > 0:
+		return Naming
+	}
+	return ""
+}
+
+// HasTarget reports whether the target of graph i is known.
+func (d *Dataset) HasTarget(i int) bool {
+	return len(d.Classes) > 0 && d.Classes[i] >= 0 || len(d.Values) > 0 && !math.IsNaN(d.Values[i]) || len(d.Words) > 0
+}
+
+func (d *Dataset) notice(format string, values ...any) {
+	d.Notices = append(d.Notices, fmt.Sprintf(format, values...))
 }
 
 // Check returns an error if the parts of a dataset do not fit together.
@@ -28,13 +80,21 @@ func (d *Dataset) Check() error {
 	if len(d.Graphs) == 0 {
 		return errors.New("the dataset has no graphs")
 	}
-	if len(d.Classes) != 0 && len(d.Classes) != len(d.Graphs) {
-		return fmt.Errorf("the dataset has %d graphs but %d classes", len(d.Graphs), len(d.Classes))
+	for name, n := range map[string]int{"classes": len(d.Classes), "values": len(d.Values), "lists of words": len(d.Words), "groups": len(d.Groups)} {
+		if n != 0 && n != len(d.Graphs) {
+			return fmt.Errorf("the dataset has %d graphs but %d %s", len(d.Graphs), n, name)
+		}
+	}
+	if len(d.Classes)+len(d.Values)+len(d.Words) > len(d.Graphs) {
+		return errors.New("the dataset has more than one of classes, values and words")
 	}
 	for i, class := range d.Classes {
-		if class < 0 || class >= len(d.ClassNames) {
+		if class < -1 || class >= len(d.ClassNames) {
 			return fmt.Errorf("graph %d has class %d, but there are %d class names", i, class, len(d.ClassNames))
 		}
+	}
+	if i := slices.IndexFunc(d.Values, func(x float64) bool { return math.IsInf(x, 0) }); i >= 0 {
+		return fmt.Errorf("graph %d has the value %v", i, d.Values[i])
 	}
 	for i, g := range d.Graphs {
 		if err := g.checkLike(d.Graphs[0]); err != nil {
@@ -57,8 +117,14 @@ func (g *Graph) checkLike(first *Graph) error {
 			return fmt.Errorf("has %d vertices but %d labels", g.Order(), len(column))
 		}
 	}
-	if g.Attributes == nil {
-		return nil
+	if len(g.EdgeLabels) != len(first.EdgeLabels) || slices.ContainsFunc(g.EdgeLabels, func(column []int) bool { return len(column) != g.Size() }) {
+		return fmt.Errorf("does not have %d columns with a label for each of its %d edges", len(first.EdgeLabels), g.Size())
+	}
+	if slices.ContainsFunc(g.Tokens, func(v int32) bool { return v < 0 || int(v) >= g.Order() }) {
+		return errors.New("has a token that is not one of its vertices")
+	}
+	if err := g.checkColumns(); err != nil || g.Attributes == nil {
+		return err
 	}
 	if rows, _ := g.Attributes.Dims(); rows != g.Order() {
 		return fmt.Errorf("has %d vertices but %d rows of attributes", g.Order(), rows)
@@ -81,7 +147,7 @@ func (g *Graph) attributeCount() int {
 	return columns
 }
 
-// Digest identifies the graphs, their features and their classes. It does not depend on names, nor
+// Digest identifies the graphs, their features and their targets. It does not depend on names, nor
 // on how a file ordered or spelled the edges.
 func (d *Dataset) Digest() string {
 	return digest(func(put func(uint64)) {
@@ -95,9 +161,10 @@ func (d *Dataset) Digest() string {
 			for _, weight := range g.weights {
 				put(math.Float64bits(weight))
 			}
-			for _, column := range g.Labels {
+			for _, column := range slices.Concat(g.Labels, g.EdgeLabels) {
 				putAll(put, column)
 			}
+			putAll(put, g.Tokens)
 			for v := 0; g.Attributes != nil && v < g.Order(); v++ {
 				for _, x := range g.Attributes.RawRowView(v) {
 					put(math.Float64bits(x))
@@ -105,6 +172,12 @@ func (d *Dataset) Digest() string {
 			}
 		}
 		putAll(put, d.Classes)
+		for _, value := range d.Values {
+			put(math.Float64bits(value))
+		}
+		for _, words := range d.Words {
+			putAll(put, []rune(strings.Join(words, " ")+"\n"))
+		}
 	})
 }
 
@@ -121,47 +194,4 @@ func digest(write func(put func(uint64))) string {
 	write(func(v uint64) { _, _ = buffer.Write(binary.AppendUvarint(buffer.AvailableBuffer(), v)) })
 	_ = buffer.Flush() // a hash takes every write
 	return hex.EncodeToString(hash.Sum(nil)[:16])
-}
-
-// Stats summarises a dataset.
-type Stats struct {
-	Graphs   int `json:"graphs"`
-	Vertices int `json:"vertices"`
-	// Edges counts distinct unordered pairs of different vertices.
-	Edges   int `json:"edges"`
-	Classes int `json:"classes"`
-	// Features is the width of the dataset's Encoding.
-	Features    int `json:"features"`
-	MaxVertices int `json:"max_vertices"`
-	MaxDegree   int `json:"max_degree"`
-	// SpectralRadius is the largest of any graph.
-	SpectralRadius float64 `json:"spectral_radius"`
-}
-
-// Stats measures the dataset.
-func (d *Dataset) Stats() Stats {
-	s := Stats{Graphs: len(d.Graphs), Classes: len(d.ClassNames), Features: NewEncoding(d.Graphs).Width()}
-	for _, g := range d.Graphs {
-		s.Vertices += g.Order()
-		s.MaxVertices = max(s.MaxVertices, g.Order())
-		s.SpectralRadius = max(s.SpectralRadius, g.SpectralRadius())
-		for v := range g.Order() {
-			s.MaxDegree = max(s.MaxDegree, g.Degree(v))
-		}
-		for e := range g.Edges() {
-			if e.From < e.To || e.From > e.To && !g.hasEdge(e.To, e.From) {
-				s.Edges++
-			}
-		}
-	}
-	return s
-}
-
-func (g *Graph) hasEdge(from, to int) bool {
-	for v := range g.Neighbours(from) {
-		if v == to {
-			return true
-		}
-	}
-	return false
 }

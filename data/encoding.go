@@ -11,8 +11,16 @@ import (
 type Encoding struct {
 	// Attributes is the number of attribute columns.
 	Attributes int `json:"attributes"`
-	// Labels lists the values of each label column, in ascending order.
-	Labels [][]int `json:"labels"`
+	// Labels and EdgeLabels list the values of each label column, in ascending order.
+	Labels     [][]int `json:"labels"`
+	EdgeLabels [][]int `json:"edge_labels,omitzero"`
+	// Columns holds the names, if the graphs had any.
+	Columns *Columns `json:"columns,omitzero"`
+	// Directed, SelfLoops, Weighted and Tokens say whether any graph had those.
+	Directed  bool `json:"directed,omitzero"`
+	SelfLoops bool `json:"self_loops,omitzero"`
+	Weighted  bool `json:"weighted,omitzero"`
+	Tokens    bool `json:"tokens,omitzero"`
 }
 
 // NewEncoding returns the encoding that covers the graphs, which must have the same columns.
@@ -20,17 +28,45 @@ func NewEncoding(graphs []*Graph) Encoding {
 	if len(graphs) == 0 {
 		return Encoding{}
 	}
-	e := Encoding{Attributes: graphs[0].attributeCount()}
-	for column := range graphs[0].Labels {
+	e := Encoding{
+		Attributes: graphs[0].attributeCount(), Columns: graphs[0].Columns,
+		Labels:     distinctLabels(graphs, func(g *Graph) [][]int { return g.Labels }),
+		EdgeLabels: distinctLabels(graphs, func(g *Graph) [][]int { return g.EdgeLabels }),
+	}
+	for _, g := range graphs {
+		e.Directed, e.Weighted, e.Tokens = e.Directed || g.directed, e.Weighted || g.Weighted(), e.Tokens || len(g.Tokens) > 0
+		for v := 0; v < g.Order() && !e.SelfLoops; v++ {
+			e.SelfLoops = g.weight(v, v) > 0
+		}
+	}
+	return e
+}
+
+func distinctLabels(graphs []*Graph, of func(*Graph) [][]int) (values [][]int) {
+	for column := range of(graphs[0]) {
 		seen := map[int]bool{}
 		for _, g := range graphs {
-			for _, label := range g.Labels[column] {
+			for _, label := range of(g)[column] {
 				seen[label] = true
 			}
 		}
-		e.Labels = append(e.Labels, slices.Sorted(maps.Keys(seen)))
+		values = append(values, slices.Sorted(maps.Keys(seen)))
 	}
-	return e
+	return values
+}
+
+// ReadOptions returns the options under which a file gives graphs like those that the encoding was made of.
+func (e Encoding) ReadOptions() ReadOptions {
+	o := ReadOptions{Directed: e.Directed, Undirected: !e.Directed, KeepSelfLoops: e.SelfLoops, NoTarget: true}
+	if e.Columns != nil {
+		o.Weight = e.Columns.Weight
+	}
+	if e.Attributes+len(e.Labels) == 0 {
+		o.Features = []string{}
+	} else if e.Columns != nil {
+		o.Features, o.Categorical, o.Numeric = slices.Concat(e.Columns.Attributes, e.Columns.Labels), e.Columns.Labels, e.Columns.Attributes
+	}
+	return o
 }
 
 // Width returns the length of a feature vector.
@@ -43,30 +79,68 @@ func (e Encoding) Width() int {
 }
 
 // Encode returns the feature vectors of g's vertices, one after another. It is an error if g has
-// other columns than the encoding, or a label that it does not list.
+// other columns than the encoding. A label that it does not list has no 1.
 func (e Encoding) Encode(g *Graph) ([]float32, error) {
+	return e.encode(g, e.Width(), func(row []float32, _, position int) {
+		if position < len(row) {
+			row[position] = 1
+		}
+	})
+}
+
+// Indices is Encode for many categories. After the attributes it has one number for each label
+// column: the position of its 1, or Width if it has none.
+func (e Encoding) Indices(g *Graph) ([]float32, error) {
+	return e.encode(g, max(1, e.Attributes+len(e.Labels)), func(row []float32, column, position int) { row[e.Attributes+column] = float32(position) })
+}
+
+func (e Encoding) encode(g *Graph, width int, mark func(row []float32, column, position int)) ([]float32, error) {
 	if g.attributeCount() != e.Attributes || len(g.Labels) != len(e.Labels) {
 		return nil, fmt.Errorf("it has %d attributes and %d label columns, but %d and %d are expected",
 			g.attributeCount(), len(g.Labels), e.Attributes, len(e.Labels))
 	}
-	width := e.Width()
-	features := make([]float32, g.Order()*width)
+	features, none := make([]float32, g.Order()*width), e.Width()
 	for v := range g.Order() {
-		row := features[v*width:]
+		row, offset := features[v*width:][:width], e.Attributes
 		if e.Attributes == 0 && len(e.Labels) == 0 {
 			row[0] = float32(g.Degree(v))
 		}
 		for i := range e.Attributes {
 			row[i] = float32(g.Attributes.At(v, i))
 		}
-		row = row[e.Attributes:]
 		for column, values := range e.Labels {
 			at, known := slices.BinarySearch(values, g.Labels[column][v])
 			if !known {
-				return nil, fmt.Errorf("vertex %d has the label %d, which is not among the known ones, %v", v, g.Labels[column][v], values)
+				at = none - offset
 			}
-			row[at], row = 1, row[len(values):]
+			mark(row, column, offset+at)
+			offset += len(values)
 		}
 	}
 	return features, nil
+}
+
+// Unknown names the labels of a conforming graph that the encoding does not list.
+func (e Encoding) Unknown(g *Graph) (names []string) {
+	unknown := func(labels, values []int) []int {
+		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(labels), func(label int) bool {
+			_, known := slices.BinarySearch(values, label)
+			return known
+		}))))
+	}
+	for column, values := range e.Labels {
+		for _, label := range unknown(g.Labels[column], values) {
+			if e.Columns == nil {
+				names = append(names, fmt.Sprintf("label %d in column %d", label, column+1))
+			} else {
+				names = append(names, e.Columns.Labels[column]+" "+g.Columns.spell(column, label))
+			}
+		}
+	}
+	for column, values := range e.EdgeLabels {
+		for _, label := range unknown(g.EdgeLabels[column], values) {
+			names = append(names, fmt.Sprintf("edge label %d in column %d", label, column+1))
+		}
+	}
+	return names
 }

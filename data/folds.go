@@ -1,10 +1,12 @@
 package data
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -85,31 +87,106 @@ func ReadFolds(r io.Reader, name string, graphs int) (*Folds, error) {
 	return folds, nil
 }
 
-// StratifiedFolds deals the graphs into count test parts with equal shares of each class. A tenth
-// of each fold's other graphs, stratified too, is its validation part.
+// StratifiedFolds deals the graphs whose target is known into count test parts, with equal shares of
+// each class or each range of values. A tenth of each fold's other graphs, stratified too, is its
+// validation part. Where the dataset has Groups, each stays in one part.
 func StratifiedFolds(d *Dataset, count int, seed uint64) (*Folds, error) {
-	if len(d.Classes) == 0 {
-		return nil, fmt.Errorf("%s has no classes", d.Name)
+	if d.Task() == "" {
+		return nil, fmt.Errorf("%s has no classes or other targets", d.Name)
 	}
-	if count < 2 || len(d.Graphs) < max(count, 4) {
-		return nil, fmt.Errorf("%s has %d graphs, which cannot be divided into %d folds", d.Name, len(d.Graphs), count)
+	deal := dealer{d, rand.New(rand.NewPCG(seed, 0))}
+	known := slices.DeleteFunc(deal.random.Perm(len(d.Graphs)), func(i int) bool { return !d.HasTarget(i) })
+	folds, units, unit := &Folds{Origin: fmt.Sprintf("stratified with seed %d, not published", seed)}, len(known), "graphs with a target"
+	if len(d.Groups) > 0 {
+		folds.Origin, units, unit = fmt.Sprintf("by group, stratified with seed %d", seed), len(deal.groups(known)), "groups"
 	}
-	random := rand.New(rand.NewPCG(seed, 0))
-	// deal takes every nth of the graphs, shuffled within each class.
-	deal := func(graphs []int, n int) [][]int {
-		random.Shuffle(len(graphs), func(i, j int) { graphs[i], graphs[j] = graphs[j], graphs[i] })
-		slices.SortStableFunc(graphs, func(a, b int) int { return d.Classes[a] - d.Classes[b] })
-		hands := make([][]int, n)
-		for i, graph := range graphs {
-			hands[i%n] = append(hands[i%n], graph)
-		}
-		return hands
+	if count < 2 || units < max(count, 4) {
+		return nil, fmt.Errorf("%s has %d %s, which cannot be divided into %d folds", d.Name, units, unit, max(count, 4))
 	}
-	folds := &Folds{Origin: fmt.Sprintf("stratified with seed %d, not published", seed)}
-	tests := deal(random.Perm(len(d.Graphs)), count)
-	for i, test := range tests {
-		rest := deal(slices.Concat(slices.Concat(tests[:i]...), slices.Concat(tests[i+1:]...)), 10)
-		folds.All = append(folds.All, Fold{i, slices.Concat(rest[1:]...), rest[0], test})
-	}
+	folds.All = deal.folds(deal.hands(known, count))
 	return folds, nil
+}
+
+// dealer divides graphs at random.
+type dealer struct {
+	*Dataset
+	random *rand.Rand
+}
+
+// folds makes each part the test graphs of a fold.
+func (d dealer) folds(tests [][]int) (all []Fold) {
+	for i, test := range tests {
+		train, validation := d.holdOut(slices.Concat(slices.Concat(tests[:i]...), slices.Concat(tests[i+1:]...)))
+		all = append(all, Fold{i, train, validation, test})
+	}
+	return all
+}
+
+func (d dealer) holdOut(graphs []int) (most, tenth []int) {
+	hands := d.hands(graphs, 10)
+	if len(hands[1]) == 0 { // one graph or one group
+		return hands[0], nil
+	}
+	return slices.Concat(hands[1:]...), hands[0]
+}
+
+// hands takes every nth of the graphs, in the order of their targets and otherwise shuffled.
+func (d dealer) hands(graphs []int, n int) [][]int {
+	d.random.Shuffle(len(graphs), func(i, j int) { graphs[i], graphs[j] = graphs[j], graphs[i] })
+	if len(d.Groups) > 0 {
+		return d.handsOfGroups(graphs, n)
+	}
+	slices.SortStableFunc(graphs, func(a, b int) int {
+		if len(d.Values) > 0 {
+			return cmp.Compare(d.Values[a], d.Values[b])
+		}
+		return d.class(a) - d.class(b)
+	})
+	hands := make([][]int, n)
+	for i, graph := range graphs {
+		hands[i%n] = append(hands[i%n], graph)
+	}
+	return hands
+}
+
+func (d dealer) class(graph int) int {
+	if len(d.Classes) == 0 {
+		return 0
+	}
+	return d.Classes[graph]
+}
+
+func (d dealer) groups(graphs []int) (groups [][]int) {
+	position := map[string]int{}
+	for _, i := range graphs {
+		at, seen := position[d.Groups[i]]
+		if !seen {
+			at, position[d.Groups[i]], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], i)
+	}
+	return groups
+}
+
+// handsOfGroups gives each group, the largest first, to the hand that has the fewest of its classes.
+func (d dealer) handsOfGroups(graphs []int, n int) [][]int {
+	groups, hands, held := d.groups(graphs), make([][]int, n), map[[2]int]int{}
+	slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
+	for _, group := range groups {
+		best, lowest := 0, math.MaxInt
+		for hand := range hands {
+			alike := 0
+			for _, i := range group {
+				alike += held[[2]int{hand, d.class(i)}]
+			}
+			if alike < lowest || alike == lowest && len(hands[hand]) < len(hands[best]) {
+				best, lowest = hand, alike
+			}
+		}
+		hands[best] = append(hands[best], group...)
+		for _, i := range group {
+			held[[2]int{best, d.class(i)}]++
+		}
+	}
+	return hands
 }

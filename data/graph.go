@@ -1,4 +1,4 @@
-// Package data holds graphs, datasets and folds, and reads them from files.
+// Package data holds graphs, datasets and folds, and reads them from files with [Open].
 //
 // Package catalog finds the paper's datasets by name.
 package data
@@ -28,6 +28,14 @@ type Graph struct {
 	Labels [][]int
 	// Attributes has a row of real numbers for each vertex. It may be nil.
 	Attributes *mat.Dense
+	// EdgeLabels holds columns of edge categories, with the edges in the order of [Graph.Edges].
+	// Only the models gcn, gine and pna read them.
+	EdgeLabels [][]int
+	// Tokens lists the vertices of a syntax tree that carry a name or a literal, in the source's order.
+	Tokens []int32
+	// VertexNames and Columns say what a file calls the vertices and their features. Each may be nil.
+	VertexNames []string
+	Columns     *Columns
 
 	directed bool
 	first    []int32   // the entries of row v are first[v]:first[v+1]
@@ -45,8 +53,8 @@ func NewDirectedGraph(vertices int, edges []Edge) (*Graph, error) {
 }
 
 func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
-	if vertices < 1 || vertices >= math.MaxInt32 {
-		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", math.MaxInt32-1, vertices)
+	if vertices < 1 || vertices > maxVertices {
+		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", maxVertices, vertices)
 	}
 	arcs := make([]arc, 0, 2*len(edges))
 	weights, weighted := make(map[arc]float64), slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
@@ -165,6 +173,14 @@ func (g *Graph) Edges() iter.Seq[Edge] {
 	}
 }
 
+// Size returns the number of edges, with any self-loops.
+func (g *Graph) Size() (edges int) {
+	for range g.Edges() {
+		edges++
+	}
+	return edges
+}
+
 // Adjacency returns the adjacency matrix, with the edges that leave v in row v.
 func (g *Graph) Adjacency() *mat.Dense {
 	a := mat.NewDense(g.Order(), g.Order(), nil)
@@ -176,7 +192,7 @@ func (g *Graph) Adjacency() *mat.Dense {
 	return a
 }
 
-// Reverse returns the graph with every edge turned round. An undirected graph is its own reverse.
+// Reverse returns the graph with every edge turned round, and no edge labels. An undirected graph is its own reverse.
 func (g *Graph) Reverse() *Graph {
 	if !g.directed {
 		return g
@@ -187,6 +203,7 @@ func (g *Graph) Reverse() *Graph {
 	}
 	reverse, _ := NewDirectedGraph(g.Order(), edges) // the edges of a graph are valid
 	reverse.Name, reverse.Labels, reverse.Attributes = g.Name, g.Labels, g.Attributes
+	reverse.Tokens, reverse.VertexNames, reverse.Columns = g.Tokens, g.VertexNames, g.Columns
 	return reverse
 }
 

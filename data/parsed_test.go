@@ -24,7 +24,7 @@ func TestTheCacheGivesWhatWasParsedOrParsesAgain(t *testing.T) {
 	want := &Dataset{Name: "d", Graphs: []*Graph{g, g.Reverse()}, Classes: []int{1, 0}, ClassNames: []string{"a", "b"}, Notices: []string{"dropped"}}
 	archive, parses := filepath.Join(t.TempDir(), "d.zip"), 0
 	open := func(why string, options ReadOptions, wantParses int) {
-		got, err := cached(archive, options, func() (*Dataset, error) { parses++; return want, nil })
+		got, err := cached([]string{archive}, options, func() (*Dataset, error) { parses++; return want, nil })
 		if err != nil || !reflect.DeepEqual(got, want) || parses != wantParses {
 			t.Fatalf("%s: %+v and %v after %d parses", why, got, err, parses)
 		}
@@ -36,7 +36,7 @@ func TestTheCacheGivesWhatWasParsedOrParsesAgain(t *testing.T) {
 	check(t, os.WriteFile(archive, []byte("other"), 0o644))
 	open("with other content", ReadOptions{}, 3)
 
-	path, err := parsedPath(archive, ReadOptions{})
+	path, err := parsedPath([]string{archive}, ReadOptions{})
 	check(t, err)
 	text, err := os.ReadFile(path)
 	check(t, err)
@@ -59,7 +59,7 @@ func BenchmarkOpenCOLLAB(b *testing.B) {
 				if from == "archive" {
 					check(b, os.RemoveAll(filepath.Join(cache, "parsed")))
 				}
-				_, err := Open(archive, ReadOptions{})
+				_, err := Open(b.Context(), archive, ReadOptions{})
 				check(b, err)
 			}
 		})

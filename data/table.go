@@ -1,62 +1,13 @@
 package data
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"math"
 	"strconv"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
-
-// ParseError is a fault in a file.
-type ParseError struct {
-	File string
-	// Line counts from 1. It is zero for a fault of the file as a whole.
-	Line int
-	Err  error
-}
-
-// Error returns "file:line: cause".
-func (e *ParseError) Error() string {
-	if e.Line == 0 {
-		return fmt.Sprintf("%s: %v", e.File, e.Err)
-	}
-	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
-}
-
-// Unwrap returns the cause.
-func (e *ParseError) Unwrap() error { return e.Err }
-
-func jsonError(name string, text []byte, err error) error {
-	var offset int64
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		offset = syntax.Offset
-	} else if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, err = kind.Offset, fmt.Errorf("unexpected JSON %s", kind.Value)
-	}
-	return &ParseError{name, 1 + bytes.Count(text[:offset], []byte("\n")), err}
-}
-
-// decoded reads UTF-8, or the encoding that a byte order mark names.
-func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-}
-
-const maxLineBytes = 16 << 20
-
-// scanLines is bufio.ScanLines, except that a lone carriage return ends a line too.
-func scanLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(text, "\r\n"); end >= 0 && end+1 < len(text) && text[end] == '\r' && text[end+1] != '\n' {
-		return end + 1, text[:end], nil
-	}
-	return bufio.ScanLines(text, atEOF)
-}
 
 // appendFields splits a line at its semicolons, or else its commas, or else its spaces and tabs.
 // It drops the quotes around a field, and empty fields at the end.
@@ -81,30 +32,50 @@ func appendFields(fields [][]byte, line []byte) [][]byte {
 // readTable calls row with the fields of each line of numbers. All lines must have the same number
 // of fields. Blank lines are skipped; callers check the number of rows, so a missing value cannot
 // shift the others unnoticed. The fields are valid only during the call.
-func readTable(r io.Reader, name string, row func(fields [][]byte) error) error {
-	lines := bufio.NewScanner(decoded(r))
-	lines.Buffer(make([]byte, 4<<10), maxLineBytes)
-	lines.Split(scanLines)
+func readTable(files fs.FS, name string, row func(fields [][]byte) error) error {
+	return readNumberedTable(files, name, func(_ int, fields [][]byte) error { return row(fields) })
+}
+
+func readNumberedTable(files fs.FS, name string, row func(line int, fields [][]byte) error) error {
 	var fields [][]byte
-	line, width := 0, 0
-	for lines.Scan() {
-		line++
-		if fields = appendFields(fields[:0], lines.Bytes()); len(fields) == 0 {
-			continue
+	width := 0
+	return readLines(files, name, maxUnpacked, func(line int, text []byte) error {
+		if fields = appendFields(fields[:0], text); len(fields) == 0 {
+			return nil
 		}
 		if width != 0 && len(fields) != width {
-			return &ParseError{name, line, fmt.Errorf("%d values, but earlier lines have %d", len(fields), width)}
+			return fmt.Errorf("%d values, but earlier lines have %d", len(fields), width)
 		}
 		width = len(fields)
-		if err := row(fields); err != nil {
-			return &ParseError{name, line, err}
-		}
-	}
-	if err := lines.Err(); err != nil {
-		return &ParseError{name, line + 1, err}
-	}
-	return nil
+		return row(line, fields)
+	})
 }
+
+// readColumn reads a table of one whole number a line.
+func readColumn(files fs.FS, name string, least, most int) (values []int, err error) {
+	err = readTable(files, name, func(fields [][]byte) error {
+		if len(fields) != 1 {
+			return fmt.Errorf("%d values, but one is expected", len(fields))
+		}
+		value, err := parseInt(fields[0])
+		if err == nil && value < least {
+			return fmt.Errorf("%d is too small: numbers start at %d", value, least)
+		}
+		if err == nil && value > most {
+			return fmt.Errorf("%d is too large: numbers end at %d", value, most)
+		}
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
+
+// wrongLength takes a format that says where the wanted number comes from.
+func wrongLength(name string, got, want int, format string) error {
+	return &ParseError{name, min(got, want) + 1, fmt.Errorf("%d rows, but %s", got, fmt.Sprintf(format, want))}
+}
+
+var errNotWhole = errors.New("not a whole number")
 
 // parseInt also takes a whole number written as a real one, as NumPy's savetxt does by default.
 func parseInt(field []byte) (int, error) {
@@ -113,7 +84,7 @@ func parseInt(field []byte) (int, error) {
 	}
 	x, err := strconv.ParseFloat(string(field), 64)
 	if err != nil || x != math.Trunc(x) || math.Abs(x) > 1<<53 {
-		return 0, fmt.Errorf("%.40q is not a whole number", field)
+		return 0, fmt.Errorf("%.40q is %w", field, errNotWhole)
 	}
 	return int(x), nil
 }

@@ -1,66 +1,22 @@
 package data
 
 import (
-	"archive/zip"
 	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
+	"math"
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 )
 
-// ReadOptions say how to take the edges of a file.
-type ReadOptions struct {
-	// Directed keeps each edge's direction. Otherwise an edge listed one way counts both ways.
-	Directed bool
-	// KeepSelfLoops keeps self-loops as diagonal entries. Otherwise they are dropped with a notice.
-	KeepSelfLoops bool
-}
+const tuMark = "_graph_indicator.txt"
 
-// Open reads a dataset in the TU format from a folder or a zip archive.
-//
-// A large archive is kept in the cache as it was parsed, and loads from there the next time.
-func Open(name string, options ReadOptions) (*Dataset, error) {
-	info, err := os.Stat(name)
-	if err != nil {
-		return nil, err
-	}
-	if info.Mode().IsRegular() && info.Size() >= worthCaching {
-		return cached(name, options, func() (*Dataset, error) { return parse(name, info, options) })
-	}
-	return parse(name, info, options)
-}
-
-func parse(name string, info fs.FileInfo, options ReadOptions) (*Dataset, error) {
-	files := os.DirFS(name)
-	if !info.IsDir() {
-		archive, err := zip.OpenReader(name)
-		if err != nil {
-			return nil, fmt.Errorf("%s is neither a folder nor a whole zip archive of TU files: %w", name, err)
-		}
-		defer archive.Close()
-		files = archive
-	}
-	d, err := ReadTU(files, options)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return d, nil
-}
-
-// ReadTU reads the one dataset in files, in the format of Morris et al., "TUDataset" (2020).
-// It reads edges, classes, vertex labels and vertex attributes. A fault in a file is a *ParseError.
-func ReadTU(files fs.FS, options ReadOptions) (*Dataset, error) {
-	prefix, err := findTU(files)
-	if err != nil {
-		return nil, err
-	}
+// readTU reads a dataset in the format of Morris et al., "TUDataset" (2020), whose files' names start with prefix.
+func readTU(files fs.FS, prefix string, options ReadOptions) (*Dataset, error) {
 	r := &tuReader{files: files, prefix: prefix, dataset: &Dataset{Name: path.Base(prefix)}}
 	if err := r.readIndicator(); err != nil {
 		return nil, err
@@ -68,35 +24,12 @@ func ReadTU(files fs.FS, options ReadOptions) (*Dataset, error) {
 	if err := r.readEdges(options); err != nil {
 		return nil, err
 	}
-	for _, read := range []func() error{r.readClasses, r.readLabels, r.readAttributes} {
+	for _, read := range []func() error{func() error { return r.readTargets(options) }, r.readLabels, r.readAttributes} {
 		if err := read(); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
 	}
 	return r.dataset, nil
-}
-
-// findTU returns what the names of the dataset's files start with.
-func findTU(files fs.FS) (string, error) {
-	const suffix = "_graph_indicator.txt"
-	var found []string
-	for _, folder := range []string{"", "*/", "*/*/"} {
-		names, err := fs.Glob(files, folder+"[^.]*"+suffix) // a Mac adds a file "._NAME" for each NAME
-		if err != nil {
-			return "", err
-		}
-		if found = names; len(found) > 0 {
-			break
-		}
-	}
-	switch len(found) {
-	case 0:
-		return "", errors.New("no file NAME" + suffix + ", so this is not a TU dataset")
-	case 1:
-		return strings.TrimSuffix(found[0], suffix), nil
-	default:
-		return "", fmt.Errorf("several TU datasets, name the folder of one: %s", strings.Join(found, ", "))
-	}
 }
 
 type tuReader struct {
@@ -112,33 +45,8 @@ type tuReader struct {
 
 func (r *tuReader) name(table string) string { return r.prefix + "_" + table + ".txt" }
 
-func (r *tuReader) read(table string, row func(fields [][]byte) error) error {
-	f, err := r.files.Open(r.name(table))
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return readTable(f, r.name(table), row)
-}
-
-// readColumn reads a table of one whole number a line, none below least.
-func (r *tuReader) readColumn(table string, least int) (values []int, err error) {
-	err = r.read(table, func(fields [][]byte) error {
-		if len(fields) != 1 {
-			return fmt.Errorf("%d values, but one is expected", len(fields))
-		}
-		value, err := parseInt(fields[0])
-		if err == nil && value < least {
-			return fmt.Errorf("%d is too small: numbers start at %d", value, least)
-		}
-		values = append(values, value)
-		return err
-	})
-	return values, err
-}
-
 func (r *tuReader) readIndicator() error {
-	numbers, err := r.readColumn("graph_indicator", 1)
+	numbers, err := readColumn(r.files, r.name("graph_indicator"), 1, math.MaxInt)
 	if err != nil {
 		return err
 	}
@@ -157,7 +65,8 @@ func (r *tuReader) readIndicator() error {
 
 func (r *tuReader) readEdges(options ReadOptions) error {
 	arcs, loops := make([][]arc, len(r.orders)), map[int]bool{}
-	err := r.read("A", func(fields [][]byte) error {
+	restart := restartWatch{largest: slices.Max(r.orders), seen: map[arc]int{}}
+	err := readNumberedTable(r.files, r.name("A"), func(line int, fields [][]byte) error {
 		if len(fields) != 2 {
 			return fmt.Errorf("an edge is two vertex numbers, not %d values", len(fields))
 		}
@@ -173,9 +82,9 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 			ends[i] = v - 1
 		}
 		graph, other := r.owner[ends[0]], r.owner[ends[1]]
-		switch {
+		switch restart.see(line, ends); {
 		case graph != other:
-			return fmt.Errorf("the edge joins graph %d to graph %d", r.numbers[graph], r.numbers[other])
+			return fmt.Errorf("the edge joins graph %d to graph %d; %s", r.numbers[graph], r.numbers[other], noRestart)
 		case ends[0] == ends[1] && !options.KeepSelfLoops:
 			loops[ends[0]] = true
 		default:
@@ -186,11 +95,16 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 	if err != nil {
 		return err
 	}
+	if last := len(arcs) - 1; restart.seen != nil && restart.line > 0 && len(arcs[last]) == 0 && r.orders[last] > 1 {
+		return &ParseError{r.name("A"), restart.line, errors.New("the edge is listed again, and later graphs have none; " + noRestart)}
+	}
 	if !slices.ContainsFunc(arcs, func(a []arc) bool { return len(a) > 0 }) {
-		r.dataset.Notices = append(r.dataset.Notices, r.name("A")+" holds no edges")
+		r.dataset.notice("%s holds no edges", r.name("A"))
+	} else if restart.seen != nil && len(arcs[len(arcs)-1]) == 0 && r.orders[len(arcs)-1] > 1 {
+		r.dataset.notice("%s has no edge beyond vertex %d; %s", r.name("A"), restart.largest, noRestart)
 	}
 	if len(loops) > 0 {
-		r.dataset.Notices = append(r.dataset.Notices, fmt.Sprintf("%s: dropped %d self-loops", r.dataset.Name, len(loops)))
+		r.dataset.notice("%s: dropped %d self-loops", r.dataset.Name, len(loops))
 	}
 	for i, order := range r.orders {
 		g := fromArcs(order, arcs[i], options.Directed)
@@ -200,40 +114,74 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 	return nil
 }
 
-// readClasses takes one line for each graph, or, where graph numbers are skipped, one for each number.
-func (r *tuReader) readClasses() error {
-	labels, err := r.readColumn("graph_labels", -1<<53)
-	if err != nil {
-		return err
-	}
-	if len(labels) == r.numbers[len(r.numbers)-1] {
-		for i, number := range r.numbers {
-			labels[i] = labels[number-1]
-		}
-		labels = labels[:len(r.numbers)]
-	}
-	if len(labels) != len(r.numbers) {
-		return r.wrongLength("graph_labels", len(labels), len(r.numbers), "graphs")
-	}
-	values := slices.Compact(slices.Sorted(slices.Values(labels)))
-	for _, value := range values {
-		r.dataset.ClassNames = append(r.dataset.ClassNames, strconv.Itoa(value))
-	}
-	for _, label := range labels {
-		class, _ := slices.BinarySearch(values, label)
-		r.dataset.Classes = append(r.dataset.Classes, class)
-	}
-	return nil
+const noRestart = "vertex numbers must run on through the dataset, and not restart in each graph"
+
+// restartWatch looks for the sign of vertex numbers that restart in each graph: none is above the
+// largest graph's size, and an edge comes again some lines later.
+type restartWatch struct {
+	largest, line int
+	seen          map[arc]int // each edge's last line; nil once a number is too large for a restart
 }
 
-func (r *tuReader) wrongLength(table string, got, want int, what string) error {
-	return &ParseError{r.name(table), min(got, want) + 1, fmt.Errorf("%d rows, but the graph indicator has %d %s", got, want, what)}
+func (w *restartWatch) see(line int, ends [2]int) {
+	if max(ends[0], ends[1]) >= w.largest {
+		w.seen = nil
+	}
+	if a := newArc(ends[0], ends[1]); w.seen != nil && w.line == 0 {
+		if earlier := w.seen[a]; earlier > 0 && line > earlier+2 {
+			w.line = line
+		}
+		w.seen[a] = line
+	}
+}
+
+// readTargets reads the classes, or else the values for regression. The table has one line for
+// each graph, or, where graph numbers are skipped, one for each number.
+func (r *tuReader) readTargets(options ReadOptions) error {
+	if options.NoTarget {
+		return nil
+	}
+	name, task := r.name("graph_labels"), Classification
+	_, noClasses := fs.Stat(r.files, name)
+	if _, noValues := fs.Stat(r.files, r.name("graph_attributes")); noValues == nil && (noClasses != nil || options.Task == Regression) {
+		name, task = r.name("graph_attributes"), Regression
+	}
+	options.Task = cmp.Or(options.Task, task)
+	var rows [][]string
+	if err := readTable(r.files, name, func(fields [][]byte) (err error) {
+		row := make([]string, len(fields))
+		for i := 0; i < len(row) && err == nil; i++ {
+			if row[i] = string(fields[i]); options.Task == Classification {
+				_, err = parseInt(fields[i])
+			} else {
+				_, err = parseFloat(fields[i])
+			}
+		}
+		rows = append(rows, row)
+		return err
+	}); err != nil {
+		return err
+	}
+	if len(rows) == r.numbers[len(r.numbers)-1] {
+		for i, number := range r.numbers {
+			rows[i] = rows[number-1]
+		}
+		rows = rows[:len(r.numbers)]
+	}
+	if len(rows) != len(r.numbers) {
+		return r.wrongLength(name, len(rows), len(r.numbers), "graphs")
+	}
+	return r.dataset.setNumberedTarget(name, rows, options)
+}
+
+func (r *tuReader) wrongLength(name string, got, want int, what string) error {
+	return wrongLength(name, got, want, "the graph indicator has %d "+what)
 }
 
 // readVertexTable reads one row for each vertex, and returns each graph's rows one after another.
 func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, error)) ([][]T, error) {
 	values, rows := make([][]T, len(r.orders)), 0
-	err := r.read(table, func(fields [][]byte) error {
+	err := readTable(r.files, r.name(table), func(fields [][]byte) error {
 		graph := r.owner[min(rows, len(r.owner)-1)]
 		rows++
 		for _, field := range fields {
@@ -246,7 +194,7 @@ func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, er
 		return nil
 	})
 	if rows != len(r.owner) {
-		return nil, cmp.Or(err, r.wrongLength(table, rows, len(r.owner), "vertices"))
+		return nil, cmp.Or(err, r.wrongLength(r.name(table), rows, len(r.owner), "vertices"))
 	}
 	return values, err
 }
@@ -257,11 +205,7 @@ func (r *tuReader) readLabels() error {
 		return err
 	}
 	for i, g := range r.dataset.Graphs {
-		g.Labels = make([][]int, len(values[i])/g.Order())
-		for at, label := range values[i] {
-			column := at % len(g.Labels)
-			g.Labels[column] = append(g.Labels[column], label)
-		}
+		g.addLabels(values[i])
 	}
 	return nil
 }

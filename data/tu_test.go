@@ -2,6 +2,7 @@ package data_test
 
 import (
 	"archive/zip"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,7 +41,7 @@ func read(tables map[string]string, options data.ReadOptions) (*data.Dataset, er
 	for name, text := range tables {
 		files["TOY/TOY_"+name+".txt"] = &fstest.MapFile{Data: []byte(text)}
 	}
-	return data.ReadTU(files, options)
+	return data.Read(context.Background(), files, options)
 }
 
 func TestReadTU(t *testing.T) {
@@ -147,13 +148,13 @@ func TestOpenFoldersAndArchives(t *testing.T) {
 	}
 	Must(0, errors.Join(archive.Close(), file.Close()))(t)
 	for _, path := range []string{dir, file.Name()} {
-		if Must(data.Open(path, data.ReadOptions{}))(t).Digest() != Must(read(toy, data.ReadOptions{}))(t).Digest() {
+		if Must(data.Open(t.Context(), path, data.ReadOptions{}))(t).Digest() != Must(read(toy, data.ReadOptions{}))(t).Digest() {
 			t.Errorf("%s gives another dataset", path)
 		}
 	}
 	Must(0, os.Truncate(file.Name(), 200))(t)
 	for path, want := range map[string]string{file.Name(): "whole zip archive", t.TempDir(): "not a TU dataset"} {
-		if _, err := data.Open(path, data.ReadOptions{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := data.Open(t.Context(), path, data.ReadOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -2,14 +2,17 @@ package grwnn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/train"
 )
 
 // Explanation divides a prediction among a graph's vertices.
@@ -17,6 +20,7 @@ type Explanation struct {
 	// Class is the predicted position in the model's ClassNames.
 	Class int
 	// Margin is that class's logit less the mean of the others. With two classes it is the log-odds.
+	// For regression it is the predicted value.
 	Margin float64
 	// Base is the part of Margin that comes from the model's biases, and Vertices holds the part of
 	// the walks that stop at each vertex. Together they add up to Margin.
@@ -30,11 +34,13 @@ type Explanation struct {
 // The contributions are exact for the model's head as it acts on that graph, with the norm's divisor
 // and the active hidden units held fixed. They do not promise what deleting a vertex would do.
 func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanation, error) {
-	geometric, err := m.geometric()
-	if err != nil || len(graphs) == 0 {
-		return nil, err
+	if len(graphs) == 0 {
+		return nil, nil
 	}
-	scorer, _, err := m.scorer(ctx, graphs, true)
+	if m.Task == data.Naming {
+		return nil, errors.New("only classes and values are explained, not names")
+	}
+	scorer, geometric, err := m.geometric(ctx, graphs)
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +50,11 @@ func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanati
 		for slot, i := range picked {
 			n, outcomes := graphs[i].Order(), out[4][slot*geometric.HiddenGraphs:][:geometric.HiddenGraphs]
 			all[i] = Explanation{int(out[0][slot]), out[1][slot], out[2][slot], parts[:n:n], fixedpoint.Outcome(slices.Max(outcomes))}
-			parts = parts[n:]
+			if parts = parts[n:]; m.Task == data.Regression {
+				e := &all[i]
+				e.Margin, e.Base = m.task.Mean+m.task.Scale*e.Margin, m.task.Mean+m.task.Scale*e.Base
+				floats.Scale(m.task.Scale, e.Vertices)
+			}
 		}
 	})
 	return all, err
@@ -60,11 +70,7 @@ type HiddenGraph struct {
 // HiddenGraphs returns the model's hidden graphs, each with the similarity of its vertices to g's.
 // A hidden vertex has no label of its own: what it is similar to is all that it means.
 func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph, error) {
-	geometric, err := m.geometric()
-	if err != nil {
-		return nil, err
-	}
-	scorer, _, err := m.scorer(ctx, []*data.Graph{g}, true)
+	scorer, geometric, err := m.geometric(ctx, []*data.Graph{g})
 	if err != nil {
 		return nil, err
 	}
@@ -91,10 +97,14 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	return all, nil
 }
 
-func (m *Model) geometric() (network.GRWNN, error) {
-	geometric, ok := m.network().(network.GRWNN)
-	if !ok || m.svm != nil {
-		return geometric, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
+// geometric returns a scorer in which each vertex has its own row.
+func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.GRWNN, err error) {
+	if !m.Settings.reads("mlp") {
+		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
-	return geometric, nil
+	if graphs, err = m.Encoding.Conform(graphs); err == nil {
+		scorer, _, err = m.scorer(ctx, graphs, true)
+	}
+	model, _ = scorer.Model.(network.GRWNN)
+	return scorer, model, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -24,20 +25,20 @@ type file struct {
 }
 
 type savedModel struct {
-	Settings   Settings             `json:"settings"`
-	Encoding   data.Encoding        `json:"encoding"`
-	ClassNames []string             `json:"class_names"`
-	Report     Report               `json:"report"`
-	Weights    map[string][]float32 `json:"weights,omitzero"`
-	Pooled     int                  `json:"pooled,omitzero"`
-	SVM        *classic.Model       `json:"svm,omitzero"`
+	Settings Settings             `json:"settings"`
+	Encoding data.Encoding        `json:"encoding"`
+	Task     task.Task            `json:"task"`
+	Learnt   learnt               `json:"training_graphs"`
+	Report   Report               `json:"report"`
+	Weights  map[string][]float32 `json:"weights,omitzero"`
+	SVM      *classic.Model       `json:"svm,omitzero"`
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
 
 // Save writes the model to one file, which is replaced whole or not at all.
 func (m *Model) Save(name string) error {
-	saved := savedModel{m.Settings, m.Encoding, m.ClassNames, m.Report, nil, m.pooled, m.svm}
+	saved := savedModel{m.Settings, m.Encoding, m.task, m.learnt, m.Report, nil, m.svm}
 	if m.svm == nil {
 		saved.Weights = m.weights.Named(m.network())
 	}
@@ -80,10 +81,13 @@ func decodeModel(text []byte) (*Model, error) {
 		return nil, err
 	}
 	settings, err := saved.Settings.Resolve(nil) // an option newer than the file takes its default
-	if err != nil {
+	if err := cmp.Or(err, saved.Task.Check()); err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: settings, Encoding: saved.Encoding, ClassNames: saved.ClassNames, Report: saved.Report, pooled: saved.Pooled}
+	m := &Model{Settings: settings, Encoding: saved.Encoding, Task: saved.Task.Kind, Report: saved.Report, task: saved.Task, learnt: saved.Learnt}
+	if m.Task == data.Classification {
+		m.ClassNames = saved.Task.Names
+	}
 	if settings.isKernel() {
 		m.svm = cmp.Or(saved.SVM, &classic.Model{})
 		return m, m.svm.Check(len(m.ClassNames))

@@ -1,7 +1,7 @@
 // Package grwnn trains and runs Geometric Random Walk Graph Neural Networks.
 //
 // The model of Nikolentzos and Vazirgiannis (AISTATS 2023) describes a graph by its geometric random
-// walk kernel with each of N small trainable graphs, the hidden graphs, and classifies that vector.
+// walk kernel with each of N small trainable graphs, the hidden graphs, and predicts from that vector.
 // [Fit] trains a [Model], which can predict and be saved.
 //
 // The first call that computes chooses a backend, and installs XLA's CPU plugin if it is missing.
@@ -9,28 +9,31 @@
 package grwnn
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
 // Model is a trained network or SVM. It is safe for concurrent use.
 type Model struct {
 	// Settings has every default written out.
-	Settings   Settings
-	Encoding   data.Encoding
+	Settings Settings
+	Encoding data.Encoding
+	Task     data.Task
+	// ClassNames is empty unless the task is classification.
 	ClassNames []string
 	// Report tells how it was trained.
 	Report Report
 
+	task    task.Task
+	learnt  learnt
 	weights train.Weights
-	pooled  int            // the size to which DGCNN or DiffPool reduces a graph
 	svm     *classic.Model // in place of the weights, for a kernel
 }
 
@@ -41,33 +44,57 @@ type Model struct {
 // If watch is not nil, it is given the model as it stands before the first epoch and after each.
 // A kernel model has no epochs, and never calls it.
 // When ctx ends, Fit stops within a step and returns ctx's error.
+//
+// Every few seconds it keeps a checkpoint in the cache. A training that was stopped or killed goes on
+// from there when it is next asked for, and ends as it would have.
 func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings, watch func(*Model)) (*Model, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	if len(d.Classes) == 0 || len(d.ClassNames) < 2 {
-		return nil, fmt.Errorf("%s has fewer than two classes, so there is nothing to learn", d.Name)
-	}
 	if err := fold.Check(len(d.Graphs)); err != nil {
 		return nil, err
+	}
+	for _, i := range slices.Concat(fold.Train, fold.Validation, fold.Test) {
+		if d.Task() != "" && !d.HasTarget(i) {
+			return nil, fmt.Errorf("fold %d has graph %q, whose target is not known", fold.Number, d.Graphs[i].Name)
+		}
 	}
 	settings, err := settings.Resolve(d)
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs), ClassNames: d.ClassNames}
-	if settings.isKernel() {
-		if err := m.fitSVM(ctx, d, fold); err != nil {
-			return nil, err
-		}
-		return m, nil
+	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs), Task: d.Task(), ClassNames: d.ClassNames}
+	if m.task, err = task.New(d, fold.Train, settings.ClassWeights); err != nil {
+		return nil, err
 	}
-	m.pooled = settings.pooledSize(d.Graphs, fold.Train)
-	scorer, b, err := m.scorer(ctx, d.Graphs, false)
+	m.learn(d.Graphs, fold.Train)
+	targets := m.task.On(d)
+	if settings.isKernel() {
+		err = m.fitSVM(ctx, d, fold, targets)
+	} else {
+		err = m.fitNetwork(ctx, d, fold, targets, watch)
+	}
 	if err != nil {
 		return nil, err
 	}
+	m.Report.Constant = newMetrics(train.Metrics{Result: targets.Baseline(fold.Train, fold.Test)})
+	return m, nil
+}
+
+func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold, targets *task.Targets, watch func(*Model)) error {
+	s := m.Settings
+	if err := cmp.Or(targets.CheckScore(s.ChooseBy, fold), m.checkTrainable(d.Graphs, fold.Train)); err != nil {
+		return err
+	}
+	scorer, b, err := m.scorer(ctx, d.Graphs, false)
+	if err != nil {
+		return err
+	}
 	m.Report.Backend, m.Report.Hardware = b.Label, b.Hardware
+	kept, err := newCheckpoints(d, fold, m)
+	if err != nil {
+		return err
+	}
 
 	show := func(weights train.Weights) {
 		if watch != nil {
@@ -77,46 +104,31 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 		}
 	}
 	training := train.Training{
-		Scorer: scorer, Classes: d.Classes, Fold: fold,
-		Seed: settings.Seed, Epochs: settings.Epochs, Rate: settings.LearningRate, Patience: settings.Patience,
-		ByAccuracy: settings.ChooseBy == "accuracy", StopAfter: settings.StopAfter,
-		OnEpoch: func(e train.Epoch, weights train.Weights) {
-			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e))
+		Scorer: scorer, Targets: targets, Fold: fold,
+		Seed: s.Seed, Epochs: s.Epochs, Rate: s.LearningRate, Patience: s.Patience, ChooseBy: s.ChooseBy, StopAfter: s.StopAfter,
+		OnEpoch: func(e train.Epoch, weights train.Weights, progress func() train.Progress) {
+			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e, s.ChooseBy))
+			kept.offer(progress, m.Report.Epochs)
 			show(weights)
 		},
 	}
-	untrained, _ := training.Start()
-	show(untrained)
-	best, err := training.Run(ctx)
+	start := training.Start()
+	show(start.Weights)
+	if saved, found := kept.load(); found {
+		start, m.Report.Epochs, m.Report.Resumed = saved.Progress, saved.Epochs, len(saved.Epochs)
+	}
+	best, err := training.Run(ctx, start)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	test, err := training.Measure(ctx, best.Weights, fold.Test, d.Classes)
+	test, err := training.Measure(ctx, best.Weights, fold.Test, targets)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	m.weights, m.Report.Best, m.Report.Test, m.Report.CompileSeconds = best.Weights, best.Epoch, Metrics(test), best.Compiling.Seconds()
-	return m, nil
-}
-
-// scorer encodes the graphs and opens the backend.
-func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool) (train.Scorer, *backend.Backend, error) {
-	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
-		return train.Scorer{}, nil, err
+	if kept.remove(); best.Epoch == 0 {
+		return fmt.Errorf("the validation %s was not finite after any epoch: lower λ or the learning rate, or scale the features", s.ChooseBy)
 	}
-	packer, err := m.packer(ctx, graphs, ownRows)
-	if err != nil {
-		return train.Scorer{}, nil, err
-	}
-	b, err := backend.Open(ctx)
-	if err != nil {
-		return train.Scorer{}, nil, err
-	}
-	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
-		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
-	}
-	if b.Label != backend.CUDA {
-		packer = train.InParts(m.network(), packer)
-	}
-	return train.Scorer{Backend: b.Backend, Model: m.network(), Lambda: m.Settings.Lambda, Packer: packer}, b, nil
+	m.weights, m.Report.Best, m.Report.CompileSeconds = best.Weights, best.Epoch, best.Compiling.Seconds()
+	m.Report.Test, m.Report.Confusion, m.Report.ROC = newMetrics(test), test.Confusion, test.ROC
+	return nil
 }

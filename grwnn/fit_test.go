@@ -167,8 +167,8 @@ func TestSaveAndLoad(t *testing.T) {
 	}
 	stranger := Complete(2, 0)
 	stranger.Labels = [][]int{{0, 42}}
-	if _, err := loaded.Predict(t.Context(), stranger); err == nil || !strings.Contains(err.Error(), "label 42") {
-		t.Error(err)
+	if p := Must(loaded.Predict(t.Context(), stranger))(t)[0]; len(p.Notices) != 1 || !strings.Contains(p.Notices[0], "label 42") {
+		t.Error(p)
 	}
 	text := string(Must(os.ReadFile(name))(t))
 	for want, damaged := range map[string]string{

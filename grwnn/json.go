@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // number is a measured value in JSON, with six digits. JSON has no NaN or infinity, so those are
@@ -38,6 +39,9 @@ func (m Metrics) MarshalJSON() ([]byte, error) {
 	for name, value := range m.fields() {
 		object[name] = number(*value)
 	}
+	for name, value := range m.Others {
+		object[name] = number(value)
+	}
 	return json.Marshal(object)
 }
 
@@ -45,18 +49,21 @@ func (m Metrics) MarshalJSON() ([]byte, error) {
 func (m *Metrics) UnmarshalJSON(text []byte) error {
 	var object map[string]number
 	err := json.Unmarshal(text, &object)
-	for name, value := range m.fields() {
-		*value = float64(object[name])
+	*m = Metrics{}
+	for name, value := range object {
+		m.set(name, float64(value))
 	}
 	return err
 }
+
+const validation = "validation_"
 
 func (e *Epoch) fields() map[string]*float64 {
 	fields := map[string]*float64{
 		"loss": &e.Loss, "accuracy": &e.Accuracy, "skipped": &e.Skipped, "learning_rate": &e.LearningRate, "seconds": &e.Seconds,
 	}
 	for name, value := range e.Validation.fields() {
-		fields["validation_"+name] = value
+		fields[validation+name] = value
 	}
 	for name, pass := range map[string]*Pass{"forward": &e.Forward, "backward": &e.Backward} {
 		fields[name+"_iterations"], fields[name+"_capped"], fields[name+"_diverged"] = &pass.Iterations, &pass.Capped, &pass.Diverged
@@ -71,6 +78,9 @@ func (h History) MarshalJSON() ([]byte, error) {
 		for name, value := range e.fields() {
 			curves[name] = append(curves[name], number(*value))
 		}
+		for name, value := range e.Validation.Others {
+			curves[validation+name] = append(curves[validation+name], number(value))
+		}
 	}
 	return json.Marshal(curves)
 }
@@ -83,9 +93,14 @@ func (h *History) UnmarshalJSON(text []byte) error {
 	}
 	*h = make(History, len(curves["loss"]))
 	for i := range *h {
-		for name, value := range (*h)[i].fields() {
-			if i < len(curves[name]) {
-				*value = float64(curves[name][i])
+		fields := (*h)[i].fields()
+		for name, curve := range curves {
+			switch score, isScore := strings.CutPrefix(name, validation); {
+			case i >= len(curve):
+			case fields[name] != nil:
+				*fields[name] = float64(curve[i])
+			case isScore:
+				(*h)[i].Validation.set(score, float64(curve[i]))
 			}
 		}
 	}

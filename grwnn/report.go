@@ -2,10 +2,12 @@ package grwnn
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -18,8 +20,17 @@ type Report struct {
 	Hardware string `json:"hardware"`
 	// Best is the number of the chosen epoch, counted from 1.
 	Best int `json:"best_epoch"`
-	// Test scores the chosen epoch. It is zero if the fold has no test graphs.
-	Test           Metrics `json:"test"`
+	// Test scores the chosen epoch. Constant scores, on the same graphs, the answer that ignores them:
+	// the training graphs' commonest class, mean value or commonest words. Both are zero if the fold
+	// has no test graphs.
+	Test     Metrics `json:"test"`
+	Constant Metrics `json:"constant,omitzero"`
+	// Confusion counts the test graphs by true class (rows) and predicted class, for up to 100 classes.
+	Confusion [][]int `json:"confusion,omitzero"`
+	// ROC holds the corners of the test graphs' curve, as rates of false and of true positives.
+	ROC [][2]float64 `json:"roc,omitzero"`
+	// Resumed is the number of epochs that came from a checkpoint.
+	Resumed        int     `json:"resumed,omitzero"`
 	CompileSeconds float64 `json:"compile_seconds"`
 	Epochs         History `json:"epochs"`
 }
@@ -31,7 +42,7 @@ type History []Epoch
 type Epoch struct {
 	// Loss and Accuracy are means over the pass, while the weights were changing.
 	Loss, Accuracy float64
-	// Validation is measured at the end of the pass.
+	// Validation is measured at the end of the pass. Its Others has only the score that chooses the epoch.
 	Validation Metrics
 	// Backward is zero where the gradient needs no loop of its own.
 	Forward, Backward Pass
@@ -42,10 +53,47 @@ type Epoch struct {
 	Seconds float64
 }
 
-// Metrics score a set of graphs. Accuracy is a fraction. Capped and Diverged are the shares of the
-// pairs of an input graph and a hidden graph whose series ended so.
+// Metrics score a set of graphs.
 type Metrics struct {
-	Loss, Accuracy, Capped, Diverged float64
+	// Loss is the cross-entropy, or for regression the squared error over the training values' variance.
+	// Accuracy is the share of wholly right answers, or for regression 1 − Loss, which is an R².
+	Loss, Accuracy float64
+	// Capped and Diverged are the shares of the pairs of an input graph and a hidden graph whose series ended so.
+	Capped, Diverged float64
+	// Others holds the further scores that suit the task: see [Metrics.Score].
+	Others map[string]float64
+}
+
+// Score returns the score with a name: "loss" or "accuracy"; "balanced_accuracy" for classes, and
+// "roc_auc" and "pr_auc" for two; "rmse" and "mae" for regression; "f1" for names. It is not defined
+// if it does not suit the task, or if the graphs lack a class that it needs.
+func (m Metrics) Score(name string) (score float64, defined bool) {
+	switch name {
+	case task.Loss:
+		return m.Loss, true
+	case task.Accuracy:
+		return m.Accuracy, true
+	}
+	score, defined = m.Others[name]
+	return score, defined
+}
+
+func (m *Metrics) set(name string, score float64) {
+	if field := m.fields()[name]; field != nil {
+		*field = score
+	} else if m.Others == nil {
+		m.Others = map[string]float64{name: score}
+	} else {
+		m.Others[name] = score
+	}
+}
+
+func newMetrics(measured train.Metrics) Metrics {
+	m := Metrics{Capped: measured.Capped, Diverged: measured.Diverged}
+	for name, score := range measured.Scores {
+		m.set(name, score)
+	}
+	return m
 }
 
 // Pass describes an epoch's forward or backward solves: the mean number of iterations in a step,
@@ -54,8 +102,11 @@ type Pass struct {
 	Iterations, Capped, Diverged float64
 }
 
-func newEpoch(e train.Epoch) Epoch {
-	return Epoch{e.Loss, e.Accuracy, Metrics(e.Validation), Pass(e.Forward), Pass(e.Backward), float64(e.Skipped), e.Rate, e.Time.Seconds()}
+func newEpoch(e train.Epoch, chosenBy string) Epoch {
+	maps.DeleteFunc(e.Validation.Scores, func(name string, _ float64) bool {
+		return name != chosenBy && name != task.Loss && name != task.Accuracy
+	})
+	return Epoch{e.Loss, e.Accuracy, newMetrics(e.Validation), Pass(e.Forward), Pass(e.Backward), float64(e.Skipped), e.Rate, e.Time.Seconds()}
 }
 
 // Curve returns one value of each epoch.

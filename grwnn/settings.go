@@ -12,17 +12,21 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // Settings configure a model and its training. The zero value is the preset "paper": what the
 // authors' released program does. The defaults below are GRWNN's. Every other model has its own,
-// which [Settings.Resolve] shows, and refuses a setting that it does not have.
+// which [Settings.Resolve] shows, and refuses a setting that it does not have. On ogbg-molhiv and
+// for names as targets the defaults are the paper's for OGB.
 type Settings struct {
 	// Model is one of these, and empty means the first:
 	//   - "grwnn", or "grwnn-fixed", whose hidden graphs stay as they were drawn;
 	//   - "rwnn1", "rwnn2" and so on, the earlier model that counts walks up to that length, and
 	//     ignores λ and the solver;
 	//   - the networks "gin", "graphsage", "dgcnn", "diffpool" and "ecc";
+	//   - the networks that read edge labels: "gcn", "gine" and "pna". On graphs that have edge labels
+	//     or tokens, "gin" means "gine", unless one of its own settings is given;
 	//   - an SVM on the shortest-path, graphlet, Weisfeiler-Lehman or plain geometric random walk
 	//     kernel: "sp", "gr", "wl" or "rw".
 	Model string `json:"model,omitzero"`
@@ -47,6 +51,8 @@ type Settings struct {
 	MLP bool `json:"mlp,omitzero"`
 	// Probabilistic starts and stops walks by uniform distributions instead of counting them.
 	Probabilistic bool `json:"probabilistic,omitzero"`
+	// Counting counts them where Probabilistic is the default.
+	Counting bool `json:"counting,omitzero"`
 	// Dropout is the share of the head's hidden units that a training step drops. Zero means
 	// the model's default, which for GRWNN is none. A negative value means none for every model.
 	Dropout float64 `json:"dropout,omitzero"`
@@ -60,6 +66,8 @@ type Settings struct {
 	LearnEpsilon bool `json:"learn_epsilon,omitzero"`
 	// Quantile of the training graphs' sizes is the number of vertices that DGCNN keeps.
 	Quantile float64 `json:"quantile,omitzero"`
+	// FLAG trains "gcn", "gine" or "pna" with adversarial augmentation.
+	FLAG bool `json:"flag,omitzero"`
 	// C is the SVM's penalty. Zero chooses from 0.01 to 1000 on the validation graphs.
 	C float64 `json:"c,omitzero"`
 
@@ -82,8 +90,11 @@ type Settings struct {
 	// Patience halves the learning rate after so many epochs with no better validation score.
 	// Zero keeps it constant.
 	Patience int `json:"patience,omitzero"`
-	// ChooseBy is the validation score that picks the epoch: "loss", which empty means too, or "accuracy".
+	// ChooseBy is the validation score that picks the epoch: "loss", which empty means too, or
+	// another name that [Metrics.Score] takes.
 	ChooseBy string `json:"choose_by,omitzero"`
+	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
+	ClassWeights string `json:"class_weights,omitzero"`
 	// StopAfter ends the training after so many epochs with no better one. Zero never does.
 	StopAfter int `json:"stop_after,omitzero"`
 	// Seed, with the fold's number, decides the first weights, the batches and the dropout.
@@ -94,12 +105,21 @@ type Settings struct {
 // names each impossible one. With a nil dataset, a zero Lambda stays zero.
 func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
 	s.Model, s.Preset = cmp.Or(s.Model, "grwnn"), cmp.Or(s.Preset, "paper")
+	if s.Model == "gin" && s.Aggregation == "" && !s.LearnEpsilon && d != nil && len(d.Graphs) > 0 && len(d.Graphs[0].EdgeLabels)+len(d.Graphs[0].Tokens) > 0 {
+		s.Model = "gine"
+	}
 	f, known := s.family()
 	if !known {
 		return s, fmt.Errorf("the model is %s, but must be %s", s.Model, modelNames)
 	}
 	if !s.isKernel() {
-		f.defaults.Epochs, f.defaults.ChooseBy = 300, "loss"
+		f.defaults.Epochs, f.defaults.ChooseBy = cmp.Or(f.defaults.Epochs, 300), task.Loss
+	}
+	if d != nil {
+		f.suit(s.Model, d)
+	}
+	if s.Counting {
+		f.defaults.Probabilistic = false
 	}
 	if f.defaults.Dropout == 0 {
 		s.Dropout = max(s.Dropout, 0)
@@ -143,12 +163,13 @@ func (s Settings) check() error {
 		need(value == "" || slices.Contains(allowed, value), name, value, strings.Join(allowed[:last], ", ")+" or "+allowed[last])
 	}
 	among("the solver", string(s.Solver), string(fixedpoint.Iteration), string(fixedpoint.Anderson), string(fixedpoint.ConjugateGradients))
-	among("the score to choose by", s.ChooseBy, "loss", "accuracy")
+	among("the score to choose by", s.ChooseBy, task.Scores...)
 	if s.Model == "gin" {
 		among("the aggregation", s.Aggregation, "sum", "mean")
 	} else {
 		among("the aggregation", s.Aggregation, "sum", "mean", "max")
 	}
+	need(!s.Counting || !s.Probabilistic, "counting", "set", "left out with probabilistic")
 	need(s.Preset == "paper", "the preset", s.Preset, "paper")
 	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")

@@ -11,6 +11,8 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/train"
 )
 
 // search lists the values of whatever the settings of a kernel leave open.
@@ -42,16 +44,13 @@ func (m *Model) checkForKernel(graphs []*data.Graph) error {
 	if m.Settings.Model == "gr" && slices.ContainsFunc(graphs, (*data.Graph).Directed) {
 		return errors.New("the graphlet kernel needs undirected graphs")
 	}
-	if err := (&data.Dataset{Graphs: graphs}).Check(); err != nil {
-		return err
-	}
-	if columns := len(graphs[0].Labels); columns != len(m.Encoding.Labels) {
-		return fmt.Errorf("the graphs have %d label columns, but the model expects %d", columns, len(m.Encoding.Labels))
-	}
 	return nil
 }
 
-func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold) error {
+func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, targets *task.Targets) error {
+	if m.Task != data.Classification {
+		return fmt.Errorf("the model %s only classifies", m.Settings.Model)
+	}
 	if err := m.checkForKernel(d.Graphs); err != nil {
 		return err
 	}
@@ -65,6 +64,13 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold) err
 	m.svm = result.Model
 	m.Settings.C, m.Settings.Layers, m.Settings.Lambda = m.svm.C, m.svm.Features.Depth, m.svm.Features.Lambda
 	m.Report = Report{Backend: backend.Host, Hardware: backend.Processor(), Best: result.Best, Test: metrics(result.Test, fold.Test)}
+	tally := targets.Tally()
+	for _, i := range fold.Test {
+		v := m.svm.Classify(d.Graphs[i])
+		tally.Add(i, task.Answer{Class: v.Class, Rank: -v.Decisions[0], Outputs: v.Votes})
+	}
+	test := tally.Result()
+	m.Report.Test.Others, m.Report.Confusion, m.Report.ROC = newMetrics(train.Metrics{Result: test}).Others, test.Confusion, test.ROC
 	for _, t := range result.Trials {
 		m.Report.Epochs = append(m.Report.Epochs, Epoch{Loss: 1 - t.Train, Accuracy: t.Train, Validation: metrics(t.Validation, fold.Validation), Seconds: t.Time.Seconds()})
 	}

@@ -1,8 +1,8 @@
 // Package catalog finds the paper's datasets and their published folds by name.
 //
-// It looks in the folder that $GRWNN_DATA names, which holds tu/NAME.zip or tu/NAME/ and
-// splits/NAME_splits.json; then in the cache; and then downloads from the publishers, with progress
-// on standard error. MUTAG's graphs are built in.
+// It looks in the folder that $GRWNN_DATA names, which holds tu/NAME.zip or tu/NAME/,
+// splits/NAME_splits.json, and ogb/hiv.zip or ogb/ogbg_molhiv/; then in the cache; and then downloads
+// from the publishers, with progress on standard error. MUTAG's graphs are built in.
 package catalog
 
 import (
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -21,7 +22,8 @@ import (
 // Entry describes one of the paper's datasets.
 type Entry struct {
 	Name string
-	// Lambda is the published decay, from the paper's Table 4.
+	// Lambda is the published decay, from the paper's Table 4. It has none for OGB, so that of
+	// ogbg-molhiv is this project's choice on the validation graphs, and ogbg-code2 has none.
 	Lambda float64
 	// MaxDegree is the largest degree in any graph.
 	MaxDegree int
@@ -52,13 +54,34 @@ var entries = []Entry{
 	{"COLLAB", 1.0 / 2000, 491, true, "5282a16aac403ca1153a7590ee554aaa", "47d04d1ff0b1044e447f021bcdc3749c", "COLLAB"},
 }
 
-// Entries lists the datasets in the order of the paper's tables.
+// The archive of ogbg-code2 has not been at hand, so it has no digests.
+var ogbEntries = []Entry{
+	{"ogbg-molhiv", 1.0 / 20, 10, false, "HIVDIGEST", "HIVFOLDS", "hiv"},
+	{"ogbg-code2", 0, 0, false, "", "", "code2"},
+}
+
+const code2Graphs = 452_741
+
+// Entries lists the ten TU datasets in the order of the paper's tables.
 func Entries() []Entry { return slices.Clone(entries) }
+
+// OGB lists the two datasets of the Open Graph Benchmark.
+func OGB() []Entry { return slices.Clone(ogbEntries) }
+
+func (e Entry) isOGB() bool { return strings.HasPrefix(e.Name, "ogbg-") }
+
+// places returns where the graphs may lie in the data folder, and the hosts of the first.
+func (e Entry) places() (names, hosts []string) {
+	if !e.isOGB() {
+		return []string{"tu/" + e.file + ".zip", "tu/" + e.file}, graphHosts
+	}
+	return []string{"ogb/" + e.file + ".zip", "ogb/" + e.file, "ogb/" + strings.ReplaceAll(e.Name, "-", "_")}, []string{ogbHosts[e.file]}
+}
 
 // Lookup finds a dataset by name, in any letter case.
 func Lookup(name string) (Entry, bool) {
-	for _, e := range entries {
-		if strings.EqualFold(name, e.Name) || strings.EqualFold(name, e.file) {
+	for _, e := range slices.Concat(entries, ogbEntries) {
+		if strings.EqualFold(strings.ReplaceAll(name, "_", "-"), e.Name) || strings.EqualFold(name, e.file) {
 			return e, true
 		}
 	}
@@ -71,7 +94,7 @@ var builtIn embed.FS
 // MUTAG returns the built-in dataset of 188 molecules. Its vertex labels 0 to 6 are C, N, O, F, I,
 // Cl and Br. The data is by Debnath et al. (1991) and Kriege and Mutzel (2012).
 func MUTAG() *data.Dataset {
-	d, err := data.ReadTU(builtIn, data.ReadOptions{})
+	d, err := data.Read(context.Background(), builtIn, data.ReadOptions{})
 	if err != nil {
 		panic(err) // the files are part of the program
 	}
@@ -83,59 +106,71 @@ func MUTAG() *data.Dataset {
 // A file with the name and the very graphs of an entry gets that entry's λ.
 func Open(ctx context.Context, source string, options data.ReadOptions) (*data.Dataset, error) {
 	e, listed := Lookup(source)
-	if !listed {
-		return openPath(source, options)
+	if _, err := os.Stat(source); !listed || err == nil && e.isOGB() && !strings.EqualFold(source, e.Name) {
+		return openPath(ctx, source, options)
 	}
 	var d *data.Dataset
 	read := func(path string) (err error) {
-		d, err = data.Open(path, options)
+		d, err = data.Open(ctx, path, options)
 		return err
 	}
-	names := []string{"tu/" + e.file + ".zip", "tu/" + e.file}
+	names, hosts := e.places()
 	var err error
 	if _, atHand := inDataFolder(names); e.Name == "MUTAG" && !atHand {
-		d, err = data.ReadTU(builtIn, options)
+		d, err = data.Read(ctx, builtIn, options)
 	} else {
-		err = fetch(ctx, names, graphHosts, read)
+		err = fetch(ctx, names, hosts, read)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
 	d.Name, d.Lambda = e.Name, e.Lambda
-	if options == (data.ReadOptions{}) && d.Digest() != e.Digest {
+	if reflect.ValueOf(options).IsZero() && e.Digest != "" && d.Digest() != e.Digest {
 		d.Notices = append(d.Notices, e.Name+": this is another version than the one that the shipped records were measured on")
 	}
 	return d, nil
 }
 
-func openPath(path string, options data.ReadOptions) (*data.Dataset, error) {
+func openPath(ctx context.Context, path string, options data.ReadOptions) (*data.Dataset, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		var names []string
-		for _, e := range entries {
+		for _, e := range slices.Concat(entries, ogbEntries) {
 			names = append(names, e.Name)
 		}
 		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s", path, strings.Join(names, ", "))
 	}
-	d, err := data.Open(path, options)
+	d, err := data.Open(ctx, path, options)
 	if err != nil {
 		return nil, err
 	}
-	if e, listed := Lookup(d.Name); listed && d.Digest() == e.Digest {
+	if e, listed := Lookup(d.Name); listed && (e.Digest == "" && len(d.Graphs) == code2Graphs || d.Digest() == e.Digest) {
 		d.Name, d.Lambda = e.Name, e.Lambda
 	}
 	return d, nil
 }
 
-// Folds returns the published folds of a dataset that Open found in the catalogue. For any other,
-// or where they are not to be had, it returns ten seeded stratified folds. Their Origin tells which.
+// Folds returns a dataset's own split, or the published folds of one that Open found in the catalogue.
+// For any other, or where they are not to be had, it returns ten seeded stratified folds, or as many
+// as there are groups or graphs. Their Origin tells which.
 func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
-	if e, listed := Lookup(d.Name); listed && d.Lambda == e.Lambda {
+	if d.Folds != nil {
+		return d.Folds, nil
+	}
+	if e, listed := Lookup(d.Name); listed && !e.isOGB() && d.Lambda == e.Lambda {
 		folds, err := e.folds(ctx, len(d.Graphs))
 		if !errors.Is(err, ErrUnavailable) {
 			return folds, err
 		}
 	}
-	return data.StratifiedFolds(d, min(10, len(d.Graphs)), 0)
+	units := map[any]bool{}
+	for i := range d.Graphs {
+		if d.HasTarget(i) && len(d.Groups) > 0 {
+			units[d.Groups[i]] = true
+		} else if d.HasTarget(i) {
+			units[i] = true
+		}
+	}
+	return data.StratifiedFolds(d, min(10, len(units)), 0)
 }
 
 func (e Entry) folds(ctx context.Context, graphs int) (folds *data.Folds, err error) {

@@ -19,6 +19,10 @@ var (
 		"https://www.chrsmrrs.com/graphkerneldatasets/",
 		"https://ls11-www.cs.tu-dortmund.de/people/morris/graphkerneldatasets/",
 	}
+	ogbHosts = map[string]string{
+		"hiv":   "https://snap.stanford.edu/ogb/data/graphproppred/csv_mol_download/",
+		"code2": "https://snap.stanford.edu/ogb/data/graphproppred/",
+	}
 	foldHosts = []string{
 		"https://raw.githubusercontent.com/giannisnik/grwnn/2f75053e916bdbf2fa6c8155feef27c84162cdd0/data_splits/",
 	}

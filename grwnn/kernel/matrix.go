@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -19,6 +20,7 @@ const (
 	// A series ends when its terms are negligible beside its sum.
 	negligible = 1e-15
 	maxTerms   = 1 << 20
+	maxEntries = 1 << 29
 )
 
 var (
@@ -41,6 +43,15 @@ func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 	if len(rows) == 0 || len(columns) == 0 {
 		return nil, errors.New("there are no graphs")
 	}
+	if len(rows)*len(columns) > maxEntries {
+		return nil, fmt.Errorf("a matrix of %d by %d graphs is above the limit of %d entries", len(rows), len(columns), maxEntries)
+	}
+	if o.Labelled && !same && rows[0].Columns != nil { // two files number the same label differently
+		var err error
+		if columns, err = data.NewEncoding(rows).Conform(columns); err != nil {
+			return nil, err
+		}
+	}
 	rowRadius, columnRadius := largestRadius(rows), largestRadius(columns)
 	err := checkLambda(o.Lambda, rowRadius*columnRadius)
 	if !o.Labelled {
@@ -60,6 +71,34 @@ func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 		return nil, err
 	}
 	return eachProduct(ctx, rows, columns, same, o, func(p pair, w *data.Graph) (float64, error) { return p.sumSeries(w, o.Lambda) })
+}
+
+// Normalised is Matrix with each entry divided by the roots of both graphs' kernels with themselves,
+// so those must converge too.
+func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
+	m, err := Matrix(ctx, rows, columns, o)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(rows, columns)
+	roots, tightest := make([]float64, len(all)), (*DivergenceError)(nil)
+	for i := range all {
+		own, err := Matrix(ctx, all[i:i+1], nil, o)
+		if diverges, is := errors.AsType[*DivergenceError](err); is {
+			if tightest == nil || diverges.Limit < tightest.Limit {
+				tightest = diverges
+			}
+		} else if err != nil {
+			return nil, err
+		} else {
+			roots[i] = math.Sqrt(own.At(0, 0))
+		}
+	}
+	if tightest != nil {
+		return nil, tightest
+	}
+	m.Apply(func(i, j int, k float64) float64 { return k / roots[i] / roots[(len(rows)+j)%len(all)] }, m)
+	return m, nil
 }
 
 func largestRadius(graphs []*data.Graph) (radius float64) {

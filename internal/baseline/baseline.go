@@ -1,6 +1,6 @@
 // Package baseline holds the graph neural networks that the paper compares with, as train.Models.
-// Their sizes and heads are those of Errica et al., "A Fair Comparison of Graph Neural Networks for
-// Graph Classification" (ICLR 2020), whose results the paper quotes.
+// Their sizes and heads are those of the works whose results the paper quotes: the Open Graph Benchmark
+// for Passing, and for the others Errica et al., "A Fair Comparison of Graph Neural Networks" (ICLR 2020).
 package baseline
 
 import (
@@ -10,19 +10,23 @@ import (
 
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // Shape is what all the architectures have.
 type Shape struct {
+	// Classes counts the outputs.
 	Features, Classes int
+	// Indexed is for GIN and Passing. The others need their features one-hot.
+	Indexed layer.Indexed
 	// Layers counts the graph convolutions of a network or of a block, and Width is their channels.
 	Layers, Width int
 	Dropout       float64
 }
 
 // inputs returns the width that goes into a layer, counted from 0.
-func (s Shape) inputs(layer int) int {
-	if layer == 0 {
+func (s Shape) inputs(depth int) int {
+	if depth == 0 {
 		return s.Features
 	}
 	return s.Width

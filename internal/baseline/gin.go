@@ -24,15 +24,17 @@ func (GIN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} 
 
 // Params lists the weights.
 func (m GIN) Params() (params []train.Param) {
+	indexed := m.Indexed
 	for depth := range m.Layers + 1 {
 		name := fmt.Sprint("depth", depth)
 		if depth > 0 && m.LearnEpsilon {
 			params = append(params, train.Param{Name: name + ".epsilon", Dims: []int{1, 1}})
 		}
 		params = slices.Concat(params,
-			train.Linear(name+".first", m.inputs(depth), m.Width), layer.NormParams(name+".first.norm", m.Width),
+			layer.EmbedParams(name+".first", m.inputs(depth), indexed, m.Width), layer.NormParams(name+".first.norm", m.Width),
 			train.Linear(name+".second", m.Width, m.Width), layer.NormParams(name+".second.norm", m.Width),
 			train.Linear(name+".output", m.Width, m.Classes))
+		indexed = layer.Indexed{}
 	}
 	return params
 }
@@ -44,6 +46,7 @@ func (m GIN) Forward(in train.Input) (out train.Output) {
 		pool = meanPool
 	}
 	var readouts []*Node
+	indexed := m.Indexed
 	out.Logits = ConstAs(h, 0)
 	for depth := range m.Layers + 1 {
 		name := fmt.Sprint("depth", depth)
@@ -55,7 +58,8 @@ func (m GIN) Forward(in train.Input) (out train.Output) {
 			h = Add(own, graphs.Propagate(h))
 		}
 		for _, stage := range []string{name + ".first", name + ".second"} {
-			h = layer.ReLU(layer.BatchNorm(in, &out, stage+".norm", layer.Linear(in.Weights, stage, h), graphs.Mask))
+			h = layer.ReLU(layer.BatchNorm(in, &out, stage+".norm", layer.Embed(in.Weights, stage, h, indexed), graphs.Mask))
+			indexed = layer.Indexed{}
 		}
 		h = masked(graphs, h)
 		readouts = append(readouts, pool(graphs, h))

@@ -20,6 +20,8 @@ type Format struct {
 	// Levels and ReverseLevels count the levels of the adjacency and, if it is directed, of its transpose.
 	Levels, ReverseLevels int
 	Coarse                bool
+	// EdgeWidth is the number of an edge's features, or zero if no edge lists are packed.
+	EdgeWidth int
 }
 
 // Packer packs batches of one collection of graphs. It is safe for concurrent use.
@@ -29,6 +31,7 @@ type Packer struct {
 	features [][]float32
 	masks    [][]float64 // each vertex's entry in Mask; nil means 1
 	tables   []*table
+	edges    func(graph int) EdgeList
 	sizes    []size // for each graph
 
 	batch, slots     int // the most graphs in a batch, and in one of its parts
@@ -85,6 +88,9 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), reals(p.dtype, features, rows, width)}
 	for _, t := range p.tables {
 		packed = append(packed, t.pack(picked, p.sizes, capacity, p.dtype)...)
+	}
+	if p.edges != nil {
+		packed = append(packed, p.packEdges(picked, capacity)...)
 	}
 	return packed
 }

@@ -24,6 +24,8 @@ type Graphs struct {
 	Adjacency, Reverse *Adjacency
 	// Coarse is nil unless the model pools vertices.
 	Coarse *Coarse
+	// Edges is nil unless the model reads edge features.
+	Edges *Edges
 }
 
 // Read takes the nodes of the tensors that Pack returned.
@@ -54,6 +56,10 @@ func (f Format) Read(nodes []*Node) Graphs {
 	}
 	if b.Member = b.members(); f.Coarse {
 		b.Coarse = readCoarse(b, nodes)
+	}
+	if f.EdgeWidth > 0 {
+		last := nodes[len(nodes)-3:]
+		b.Edges = &Edges{last[0], last[1], last[2], b.Mask.Shape().Dim(0)}
 	}
 	return b
 }

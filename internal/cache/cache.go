@@ -35,6 +35,8 @@ type Package struct {
 	Title string
 	// Folder names it in the cache. It includes the version, so that versions live side by side.
 	Folder string
+	// Needs is installed first, if it is not nil.
+	Needs *Package
 	// Install fills the empty folder dir.
 	Install func(ctx context.Context, dir string) error
 }
@@ -54,6 +56,11 @@ func (p Package) Find() (dir string, installed bool) {
 func (p Package) Ensure(ctx context.Context, progress io.Writer) (string, error) {
 	if dir, installed := p.Find(); installed {
 		return dir, nil
+	}
+	if p.Needs != nil {
+		if _, err := p.Needs.Ensure(ctx, progress); err != nil {
+			return "", err
+		}
 	}
 	dir, err := Path("tools", p.Folder)
 	if err != nil {

@@ -26,12 +26,7 @@ const (
 
 // The tools, in the order in which they are set up.
 var (
-	lab = cache.Package{Title: "JupyterLab", Folder: "jupyterlab-4.6.4", Install: func(ctx context.Context, dir string) error {
-		if err := cache.Run(ctx, nil, "python3", "-m", "venv", dir); err != nil {
-			return fmt.Errorf("Python 3 with its venv module is needed (on Debian and Ubuntu, the package python3-venv): %w", err) //nolint:staticcheck // a name
-		}
-		return cache.Pip(ctx, filepath.Join(dir, "bin", "python"), "--no-compile", "jupyterlab==4.6.4", "nbconvert==7.17.2", "latex2mathml==3.81.1")
-	}}
+	lab       = cache.PythonPackage("JupyterLab", "jupyterlab-4.6.4", "jupyterlab==4.6.4", "nbconvert==7.17.2", "latex2mathml==3.81.1")
 	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.3", Install: installKernel}
 	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.53.0")
 	gopls     = goTool("gopls", "golang.org/x/tools/gopls", "v0.23.0")
@@ -129,7 +124,7 @@ func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, 
 		return nil, err
 	}
 
-	j := &Jupyter{Notebooks: filepath.Join(source, "notebooks"), python: filepath.Join(dirs[lab.Folder], "bin", "python")}
+	j := &Jupyter{Notebooks: filepath.Join(source, "notebooks"), python: cache.Python()}
 	j.env = append(os.Environ(), sourceVariable+"="+source, "PATH="+path+os.Getenv("PATH"), "JUPYTER_PATH="+dirs[kernel.Folder],
 		"GRWNN_CACHE="+filepath.Dir(state))
 	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE", "NPM_CONFIG_CACHE"} {

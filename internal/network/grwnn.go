@@ -32,7 +32,7 @@ type GRWNN struct {
 
 // Params lists the weights.
 func (m GRWNN) Params() []train.Param {
-	transform := train.Linear("transform", m.Features, m.Width)
+	transform := layer.EmbedParams("transform", m.Features, m.Indexed, m.Width)
 	if m.MLP {
 		transform = append(transform, train.Linear("transform2", m.Width, m.Width)...)
 	}
@@ -56,7 +56,7 @@ func (m GRWNN) RowValues() int {
 
 // Forward computes the kernel values of a batch, and classifies by their LayerNorm.
 func (m GRWNN) Forward(in train.Input) train.Output {
-	solve := m.layer(in).Build()
+	solve := m.solve(in)
 	values, centred := m.values(in, solve)
 	return train.Output{Logits: m.classify(in, Div(centred, deviation(centred))), Embedding: values, Solve: solve}
 }
@@ -119,7 +119,10 @@ func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
 func (m GRWNN) transformed(w map[string]*Node, x, q *Node) *Node {
 	last := "transform"
 	if m.MLP {
-		x, last = MaxScalar(layer.Linear(w, "transform", x), 0), "transform2"
+		x, last = MaxScalar(layer.Embed(w, "transform", x, m.Indexed), 0), "transform2"
+	} else if m.Indexed.Columns > 0 { // there are more categories than vertices
+		x, q = layer.Embed(w, "transform", x, m.Indexed), Concatenate([]*Node{q, BroadcastToDims(w["shift"], q.Shape().Dim(0), 1)}, 1)
+		return kernel.Attributed(Concatenate([]*Node{x, OnesLike(Slice(x, AxisRange(), AxisElem(0)))}, 1), Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
 	}
 	folded := func(name string) *Node { return compat.Product(q, Transpose(w[last+name], 0, 1)) }
 	q = Concatenate([]*Node{folded(".weight"), Add(folded(".bias"), w["shift"])}, 1)

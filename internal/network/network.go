@@ -19,7 +19,9 @@ var EdgeFunctions = map[string]func(*Node) *Node{
 
 // Shape is what both architectures have.
 type Shape struct {
+	// Classes counts the outputs.
 	Features, Classes int
+	Indexed           layer.Indexed
 	// The sizes of the hidden graphs are spread evenly from MinVertices to MaxVertices.
 	HiddenGraphs, MinVertices, MaxVertices int
 	// Width is the length of a transformed feature vector.

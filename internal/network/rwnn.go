@@ -23,7 +23,7 @@ const rwnnHeadWidth = 32
 // Params lists the weights, and BatchNorm's running statistics.
 func (m RWNN) Params() []train.Param {
 	features := (m.Steps + 1) * m.HiddenGraphs
-	return slices.Concat(train.Linear("transform", m.Features, m.Width), []train.Param{
+	return slices.Concat(layer.EmbedParams("transform", m.Features, m.Indexed, m.Width), []train.Param{
 		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
 		{Name: "hidden.features", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.Width}, Centre: 0.5, Spread: 0.5},
 	}, layer.NormParams("norm", features), train.Linear("head", features, rwnnHeadWidth), train.Linear("output", rwnnHeadWidth, m.Classes))
@@ -32,7 +32,7 @@ func (m RWNN) Params() []train.Param {
 // Forward computes sum(S ⊙ AˡSHˡ) for each length l, where S = XQᵀ, and classifies by the results.
 func (m RWNN) Forward(in train.Input) train.Output {
 	w, graphs := in.Weights, in.Graphs
-	x := Mul(Sigmoid(layer.Linear(w, "transform", graphs.Features)), InsertAxes(graphs.Mask, -1))                      // [n, width]
+	x := Mul(Sigmoid(layer.Embed(w, "transform", graphs.Features, m.Indexed)), InsertAxes(graphs.Mask, -1))            // [n, width]
 	h, q := m.Adjacency(w["hidden.edges"]), Mul(w["hidden.features"], InsertAxes(m.hiddenMask(w["hidden.edges"]), -1)) // [N, c, ·]
 	similarity := func(x, q *Node) *Node {                                                                             // [n, N, c]
 		return Reshape(compat.Product(x, Transpose(Reshape(q, -1, m.Width), 0, 1)), -1, m.HiddenGraphs, m.MaxVertices)

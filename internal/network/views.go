@@ -19,7 +19,7 @@ func (m Hidden) Outputs(in train.Input) []*Node {
 }
 
 // Contributions is a train.View that divides each graph's margin among its vertices. The margin is
-// the top logit less the mean of the others. The outputs are the class [G], the margin [G], its
+// the top logit less the mean of the others, or a regression's output. The outputs are the class [G], the margin [G], its
 // part that belongs to no vertex [G], each row's part [n], and the outcomes [G, N].
 //
 // A kernel value is a sum over the vertices at which walks stop. With LayerNorm's divisor and the
@@ -39,7 +39,10 @@ func (m Contributions) Outputs(in train.Input) []*Node {
 	logits := m.classify(in, normalised)
 
 	class := ArgMax(logits, 1, dtypes.Int32)
-	contrast := StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
+	contrast := StopGradient(OnesLike(logits))
+	if m.Classes > 1 {
+		contrast = StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
+	}
 	margin := ReduceSum(Mul(logits, contrast), 1)
 	gates := ConvertDType(GreaterOrEqual(hiddenLayer(in.Weights, normalised), ConstAs(logits, 0)), logits.DType())
 	base := ReduceSum(Mul(layer.Linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, ZerosLike(normalised)))), contrast), 1)

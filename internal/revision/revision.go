@@ -7,6 +7,7 @@ import "strings"
 var revisions = map[string]int{
 	"grwnn": 1, "grwnn-fixed": 1, "rwnn": 1,
 	"gin": 1, "graphsage": 1, "dgcnn": 1, "diffpool": 1, "ecc": 1,
+	"gcn": 1, "gine": 1, "pna": 1,
 	"sp": 1, "gr": 1, "wl": 1, "rw": 1,
 }
 

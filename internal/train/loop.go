@@ -10,24 +10,26 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // Training is one run of the loop.
 type Training struct {
 	Scorer
-	Classes []int
+	Targets *task.Targets
 	Fold    data.Fold
 	Seed    uint64
 	Epochs  int
 	Rate    float64
 	// Patience halves the rate after so many epochs with no better validation score. Zero never does.
 	Patience int
-	// ByAccuracy chooses the epoch by validation accuracy instead of loss.
-	ByAccuracy bool
+	// ChooseBy names the validation score that chooses the epoch.
+	ChooseBy string
 	// StopAfter ends the training after so many epochs with no new choice. Zero never does.
 	StopAfter int
-	// OnEpoch is called after each epoch, with the weights at its end.
-	OnEpoch func(Epoch, Weights)
+	// OnEpoch is called after each epoch, with the weights at its end. During the call, progress
+	// returns what Run needs to go on from there.
+	OnEpoch func(e Epoch, w Weights, progress func() Progress)
 }
 
 // Epoch is what one pass over the training graphs measured.
@@ -55,65 +57,72 @@ type Result struct {
 	Compiling time.Duration
 }
 
-// Start returns the first weights, and the generator for all that follows. They are drawn on the
-// host, so that a seed means the same on every backend.
-func (t *Training) Start() (w Weights, random *rand.Rand) {
-	random = rand.New(rand.NewPCG(t.Seed, uint64(t.Fold.Number)))
-	for _, p := range t.Model.Params() {
-		for range p.Size() {
-			w = append(w, float32(p.Centre+p.Spread*(2*random.Float64()-1)))
-		}
-	}
-	return w, random
+// Progress is the whole state of a training between two epochs.
+type Progress struct {
+	Done, Waited     int
+	Weights, Moments []float32
+	Steps            float32
+	Rate, Lowest     float64
+	Best             Result
+	Order            []int
+	Shuffle, Dropout *rand.PCG
 }
 
-// Run trains until the last epoch, or until ctx ends.
-func (t *Training) Run(ctx context.Context) (Result, error) {
-	var best Result
-	var random *rand.Rand
-	best.Weights, random = t.Start()
-	state := newState(best.Weights)
+// Start returns the state before the first epoch. The weights are drawn on the host, so that a seed
+// means the same on every backend.
+func (t *Training) Start() Progress {
+	p := Progress{Rate: t.Rate, Lowest: math.Inf(1), Order: slices.Clone(t.Fold.Train), Shuffle: rand.NewPCG(t.Seed, uint64(t.Fold.Number))}
+	random := rand.New(p.Shuffle)
+	for _, param := range t.Model.Params() {
+		for range param.Size() {
+			p.Weights = append(p.Weights, float32(param.Centre+param.Spread*(2*random.Float64()-1)))
+		}
+	}
+	p.Best.Weights, p.Moments, p.Dropout = p.Weights, make([]float32, 2*len(p.Weights)), rand.NewPCG(random.Uint64(), 0)
+	return p
+}
+
+// Run trains from a state until the last epoch, or until ctx ends.
+func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
+	state := []*tensors.Tensor{
+		stateWeights: tensors.FromFlatDataAndDimensions(p.Weights, len(p.Weights)),
+		stateMoments: tensors.FromFlatDataAndDimensions(p.Moments, 2, len(p.Weights)),
+		stateSteps:   tensors.FromScalar(p.Steps),
+		stateTotals:  tensors.FromScalarAndDimensions(float32(0), totalCount),
+	}
 	defer func() { free(state...) }()
 	defer t.occupy()()
-	dropout := rand.New(rand.NewPCG(random.Uint64(), 0))
 
-	order, rate := slices.Clone(t.Fold.Train), t.Rate
-	lowest, waited := math.Inf(1), 0
-	for number := 1; number <= t.Epochs; number++ {
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		epoch, err := t.pass(ctx, state, order, rate, dropout)
+	for p.Done < t.Epochs && (t.StopAfter == 0 || p.Done-p.Best.Epoch < t.StopAfter) {
+		rand.New(p.Shuffle).Shuffle(len(p.Order), func(i, j int) { p.Order[i], p.Order[j] = p.Order[j], p.Order[i] })
+		epoch, err := t.pass(ctx, state, p.Order, p.Rate, rand.New(p.Dropout))
 		if err != nil {
 			return Result{}, err
 		}
-		weights := tensors.MustCopyFlatData[float32](state[stateWeights])
-		if epoch.Validation, err = t.Measure(ctx, weights, t.Fold.Validation, t.Classes); err != nil {
+		p.Weights = tensors.MustCopyFlatData[float32](state[stateWeights])
+		if epoch.Validation, err = t.Measure(ctx, p.Weights, t.Fold.Validation, t.Targets); err != nil {
 			return Result{}, err
 		}
-		score := epoch.Validation.Loss
-		if t.ByAccuracy {
-			score = -epoch.Validation.Accuracy
-		}
-		if score < lowest || len(t.Fold.Validation) == 0 {
-			best.Weights, best.Epoch, lowest, waited = weights, number, score, 0
-		} else if waited++; waited == t.Patience {
-			rate, waited = rate/2, 0
-		}
-		if every := optimiserOf(t.Model).HalveEvery; every > 0 && number%every == 0 {
-			rate /= 2
-		}
-		if t.OnEpoch(epoch, weights); t.StopAfter > 0 && number-best.Epoch >= t.StopAfter {
-			break
-		}
+		t.judge(&p, epoch.Validation)
+		t.OnEpoch(epoch, p.Weights, func() Progress {
+			p.Moments, p.Steps = tensors.MustCopyFlatData[float32](state[stateMoments]), tensors.ToScalar[float32](state[stateSteps])
+			return p
+		})
 	}
-	best.Compiling = t.compiling
-	return best, nil
+	p.Best.Compiling = t.compiling
+	return p.Best, nil
 }
 
-func newState(weights Weights) []*tensors.Tensor {
-	return []*tensors.Tensor{
-		stateWeights: tensors.FromFlatDataAndDimensions(weights, len(weights)),
-		stateMoments: tensors.FromScalarAndDimensions(float32(0), 2, len(weights)),
-		stateSteps:   tensors.FromScalar(float32(0)),
-		stateTotals:  tensors.FromScalarAndDimensions(float32(0), totalCount),
+// judge ends an epoch: it keeps the best weights, and sets the next rate.
+func (t *Training) judge(p *Progress, validation Metrics) {
+	p.Done++
+	score, defined := validation.Scores[t.ChooseBy]
+	if cost := task.Cost(t.ChooseBy, score); defined && cost < p.Lowest || len(t.Fold.Validation) == 0 {
+		p.Best, p.Lowest, p.Waited = Result{Weights: p.Weights, Epoch: p.Done}, cost, 0
+	} else if p.Waited++; p.Waited == t.Patience {
+		p.Rate, p.Waited = p.Rate/2, 0
+	}
+	if every := optimiserOf(t.Model).HalveEvery; every > 0 && p.Done%every == 0 {
+		p.Rate /= 2
 	}
 }

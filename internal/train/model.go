@@ -1,4 +1,4 @@
-// Package train is the one training loop: Adam on the cross-entropy, with the best epoch chosen on
+// Package train is the one training loop: Adam on a task's loss, with the best epoch chosen on
 // validation graphs.
 package train
 
@@ -44,6 +44,14 @@ func (p Param) Size() int {
 	return size
 }
 
+// Size returns the number of a model's weights.
+func Size(m Model) (size int) {
+	for _, p := range m.Params() {
+		size += p.Size()
+	}
+	return size
+}
+
 // Linear returns the parameters name.weight and name.bias, which start as PyTorch's do.
 func Linear(name string, inputs, outputs int) []Param {
 	spread := 1 / math.Sqrt(float64(inputs))
@@ -63,11 +71,13 @@ type Input struct {
 	Training bool
 	// Random returns new values uniform in [0, 1), shaped like its argument. It is set when Training.
 	Random func(like *Node) *Node
+	// Perturb shifts the embedded vertices. It is set when Training, if the Optimiser is Adversarial.
+	Perturb func(embedded *Node) *Node
 }
 
 // Output is what a model computes for G graphs.
 type Output struct {
-	// Logits is [G, classes], and Embedding is [G, ·].
+	// Logits is [G, outputs], and Embedding is [G, ·].
 	Logits, Embedding *Node
 	// Solve is the model's fixed-point solve, with outcomes [G, ·], or nil.
 	Solve *fixedpoint.Result

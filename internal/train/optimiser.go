@@ -2,8 +2,10 @@ package train
 
 import (
 	"math"
+	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/internal/compat"
 )
@@ -15,6 +17,9 @@ type Optimiser struct {
 	// Clip bounds the gradient's norm, and HalveEvery halves the rate every so many epochs. Zero does neither.
 	Clip       float64
 	HalveEvery int
+	// Adversarial is the step size of FLAG (Kong et al., CVPR 2022), or zero. A gradient is then the mean
+	// of three, between which a random shift of the embedded vertices climbs the loss.
+	Adversarial float64
 }
 
 func optimiserOf(m Model) Optimiser {
@@ -22,6 +27,32 @@ func optimiserOf(m Model) Optimiser {
 		return own.Optimiser()
 	}
 	return Optimiser{}
+}
+
+// gradients differentiates the objective by the parameters.
+func (o Optimiser) gradients(in Input, params []*Node, objective func(Input) *Node) []*Node {
+	if o.Adversarial == 0 {
+		return Gradient(objective(in), params...)
+	}
+	const ascents = 3
+	var shift *Node
+	in.Perturb = func(embedded *Node) *Node {
+		if shift == nil {
+			shift = MulScalar(MinusOne(MulScalar(in.Random(embedded), 2)), o.Adversarial)
+		}
+		shift = Identity(StopGradient(shift))
+		return Add(embedded, shift)
+	}
+	means := xslices.Map(params, ZerosLike)
+	for range ascents {
+		loss := objective(in)
+		gradients := Gradient(loss, append(slices.Clip(params), shift)...)
+		for i := range means {
+			means[i] = Add(means[i], DivScalar(gradients[i], ascents))
+		}
+		shift = Add(shift, MulScalar(Sign(gradients[len(params)]), o.Adversarial))
+	}
+	return means
 }
 
 // step returns the next weights, moments and step count. If the squared gradient is not finite it

@@ -9,6 +9,8 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
+
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // fanIn is the number of shares that one program adds up.
@@ -16,7 +18,10 @@ const fanIn = 8
 
 // The keys of a training's programs.
 type (
-	shareOf  struct{ Model }
+	shareOf struct {
+		Model
+		task.Head
+	}
 	updateOf struct{ Model }
 	addition struct{}
 )
@@ -69,14 +74,15 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 			}
 			var parts [][]*tensors.Tensor
 			for _, part := range t.Packer.Split(picked) {
-				classes := make([]int32, t.Packer.Slots())
+				width := t.Head.Positions + 1
+				targets := make([]float32, t.Packer.Slots()*width)
 				for slot, i := range part {
-					classes[slot] = int32(t.Classes[i])
+					copy(targets[slot*width:], t.Targets.Row(i))
 				}
 				parts = append(parts, append([]*tensors.Tensor{
 					tensors.FromFlatDataAndDimensions([]float32{float32(t.Lambda), float32(len(picked))}, 2),
 					tensors.FromFlatDataAndDimensions([]uint64{random.Uint64(), random.Uint64(), random.Uint64()}, 3),
-					tensors.FromFlatDataAndDimensions(classes, len(classes)),
+					tensors.FromFlatDataAndDimensions(targets, t.Packer.Slots(), width),
 				}, t.Packer.Pack(part)...))
 			}
 			if len(parts) == 1 { // it will run at home, so it can travel there now
@@ -93,9 +99,9 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 // step updates the state by one batch. The parts' shares are added in order, so that the result does
 // not depend on which device took which.
 func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, parts [][]*tensors.Tensor) error {
-	model, format := t.Model, t.Packer.Format
-	results, err := t.runEach(program{shareOf{model}, func(in []*graph.Node) []*graph.Node {
-		return []*graph.Node{share(model, format, in)}
+	model, head, format := t.Model, t.Head, t.Packer.Format
+	results, err := t.runEach(program{shareOf{model, head}, func(in []*graph.Node) []*graph.Node {
+		return []*graph.Node{share(model, head, format, in)}
 	}}, state[stateWeights:][:1], parts)
 	shares := slices.Concat(results...)
 	defer func() { free(shares...) }()

@@ -13,12 +13,14 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // Scorer runs a model on the graphs of a packer.
 type Scorer struct {
 	Backend backends.Backend
 	Model   Model
+	Head    task.Head
 	Lambda  float64
 	Packer  *batch.Packer
 
@@ -33,21 +35,18 @@ const partBytes = 5 << 18
 // InParts returns the packer with which a model is fastest on a CPU.
 func InParts(m Model, packer *batch.Packer) *batch.Packer {
 	if separable, ok := m.(Separable); ok && separable.RowValues() > 0 {
-		return packer.InParts(max(256, partBytes/4/separable.RowValues()))
+		// Every part returns a whole gradient, so it must be larger than that.
+		return packer.InParts(max(256, max(partBytes/4, 4*Size(m))/separable.RowValues()))
 	}
 	return packer
 }
 
 // Scored is the model's view of one graph.
 type Scored struct {
-	LogProbabilities, Embedding []float64
+	// Outputs is a row of task.Head.Read.
+	Outputs, Embedding []float64
 	// Outcomes has one entry for each series that was summed.
 	Outcomes []fixedpoint.Outcome
-}
-
-// Class returns the most probable class.
-func (s Scored) Class() int {
-	return max(0, slices.Index(s.LogProbabilities, slices.Max(s.LogProbabilities)))
 }
 
 // View is something computed from a model's weights and a batch, outside training.
@@ -88,7 +87,10 @@ func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []
 }
 
 // scores is the View behind Score.
-type scores struct{ Model }
+type scores struct {
+	Model
+	head task.Head
+}
 
 func (m scores) Outputs(in Input) []*graph.Node {
 	out := m.Forward(in)
@@ -96,50 +98,37 @@ func (m scores) Outputs(in Input) []*graph.Node {
 	if out.Solve != nil {
 		outcomes = out.Solve.Forward.Outcome
 	}
-	return []*graph.Node{graph.LogSoftmax(out.Logits, 1), out.Embedding, outcomes}
+	return []*graph.Node{m.head.Read(out.Logits), out.Embedding, outcomes}
 }
 
-// Score runs the model on the picked graphs.
-func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int) ([]Scored, error) {
-	byGraph := make(map[int]Scored, len(picked))
-	err := s.Look(ctx, scores{s.Model}, weights, picked, func(picked []int, outputs [][]float64) {
+// Score runs the model on the picked graphs, and visits each of them, in no particular order.
+func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int, visit func(graph int, scored Scored)) error {
+	return s.Look(ctx, scores{s.Model, s.Head}, weights, picked, func(picked []int, outputs [][]float64) {
 		for slot, i := range picked {
 			row := func(output int) []float64 {
 				width := len(outputs[output]) / s.Packer.Slots()
 				return outputs[output][slot*width:][:width:width]
 			}
-			scored := Scored{LogProbabilities: row(0), Embedding: row(1)}
-			for _, o := range row(2) {
-				scored.Outcomes = append(scored.Outcomes, fixedpoint.Outcome(o))
-			}
-			byGraph[i] = scored
+			visit(i, Scored{row(0), row(1), xslices.Map(row(2), func(o float64) fixedpoint.Outcome { return fixedpoint.Outcome(o) })})
 		}
 	})
-	return xslices.Map(picked, func(i int) Scored { return byGraph[i] }), err
 }
 
-// Metrics are means over graphs. Capped and Diverged are shares of the pairs of a graph and a hidden graph.
+// Metrics score a set of graphs. Capped and Diverged are shares of the pairs of a graph and a hidden graph.
 type Metrics struct {
-	Loss, Accuracy, Capped, Diverged float64
+	task.Result
+	Capped, Diverged float64
 }
 
-// Measure scores the picked graphs against their classes.
-func (s *Scorer) Measure(ctx context.Context, weights Weights, picked, classes []int) (Metrics, error) {
-	all, err := s.Score(ctx, weights, picked)
-	if err != nil || len(all) == 0 {
-		return Metrics{}, err
-	}
-	loss, correct, outcomes := 0.0, 0.0, map[fixedpoint.Outcome]float64{}
-	for i, scored := range all {
-		class := classes[picked[i]]
-		loss -= scored.LogProbabilities[class]
-		if scored.Class() == class {
-			correct++
-		}
+// Measure scores the picked graphs against their targets.
+func (s *Scorer) Measure(ctx context.Context, weights Weights, picked []int, targets *task.Targets) (Metrics, error) {
+	tally, pairs, outcomes := targets.Tally(), 0.0, map[fixedpoint.Outcome]float64{}
+	err := s.Score(ctx, weights, picked, func(i int, scored Scored) {
+		tally.Add(i, targets.Answer(scored.Outputs))
 		for _, o := range scored.Outcomes {
 			outcomes[o]++
+			pairs++
 		}
-	}
-	graphs, pairs := float64(len(all)), float64(len(all)*len(all[0].Outcomes))
-	return Metrics{loss / graphs, correct / graphs, outcomes[fixedpoint.Capped] / pairs, outcomes[fixedpoint.Diverged] / pairs}, nil
+	})
+	return Metrics{tally.Result(), outcomes[fixedpoint.Capped] / max(pairs, 1), outcomes[fixedpoint.Diverged] / max(pairs, 1)}, err
 }

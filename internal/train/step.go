@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // The state of a training, which stays on its device.
@@ -33,36 +33,35 @@ const (
 
 // share builds what one part of a batch adds to a step: its gradient and then its totals, as one
 // vector. The inputs are the weights, λ and the batch's number of graphs in one tensor, a random
-// state, the classes, and the part. In place of a gradient, a Measured parameter has its new value.
-func share(m Model, format batch.Format, in []*Node) *Node {
+// state, the targets, and the part. In place of a gradient, a Measured parameter has its new value.
+func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 	lambda, count := Reshape(Slice(in[1], AxisElem(0))), Reshape(Slice(in[1], AxisElem(1)))
-	random, classes, graphs := in[2], in[3], format.Read(in[4:])
+	random, targets, graphs := in[2], in[3], format.Read(in[4:])
 	named, ordered := split(m, in[0])
-	out := m.Forward(Input{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
+	input := Input{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
 		random, values = RandomUniform(random, like.Shape())
 		return values
-	}})
-
-	dtype := out.Logits.DType()
-	truth := Mul(OneHot(classes, out.Logits.Shape().Dim(1), dtype), InsertAxes(graphs.Present, -1))
-	loss := Neg(ReduceAllSum(Mul(truth, LogSoftmax(out.Logits, 1))))
-	objective := Div(loss, count)
-	if out.Penalty != nil {
-		objective = Add(objective, out.Penalty)
-	}
-	gradients := Gradient(objective, ordered...)
+	}}
+	var out Output
+	var loss, correct *Node
+	gradients := optimiserOf(m).gradients(input, ordered, func(input Input) *Node {
+		out = m.Forward(input)
+		if loss, correct = head.Loss(out.Logits, targets); out.Penalty != nil {
+			return Add(Div(loss, count), out.Penalty)
+		}
+		return Div(loss, count)
+	})
 	for i, p := range m.Params() {
 		gradients[i] = Reshape(cmp.Or(out.Statistics[p.Name], gradients[i]), -1)
 	}
 
-	correct := Mul(ConvertDType(Equal(ArgMax(out.Logits, 1, dtypes.Int32), classes), dtype), graphs.Present)
 	pairs := ReduceAllSum(graphs.Present)
 	var forward, backward *fixedpoint.Pass
 	if out.Solve != nil {
 		forward, backward = &out.Solve.Forward, out.Solve.Backward
 		pairs = MulScalar(pairs, forward.Outcome.Shape().Dim(1))
 	}
-	totals := slices.Concat([]*Node{loss, ReduceAllSum(correct), ZerosLike(loss), pairs},
+	totals := slices.Concat([]*Node{loss, correct, ZerosLike(loss), pairs},
 		passTotals(forward, graphs.Present), passTotals(backward, graphs.Present))
 	return Concatenate(append(gradients, Stack(totals, 0)), 0)
 }

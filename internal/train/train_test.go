@@ -10,6 +10,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/task"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -25,13 +26,16 @@ func TestABatchInPartsTrainsAsAWholeOne(t *testing.T) {
 		Solver: fixedpoint.Settings{Tolerance: 1e-6},
 	}
 	whole := batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
+	targets := Must(task.New(d, whole.All(), ""))(t).On(d)
 	curves := func(p *batch.Packer) (values []float64) {
 		training := train.Training{
-			Scorer:  train.Scorer{Backend: XLA(t), Model: model, Lambda: 0.1, Packer: p},
-			Classes: d.Classes, Fold: data.Fold{Train: p.All()[:150], Validation: p.All()[150:]}, Epochs: 4, Rate: 0.01,
-			OnEpoch: func(e train.Epoch, _ train.Weights) { values = append(values, e.Loss, e.Accuracy, e.Validation.Loss) },
+			Scorer:  train.Scorer{Backend: XLA(t), Model: model, Head: targets.Head(), Lambda: 0.1, Packer: p},
+			Targets: targets, ChooseBy: task.Loss, Fold: data.Fold{Train: p.All()[:150], Validation: p.All()[150:]}, Epochs: 4, Rate: 0.01,
+			OnEpoch: func(e train.Epoch, _ train.Weights, _ func() train.Progress) {
+				values = append(values, e.Loss, e.Accuracy, e.Validation.Scores[task.Loss])
+			},
 		}
-		Must(training.Run(t.Context()))(t)
+		Must(training.Run(t.Context(), training.Start()))(t)
 		return values
 	}
 	parts := whole.InParts(64)

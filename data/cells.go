@@ -1,0 +1,195 @@
+package data
+
+import (
+	"cmp"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// properties is a table of text, with a row for each vertex or each graph.
+type properties struct {
+	names   []string
+	columns [][]cell // each may be shorter than places
+	places  []place  // where each row was first met
+
+	positions map[string]int
+}
+
+type cell struct {
+	text string
+	at   *place // nil means the row's
+}
+
+func (p *properties) addRow(at place) int {
+	p.places = append(p.places, at)
+	return len(p.places) - 1
+}
+
+func (p *properties) set(row int, name, text string) { p.setAt(row, name, cell{text: text}) }
+
+func (p *properties) setAt(row int, name string, c cell) {
+	column, known := p.positions[name]
+	if !known {
+		if p.positions == nil {
+			p.positions = map[string]int{}
+		}
+		column, p.positions[name], p.names, p.columns = len(p.names), len(p.names), append(p.names, name), append(p.columns, nil)
+	}
+	p.columns[column] = append(p.columns[column], make([]cell, max(0, row+1-len(p.columns[column])))...)
+	p.columns[column][row] = cell{strings.TrimSpace(c.text), c.at}
+}
+
+// maxCells bounds a table whose rows each bring columns of their own.
+const maxCells = 1 << 28
+
+func (p *properties) checkSize(at place) error {
+	if len(p.names)*len(p.places) > maxCells {
+		return at.fault("%d rows of %d columns are more than the limit of %d values", len(p.places), len(p.names), maxCells)
+	}
+	return nil
+}
+
+// series is one column, for some rows.
+type series struct {
+	name   string
+	texts  []string
+	places func(row int) place
+}
+
+func (p *properties) series(column int, rows []int) series {
+	at := func(i int) (c cell) {
+		if rows[i] < len(p.columns[column]) {
+			c = p.columns[column][rows[i]]
+		}
+		return c
+	}
+	s := series{p.names[column], make([]string, len(rows)), func(i int) place {
+		if own := at(i).at; own != nil {
+			return *own
+		}
+		return p.places[rows[i]]
+	}}
+	for i := range rows {
+		s.texts[i] = at(i).text
+	}
+	return s
+}
+
+func isMissing(text string) bool {
+	return slices.Contains([]string{"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}, text)
+}
+
+// looks counts the whole numbers, the other numbers, and the words among the texts that are not missing.
+func (s series) looks() (whole, fractions, words int) {
+	for _, text := range s.texts {
+		switch x, err := strconv.ParseFloat(withPoint(text), 64); {
+		case isMissing(text):
+		case err != nil && !math.IsInf(x, 0) && !grouped.MatchString(text):
+			words++
+		case err == nil && x == math.Trunc(x) && !math.IsInf(x, 0):
+			whole++
+		default:
+			fractions++
+		}
+	}
+	return whole, fractions, words
+}
+
+// isNumeric holds for numbers alone, and for real numbers among which a few words must be mistakes.
+func (s series) isNumeric() bool {
+	whole, fractions, words := s.looks()
+	return whole+fractions > words && (words == 0 || fractions > 0)
+}
+
+// numbers parses the series. If gaps are allowed, an empty cell or NA is NaN.
+func (s series) numbers(gaps bool) ([]float64, error) {
+	values, parser := make([]float64, len(s.texts)), decimals{column: s.name}
+	for i, text := range s.texts {
+		var err error
+		if gaps && isMissing(text) && !strings.EqualFold(text, "nan") {
+			values[i] = math.NaN()
+		} else if values[i], err = parser.parse(s.places(i), text); err != nil {
+			return nil, err
+		}
+	}
+	return values, parser.finish()
+}
+
+// categories returns the distinct texts, in the order of their values if they are numbers, and each row's position among them.
+func (s series) categories() (names []string, positions []int) {
+	var seen numbering
+	positions = make([]int, len(s.texts))
+	for i, text := range s.texts {
+		positions[i] = seen.of(identifier(text))
+	}
+	names = slices.Sorted(slices.Values(seen.texts))
+	if _, _, words := (series{texts: names}).looks(); words == 0 {
+		value := func(text string) float64 {
+			x, _ := strconv.ParseFloat(withPoint(text), 64) // a missing one is 0
+			return x
+		}
+		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(value(a), value(b)) })
+	}
+	rank := make([]int, len(names))
+	for at, name := range names {
+		rank[seen.of(name)] = at
+	}
+	for i := range positions {
+		positions[i] = rank[positions[i]]
+	}
+	return names, positions
+}
+
+var (
+	wholeAsReal = regexp.MustCompile(`^(-?\d+)[.,]0$`)
+	grouped     = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+([,.]\d+)?$`)
+	oneGroup    = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}$`)
+	withPoint   = strings.NewReplacer(",", ".", "−", "-").Replace
+)
+
+// identifier writes 7.0 as 7. Pandas writes the first for a column of whole numbers that has a gap.
+func identifier(text string) string {
+	if strings.HasSuffix(text, "0") && wholeAsReal.MatchString(text) {
+		return text[:len(text)-2]
+	}
+	return text
+}
+
+// decimals parses one column of numbers, which has decimal points or decimal commas throughout.
+type decimals struct {
+	column                string
+	point, comma, unclear error // the first of each, as the fault that it may turn out to be
+}
+
+func (d *decimals) parse(at place, text string) (float64, error) {
+	x, err := strconv.ParseFloat(withPoint(text), 64)
+	switch {
+	case text == "":
+		return 0, at.fault("the value of %q is missing", d.column)
+	case err != nil && grouped.MatchString(text):
+		return 0, at.fault("%.40q in %q has a thousands separator: save the numbers without one", text, d.column)
+	case err != nil || !(math.Abs(x) <= math.MaxFloat32):
+		return 0, at.fault("%.40q in %q is not a finite number within the range of float32", text, d.column)
+	case strings.Contains(text, "."):
+		if d.point == nil {
+			d.point = at.fault("%.40q has a point, but other values of %q have a comma: use one decimal mark, and no thousands separator", text, d.column)
+		}
+	case !strings.Contains(text, ",") || d.comma != nil:
+	case !at.semicolons && oneGroup.MatchString(text):
+		d.unclear = cmp.Or(d.unclear, at.fault("the comma of %.40q in %q may be a decimal mark or a thousands separator: write decimals with a point, and no separator", text, d.column))
+	default:
+		d.comma = at.fault("a decimal comma")
+	}
+	return x, nil
+}
+
+// finish returns an error if the column's commas are ambiguous.
+func (d *decimals) finish() error {
+	if d.comma != nil {
+		return d.point
+	}
+	return d.unclear
+}

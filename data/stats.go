@@ -1,0 +1,49 @@
+package data
+
+import "slices"
+
+// Stats summarises a dataset.
+type Stats struct {
+	Graphs   int `json:"graphs"`
+	Vertices int `json:"vertices"`
+	// Edges counts distinct unordered pairs of different vertices.
+	Edges   int `json:"edges"`
+	Classes int `json:"classes"`
+	// Features is the width of the dataset's Encoding.
+	Features    int `json:"features"`
+	MaxVertices int `json:"max_vertices"`
+	MaxDegree   int `json:"max_degree"`
+	// SpectralRadius is the largest of any graph.
+	SpectralRadius float64 `json:"spectral_radius"`
+}
+
+// Stats measures the dataset.
+func (d *Dataset) Stats() Stats {
+	s := Stats{Graphs: len(d.Graphs), Classes: len(d.ClassNames), Features: NewEncoding(d.Graphs).Width()}
+	for _, g := range d.Graphs {
+		s.Vertices += g.Order()
+		s.MaxVertices = max(s.MaxVertices, g.Order())
+		s.SpectralRadius = max(s.SpectralRadius, g.SpectralRadius())
+		for v := range g.Order() {
+			s.MaxDegree = max(s.MaxDegree, g.Degree(v))
+		}
+		for e := range g.Edges() {
+			if e.From < e.To || e.From > e.To && g.weight(e.To, e.From) == 0 {
+				s.Edges++
+			}
+		}
+	}
+	return s
+}
+
+// weight returns an entry of the adjacency matrix.
+func (g *Graph) weight(from, to int) float64 {
+	switch at, found := slices.BinarySearch(g.columns[g.first[from]:g.first[from+1]], int32(to)); {
+	case !found:
+		return 0
+	case g.weights == nil:
+		return 1
+	default:
+		return g.weights[int(g.first[from])+at]
+	}
+}

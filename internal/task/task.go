@@ -1,0 +1,183 @@
+// Package task says what a network's outputs mean: a class, a value or a name. It makes the targets
+// that a training step takes, and scores the answers.
+package task
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Task is fitted to the training graphs alone.
+type Task struct {
+	Kind data.Task `json:"kind"`
+	// Names lists the classes, or the vocabulary.
+	Names []string `json:"names,omitzero"`
+	// Weights has one for each class, or is nil.
+	Weights []float64 `json:"weights,omitzero"`
+	// A regression learns (value − Mean) / Scale.
+	Mean  float64 `json:"mean,omitzero"`
+	Scale float64 `json:"scale,omitzero"`
+}
+
+// New fits a task. ClassWeights is empty, "balanced", or a list such as "active=10,inactive=1".
+func New(d *data.Dataset, train []int, classWeights string) (t Task, err error) {
+	if t.Kind = d.Task(); classWeights != "" && t.Kind != data.Classification {
+		return t, errors.New("class weights are for classification")
+	}
+	switch t.Kind {
+	case data.Classification:
+		if t.Names = d.ClassNames; len(t.Names) < 2 {
+			return t, fmt.Errorf("%s has fewer than two classes, so there is nothing to learn", d.Name)
+		}
+		t.Weights, err = t.weigh(classWeights, classCounts(d, train))
+	case data.Regression:
+		values := make([]float64, len(train))
+		for at, i := range train {
+			values[at] = d.Values[i]
+		}
+		if t.Mean, t.Scale = stat.PopMeanStdDev(values, nil); slices.Min(values) == slices.Max(values) {
+			err = fmt.Errorf("all training graphs of %s have the value %v, so there is nothing to learn", d.Name, values[0])
+		}
+	case data.Naming:
+		t.Names = vocabulary(d, train)
+	default:
+		err = fmt.Errorf("%s has no classes or other targets, so there is nothing to learn", d.Name)
+	}
+	return t, err
+}
+
+// Check returns an error if a task that was read from a file cannot be used.
+func (t Task) Check() error {
+	if t.Kind == data.Regression && t.Scale > 0 || (t.Kind == data.Classification || t.Kind == data.Naming) && len(t.Names) >= 2 {
+		return nil
+	}
+	return fmt.Errorf("the task %q is unknown or incomplete", t.Kind)
+}
+
+func classCounts(d *data.Dataset, picked []int) []float64 {
+	counts := make([]float64, len(d.ClassNames))
+	for _, i := range picked {
+		counts[d.Classes[i]]++
+	}
+	return counts
+}
+
+// weigh scales the weights so that the training graphs' mean is 1.
+func (t Task) weigh(text string, counts []float64) ([]float64, error) {
+	weights := slices.Repeat([]float64{1}, len(counts))
+	switch text {
+	case "":
+		return nil, nil
+	case "balanced":
+		for class, count := range counts {
+			weights[class] = 1 / max(count, 1)
+		}
+	default:
+		for entry := range strings.SplitSeq(text, ",") {
+			at := strings.LastIndex(entry, "=")
+			class := slices.Index(t.Names, strings.TrimSpace(entry[:max(at, 0)]))
+			weight, err := strconv.ParseFloat(strings.TrimSpace(entry[at+1:]), 64)
+			if class < 0 || err != nil || !(weight >= 1e-6 && weight <= 1e6) {
+				return nil, fmt.Errorf("the class weights have %q, but must be balanced, or CLASS=NUMBER with numbers from 1e-6 to 1e6 and classes among %.200q", entry, t.Names)
+			}
+			weights[class] = weight
+		}
+	}
+	floats.Scale(floats.Sum(counts)/floats.Dot(weights, counts), weights)
+	return weights, nil
+}
+
+// Head returns the shape of the outputs.
+func (t Task) Head() Head {
+	if t.Kind == data.Naming {
+		return Head{Positions: positions, Choices: len(t.Names)}
+	}
+	return Head{Positions: 1, Choices: max(1, len(t.Names))}
+}
+
+// Targets is a task with the right answers for a dataset's graphs.
+type Targets struct {
+	Task
+	dataset *data.Dataset
+	numbers map[string]int // of the vocabulary's words
+}
+
+// On returns the targets of a dataset.
+func (t Task) On(d *data.Dataset) *Targets {
+	targets := &Targets{t, d, map[string]int{}}
+	for number, name := range t.Names {
+		targets.numbers[name] = number
+	}
+	return targets
+}
+
+// Row returns what Head.Loss takes for graph i: a target for each position, and then its weight.
+func (t *Targets) Row(i int) []float32 {
+	switch t.Kind {
+	case data.Regression:
+		return []float32{float32((t.dataset.Values[i] - t.Mean) / t.Scale), 1}
+	case data.Naming:
+		return append(t.spell(t.dataset.Words[i]), 1)
+	}
+	if class := t.dataset.Classes[i]; t.Weights != nil {
+		return []float32{float32(class), float32(t.Weights[class])}
+	}
+	return []float32{float32(t.dataset.Classes[i]), 1}
+}
+
+// Answer is what a model says of one graph.
+type Answer struct {
+	Class int
+	// Rank is higher the likelier the second of two classes is.
+	Rank  float64
+	Value float64
+	Words []string
+	// Outputs is a row of Head.Read.
+	Outputs []float64
+}
+
+// Answer interprets a row of Head.Read.
+func (t Task) Answer(outputs []float64) Answer {
+	a := Answer{Outputs: outputs}
+	switch t.Kind {
+	case data.Regression:
+		a.Value = t.Mean + t.Scale*outputs[0]
+	case data.Naming:
+		a.Words = t.words(outputs)
+	default:
+		a.Class, a.Rank = floats.MaxIdx(outputs), outputs[1]-outputs[0]
+	}
+	return a
+}
+
+// Constant returns the answer that ignores the graph: the training graphs' commonest class, their
+// mean, or as many of their commonest words as score best on them.
+func (t *Targets) Constant(train []int) Answer {
+	if t.Kind == data.Regression {
+		return t.Answer([]float64{0})
+	}
+	h := t.Head()
+	counts := slices.Repeat([]float64{0.5}, h.Outputs()) // so that no loss is infinite
+	for _, i := range train {
+		for position, choice := range t.Row(i)[:h.Positions] {
+			counts[position*h.Choices+int(choice)]++
+		}
+	}
+	for i, count := range counts {
+		counts[i] = math.Log(count / (float64(len(train)) + 0.5*float64(h.Choices)))
+	}
+	a := t.Answer(counts)
+	if t.Kind == data.Naming {
+		a.Words = t.commonestWords(train)
+	}
+	return a
+}
