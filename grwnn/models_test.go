@@ -62,7 +62,7 @@ func TestAModelRefusesSettingsThatItDoesNotHave(t *testing.T) {
 	for want, s := range map[string]grwnn.Settings{
 		"gin has no setting lambda": {Model: "gin", Lambda: 0.1}, "wl has no setting epochs": {Model: "wl", Epochs: 5},
 		"grwnn has no setting layers": {Layers: 2}, "must be sum or mean": {Model: "gin", Aggregation: "max"},
-		"the quantile is 2": {Model: "dgcnn", Quantile: 2}, "C is -1": {Model: "sp", C: -1}, "loss or accuracy": {ChooseBy: "test"},
+		"the quantile is 2": {Model: "dgcnn", Quantile: 2}, "C is -1": {Model: "sp", C: -1}, "is test, but must be loss, accuracy,": {ChooseBy: "test"},
 		"the model is rwnn,": {Model: "rwnn"}, "layers is -1": {Model: "ecc", Layers: -1},
 	} {
 		if _, err := s.Resolve(nil); err == nil || !strings.Contains(err.Error(), want) {

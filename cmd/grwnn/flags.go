@@ -10,8 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
 )
@@ -56,7 +54,7 @@ func (c *count) Set(text string) error {
 func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&s.Model, "model", "", "grwnn (the default), grwnn-fixed, rwnn1, rwnn2…, gin, graphsage, dgcnn, diffpool, ecc; or an SVM on the kernel sp, gr, wl or rw")
+	f.StringVar(&s.Model, "model", "", "grwnn (the default), grwnn-fixed, rwnn1, rwnn2…, gin, graphsage, dgcnn, diffpool, ecc, gcn, gine, pna; or an SVM on the kernel sp, gr, wl or rw")
 	f.StringVar(&s.Preset, "preset", "paper", "the defaults: paper")
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one)")
 	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64, and 16 for an RWNN)")
@@ -66,6 +64,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.Var((*count)(&s.Width), "width", "length of the transformed vertex features (default 32)")
 	f.BoolVar(&s.MLP, "mlp", false, "give the feature transform a hidden layer")
 	f.BoolVar(&s.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
+	f.BoolVar(&s.Counting, "counting", false, "count walks where --probabilistic is the default, as on ogbg-molhiv")
 	f.Func("dropout", "the `share` of the head's units that a step drops (default none, or the baseline's)", func(text string) error {
 		share, err := strconv.ParseFloat(text, 64)
 		if err != nil || share < 0 {
@@ -78,6 +77,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.StringVar(&s.Aggregation, "aggregation", "", "graphsage's aggregation or gin's readout: sum, mean, or for graphsage max (default sum)")
 	f.BoolVar(&s.LearnEpsilon, "learn-epsilon", false, "let gin learn the weight of a vertex's own value")
 	f.Var((*positive)(&s.Quantile), "quantile", "the quantile of the graphs' sizes that dgcnn keeps (default 0.6)")
+	f.BoolVar(&s.FLAG, "flag", false, "train gcn, gine or pna with adversarial augmentation")
 	f.Var((*positive)(&s.C), "c", "the SVM's penalty (default: chosen on validation)")
 	f.StringVar((*string)(&s.Solver), "solver", "", "how the fixed point is found: iteration, anderson or cg (default iteration)")
 	f.Var((*positive)(&s.Tolerance), "tolerance", "relative change at which a solve stops (default 1e-4)")
@@ -87,7 +87,8 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.Var((*count)(&s.Batch), "batch", "graphs in a step (default 64, or the baseline's)")
 	f.Var((*positive)(&s.LearningRate), "learning-rate", "the learning rate (default 0.001, or the baseline's)")
 	f.IntVar(&s.Patience, "patience", 0, "halve the learning rate after so many epochs with no better validation score")
-	f.StringVar(&s.ChooseBy, "choose-by", "", "the validation score that picks the epoch: loss or accuracy (default loss)")
+	f.StringVar(&s.ChooseBy, "choose-by", "", "the validation score that picks the epoch: loss, accuracy, balanced_accuracy, roc_auc, pr_auc, f1, rmse or mae (default loss, or OGB's)")
+	f.StringVar(&s.ClassWeights, "class-weights", "", "each class's weight in the loss: balanced, or a list such as active=10,inactive=1")
 	f.Var((*count)(&s.StopAfter), "stop-after", "end the training after so many epochs with no better one")
 	f.Uint64Var(&s.Seed, "seed", 0, "decides the first weights, the batches and the dropout")
 }
@@ -98,42 +99,6 @@ func planFlags(cmd *cobra.Command, plan *experiment.Plan, level experiment.Level
 	f.Var((*count)(&plan.Folds), "folds", "use only the first so many folds")
 	f.BoolVar(&plan.Fresh, "fresh", false, "ignore all records and train again")
 	modelFlags(cmd, &plan.Settings)
-}
-
-// reader opens a command's SOURCE arguments.
-type reader struct {
-	cmd     *cobra.Command
-	options data.ReadOptions
-}
-
-func readerFlags(cmd *cobra.Command) *reader {
-	r := &reader{cmd: cmd}
-	cmd.Flags().BoolVar(&r.options.Directed, "directed", false, "keep the direction of each edge")
-	cmd.Flags().BoolVar(&r.options.KeepSelfLoops, "keep-self-loops", false, "keep self-loops as diagonal entries")
-	return r
-}
-
-func (r *reader) dataset(source string) (*data.Dataset, error) {
-	d, err := catalog.Open(r.cmd.Context(), source, r.options)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range d.Notices {
-		notice(r.cmd, text)
-	}
-	return d, nil
-}
-
-func (r *reader) subject(source string) (*experiment.Subject, error) {
-	d, err := r.dataset(source)
-	if err != nil {
-		return nil, err
-	}
-	folds, err := catalog.Folds(r.cmd.Context(), d)
-	if err != nil {
-		return nil, err
-	}
-	return experiment.NewSubject(d, folds)
 }
 
 // arguments checks their number, and shows the usage if it is wrong.

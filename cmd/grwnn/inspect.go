@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -26,6 +27,7 @@ func infoCommand() *cobra.Command {
 		table.Add("graphs", s.Graphs)
 		table.Add("vertices", perGraph(s.Vertices))
 		table.Add("edges", perGraph(s.Edges))
+		table.Add("task", cmp.Or(d.Task(), "none"))
 		table.Add("classes", s.Classes)
 		table.Add("features", s.Features)
 		table.Add("most vertices", s.MaxVertices)
@@ -46,9 +48,11 @@ func kernelCommand() *cobra.Command {
 	cmd.Flags().Var((*positive)(&options.Lambda), "lambda", "the decay λ, such as 1/20")
 	cmd.Flags().BoolVar(&options.Labelled, "labels", false, "count only walks whose vertex labels match")
 	cmd.Flags().BoolVar(&options.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
+	normalise := cmd.Flags().Bool("normalise", false, "divide each value by the root of the two graphs' own")
 	cobra.CheckErr(cmd.MarkFlagRequired("lambda"))
 	read, output := readerFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		read.options.NoTarget = true
 		var sides [2][]*data.Graph
 		for i, source := range args {
 			d, err := read.dataset(source)
@@ -57,7 +61,11 @@ func kernelCommand() *cobra.Command {
 			}
 			sides[i] = d.Graphs
 		}
-		matrix, err := kernel.Matrix(cmd.Context(), sides[0], sides[1], options)
+		compute := kernel.Matrix
+		if *normalise {
+			compute = kernel.Normalised
+		}
+		matrix, err := compute(cmd.Context(), sides[0], sides[1], options)
 		if err != nil {
 			return err
 		}

@@ -20,17 +20,24 @@ func main() {
 }
 
 // run returns the exit status.
-func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintln(stderr, "grwnn: this is a fault in the program, please report it:", cause)
+			status = 1
+		}
+	}()
 	root := &cobra.Command{
 		Use:   "grwnn",
 		Short: "Geometric Random Walk Graph Neural Networks",
 		Long: `Geometric Random Walk Graph Neural Networks.
 
-SOURCE is the name of one of the paper's datasets, such as MUTAG or ENZYMES, or the path of a
-zip archive or folder in the TU format. Results go to standard output, progress to standard error.
+SOURCE is the name of one of the paper's datasets, such as MUTAG, ENZYMES or ogbg-molhiv, or the path
+of a file, a folder or a zip archive: TU, OGB, a table of edges or of SMILES, an edge list, GraphML,
+node-link JSON, graph6 or SDF. Results go to standard output, progress to standard error.
 
 Environment:
-  GRWNN_DATA      a folder with tu/NAME.zip and splits/NAME_splits.json, used before any download
+  GRWNN_DATA      a folder with tu/NAME.zip, splits/NAME_splits.json and ogb/hiv.zip, used before any download
   GRWNN_CACHE     where plugins, Jupyter, downloads and records are kept
   GOMLX_BACKEND   xla:cuda, xla:cpu, go, or any other GoMLX configuration`,
 		SilenceErrors: true, SilenceUsage: true,

@@ -75,7 +75,7 @@ func TestTrainPredictEmbedAndCV(t *testing.T) {
 	if got := object(t, "backend", "predict", model, "MUTAG")["predictions"].([]any); len(got) != 188 || got[0] != "1" && got[0] != "-1" {
 		t.Error(got)
 	}
-	if stdout, _ := succeed(t, "embed", model, "MUTAG"); !strings.HasPrefix(stdout, "graph,k0,k1,k2,k3,outcome\n1,") {
+	if stdout, _ := succeed(t, "embed", model, "MUTAG"); !strings.HasPrefix(stdout, "graph,k0,k1,k2,k3,outcome,safe_lambda,notices\n1,") {
 		t.Errorf("%.100s", stdout)
 	}
 	folds := object(t, "accuracy_mean accuracy_std backend", "cv MUTAG --level quick"+tiny)["folds"].([]any)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,8 +16,9 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
+// tables have several datasets each. Figure 1a is one.
 var tables = map[string]func(context.Context, experiment.Plan) (*plots.Exhibit, error){
-	"table1": experiment.Table1, "table2": experiment.Table2, "table4": experiment.Table4, "table5": experiment.Table5,
+	"figure1a": experiment.Figure1a, "table1": experiment.Table1, "table2": experiment.Table2, "table3": experiment.Table3, "table4": experiment.Table4, "table5": experiment.Table5,
 }
 
 var figures = map[string]func(context.Context, *experiment.Subject, experiment.Plan) (*plots.Exhibit, error){
@@ -31,7 +33,8 @@ func reproduceCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reproduce [" + strings.Join(all, " ") + "]", Short: "Write the paper's figures and tables", ValidArgs: all,
 		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
-With no argument it writes the two figures.
+With no argument it writes Figures 1b and 2. With --datasets those two run on your own graphs, as a way
+to choose λ and the hidden graphs' sizes.
 
 Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
 train what the built-in and local records lack, which for table1 takes many hours. With --recorded
@@ -41,9 +44,10 @@ the training runs on MUTAG.`,
 	r := reproduction{cmd: cmd}
 	cmd.Flags().StringVar(&r.out, "out", "out", "the `folder` to write to")
 	cmd.Flags().BoolVar(&r.plan.RecordedOnly, "recorded", false, "only draw from records, by default those of level standard")
-	cmd.Flags().StringSliceVar(&r.plan.Datasets, "datasets", nil, "the `sources` of a table, separated by commas (default: the paper's)")
-	cmd.Flags().StringSliceVar(&r.plan.Models, "models", nil, "the `models` of table1 or table5, separated by commas (default: the paper's)")
+	cmd.Flags().StringSliceVar(&r.plan.Datasets, "datasets", nil, "the `sources` of an exhibit, separated by commas (default: the paper's)")
+	cmd.Flags().StringSliceVar(&r.plan.Models, "models", nil, "the `models` of figure1a, table1 or table5, separated by commas (default: the paper's)")
 	planFlags(cmd, &r.plan, experiment.Quick)
+	r.read = readerFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
 		for _, name := range names {
 			if !slices.Contains(all, name) {
@@ -54,8 +58,11 @@ the training runs on MUTAG.`,
 			names = all[:len(figures)]
 		}
 		r.names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return figures[name] == nil })
-		if len(r.names) == len(names) && len(r.plan.Datasets)+len(r.plan.Models) > 0 {
-			return errors.New("--datasets and --models are for the tables")
+		if len(r.names) == len(names) && len(r.plan.Models) > 0 {
+			return errors.New("--models is for figure1a and the tables")
+		}
+		if r.plan.ReadOptions = r.read.options; len(r.plan.Datasets) == 0 && !reflect.ValueOf(r.read.options).IsZero() {
+			return errors.New("the flags that say how to read a file need --datasets")
 		}
 		if r.plan.RecordedOnly && !cmd.Flags().Changed("level") {
 			r.plan.Level = experiment.Standard
@@ -75,6 +82,9 @@ the training runs on MUTAG.`,
 		if len(r.names) == 0 {
 			return nil
 		}
+		if len(r.plan.Datasets) > 0 {
+			return r.runOn(r.plan.Datasets)
+		}
 		return r.run()
 	}
 	return cmd
@@ -85,6 +95,20 @@ type reproduction struct {
 	names []string // of the figures
 	plan  experiment.Plan
 	out   string
+	read  *reader
+}
+
+func (r reproduction) runOn(sources []string) error {
+	for _, source := range sources {
+		subject, err := r.read.subject(source)
+		if err != nil {
+			return err
+		}
+		if err := r.write(subject, r.plan, "-"+filepath.Base(subject.Dataset.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r reproduction) run() error {

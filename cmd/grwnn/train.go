@@ -9,6 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -40,6 +41,9 @@ func trainCommand() *cobra.Command {
 			if err := model.Save(*out); err != nil {
 				return err
 			}
+		}
+		if model.Report.Resumed > 0 {
+			notice(cmd, fmt.Sprintf("went on from a checkpoint after epoch %d", model.Report.Resumed))
 		}
 		if trouble := model.Report.Trouble(); trouble != "" {
 			notice(cmd, trouble)
@@ -85,6 +89,7 @@ func epochProgress(cmd *cobra.Command) func(*grwnn.Model) {
 func trainResult(m *grwnn.Model, subject *experiment.Subject, fold int) (map[string]any, string) {
 	r, last := m.Report, m.Report.Epochs.Last()
 	validation := r.Chosen().Validation
+	chosenBy, _ := validation.Score(m.Settings.ChooseBy)
 	pass := func(p grwnn.Pass) map[string]float64 {
 		return map[string]float64{"iterations": p.Iterations, "capped": p.Capped, "diverged": p.Diverged}
 	}
@@ -98,15 +103,22 @@ func trainResult(m *grwnn.Model, subject *experiment.Subject, fold int) (map[str
 	} else {
 		table.Add("time", fmt.Sprintf("%.3g s an epoch, and %.1f s of compiling", r.Epochs.SecondsPerEpoch(), r.CompileSeconds))
 		table.Add("last epoch", fmt.Sprintf("loss %.4f, %.1f forward and %.1f backward iterations", last.Loss, last.Forward.Iterations, last.Backward.Iterations))
-		table.Add("best epoch", fmt.Sprintf("%d, with validation accuracy %.4f", r.Best, validation.Accuracy))
+		table.Add("best epoch", fmt.Sprintf("%d, with validation %s %.4f", r.Best, m.Settings.ChooseBy, chosenBy))
 	}
-	table.Add("test accuracy", fmt.Sprintf("%.4f", r.Test.Accuracy))
-	return map[string]any{
+	object := map[string]any{
 		"dataset": subject.Dataset.Name, "fold": fold, "folds_origin": subject.Folds.Origin, "settings": m.Settings,
 		"backend": r.Backend, "hardware": r.Hardware, "seconds_per_epoch": r.Epochs.SecondsPerEpoch(), "compile_seconds": r.CompileSeconds,
 		"train_loss": spelled(last.Loss), "forward": pass(last.Forward), "backward": pass(last.Backward),
-		"best_epoch": r.Best, "validation_accuracy": validation.Accuracy, "test_accuracy": r.Test.Accuracy,
-	}, table.String()
+		"best_epoch": r.Best, "validation_accuracy": validation.Accuracy,
+	}
+	for _, name := range task.Scores {
+		score, defined := r.Test.Score(name)
+		if constant, _ := r.Constant.Score(name); defined && name != task.Loss && len(subject.Folds.All[fold].Test) > 0 {
+			object["test_"+name], object["constant_"+name] = spelled(score), spelled(constant)
+			table.Add("test "+task.Title(name, m.Task), fmt.Sprintf("%.4f (a constant answer: %.4f)", score, constant))
+		}
+	}
+	return object, table.String()
 }
 
 func cvCommand() *cobra.Command {
@@ -137,15 +149,14 @@ func cvCommand() *cobra.Command {
 			"dataset": subject.Dataset.Name, "level": plan.Level, "backend": score.Records[0].Backend, "folds_origin": subject.Folds.Origin,
 			"accuracy_mean": score.Mean, "accuracy_std": score.Std, "folds": score.Folds, "caption": score.Caption,
 		}
-		table := plots.Table{Header: []string{"fold", "test accuracy"}, Caption: subject.Dataset.Name + ". " + score.Caption}
-		for fold, accuracy := range score.Folds {
-			table.Add(fold, fmt.Sprintf("%.3f", accuracy))
+		for _, s := range score.Summaries() {
+			object[s.Name+"_mean"], object[s.Name+"_std"], object[s.Name+"_constant"] = spelled(s.Mean), spelled(s.Std), spelled(s.Constant)
 		}
-		table.Add("mean", fmt.Sprintf("%.3f ± %.3f", score.Mean, score.Std))
 		if score.PublishedMean > 0 {
 			object["published_mean"], object["published_std"] = score.PublishedMean, score.PublishedStd
-			table.Add("published", fmt.Sprintf("%.3f ± %.3f", score.PublishedMean, score.PublishedStd))
 		}
+		table := score.Table()
+		table.Caption = subject.Dataset.Name + ". " + table.Caption
 		return output(object, table.String())
 	}
 	return cmd

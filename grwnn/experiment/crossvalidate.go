@@ -3,29 +3,17 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
+	"github.com/grwnn/grwnn/internal/task"
 )
-
-// Score is the result of a cross-validation. Accuracies are fractions.
-type Score struct {
-	// Mean and Std, the population standard deviation, are over Folds.
-	Mean, Std float64
-	// Folds holds each fold's test accuracy, averaged over its final trainings.
-	Folds []float64
-	// PublishedMean and PublishedStd are from the paper's Table 1, or zero.
-	PublishedMean, PublishedStd float64
-	// Caption says how the score was obtained.
-	Caption string
-	// Records are the final trainings.
-	Records []Record
-}
 
 // CrossValidate scores a model on a subject's folds.
 //
 // Level Quick is three folds of 40 epochs, and Standard all folds with one training each. Paper
-// chooses among the model's grid by each fold's validation accuracy, and trains the winner three
+// chooses among the model's grid by each fold's validation accuracy, or by the score that
+// Settings.ChooseBy names if that is not the loss, and trains the winner three
 // more times. A setting that the plan gives is held fixed in the grid. A kernel model chooses
 // its parameters within each run and draws nothing at random, so its Paper is its Standard.
 func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, error) {
@@ -34,6 +22,11 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 		return nil, err
 	}
 	folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 3, subject.foldCount, subject.foldCount)))
+	for fold := 0; subject.Folds != nil && fold < min(folds, subject.foldCount); fold++ {
+		if len(subject.Folds.All[fold].Test) == 0 {
+			return nil, fmt.Errorf("fold %d of %s has no test graphs to score", fold, subject.id.Name)
+		}
+	}
 	runs := repeated(plan.Settings, folds, 1)
 	if plan.Level == Paper && !isKernel(plan.Settings.Model) {
 		if runs, err = selectRuns(ctx, subject, plan, folds); err != nil {
@@ -45,25 +38,12 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 		return nil, err
 	}
 	score := scoreOf(records, folds)
+	score.task = subject.task()
 	score.Caption = provenance(subject, plan.Level, records)
 	for _, p := range published("table1", records[0].Settings.Model, subject.id.Name) {
 		score.PublishedMean, score.PublishedStd = p.value/100, p.spread/100
 	}
 	return score, nil
-}
-
-// scoreOf takes equally many records for each fold, fold by fold.
-func scoreOf(records []Record, folds int) *Score {
-	s := &Score{Records: records}
-	for repeats := range slices.Chunk(records, len(records)/folds) {
-		sum := 0.0
-		for _, r := range repeats {
-			sum += r.Test.Accuracy
-		}
-		s.Folds = append(s.Folds, sum/float64(len(repeats)))
-	}
-	s.Mean, s.Std = stat.PopMeanStdDev(s.Folds, nil)
-	return s
 }
 
 // selectRuns runs the grid, and returns each fold's three final trainings.
@@ -89,10 +69,18 @@ func selectRuns(ctx context.Context, subject *Subject, plan Plan, folds int) (fi
 	return finals, nil
 }
 
-// bestOnValidation takes the highest validation accuracy, and of those the lowest loss.
+// bestOnValidation takes the best validation score, and of those the lowest loss.
 func bestOnValidation(records []Record) Record {
 	return slices.MaxFunc(records, func(a, b Record) int {
-		x, y := a.Chosen().Validation, b.Chosen().Validation
-		return cmp.Or(cmp.Compare(x.Accuracy, y.Accuracy), cmp.Compare(y.Loss, x.Loss))
+		return cmp.Or(cmp.Compare(merit(a), merit(b)), cmp.Compare(b.Chosen().Validation.Loss, a.Chosen().Validation.Loss))
 	})
+}
+
+func merit(r Record) float64 {
+	name := r.Settings.ChooseBy
+	if name == "" || name == task.Loss {
+		name = task.Accuracy
+	}
+	score, _ := r.Chosen().Validation.Score(name)
+	return -task.Cost(name, score)
 }

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,16 +19,21 @@ func divergedShare(e grwnn.Epoch) float64      { return e.Forward.Diverged }
 
 // Figure1b shows what λ does to training on the subject's first fold: the iterations of the forward
 // and of the backward loop, and the accuracies. Level Quick stops after 25 epochs.
+//
+// On ENZYMES and MUTAG the values of λ are the paper's. On other graphs they stand in the same ratios
+// to the subject's own λ as those do to that of ENZYMES.
 func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.resolve(25)
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasPrefix(plan.Settings.Model, "rwnn") {
+	if !strings.HasPrefix(cmp.Or(plan.Settings.Model, "grwnn"), "grwnn") {
 		return nil, fmt.Errorf("the figure is about λ and the solver, and %s has neither", plan.Settings.Model)
 	}
 	if len(plan.Lambdas) == 0 {
-		plan.Lambdas = []float64{1.0 / 5, 1.0 / 10, 1.0 / 20, 1.0 / 30, 1.0 / 40, 1.0 / 50}
+		if plan.Lambdas, err = figure1bLambdas(subject, plan.Settings); err != nil {
+			return nil, err
+		}
 	}
 	var runs []Run
 	for _, lambda := range plan.Lambdas {
@@ -41,18 +47,33 @@ func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit,
 	}
 	first := records[0].Settings
 	return &plots.Exhibit{
-		Figure: figure1bPicture(records), Summary: figure1bSummary(records), Numbers: figure1bNumbers(records),
+		Figure: figure1bPicture(records, subject.accuracy()), Summary: figure1bSummary(records, subject.accuracy()), Numbers: figure1bNumbers(records),
 		Caption: fmt.Sprintf("Figure 1b on %s, first fold, %d hidden graphs of %d vertices, at most %d iterations. %s",
 			subject.id.Name, first.HiddenGraphs, first.HiddenVertices, first.MaxIterations, provenance(subject, plan.Level, records)),
 	}, nil
 }
 
-func figure1bPicture(records []Record) plots.Figure {
+func figure1bLambdas(subject *Subject, settings grwnn.Settings) (lambdas []float64, err error) {
+	scale := 1.0
+	if name := subject.id.Name; settings.Lambda != 0 || name != "ENZYMES" && name != "MUTAG" {
+		own, err := subject.resolve(Run{Settings: settings})
+		if err != nil {
+			return nil, err
+		}
+		scale = 20 * own.Settings.Lambda
+	}
+	for _, inverse := range []float64{5, 10, 20, 30, 40, 50} {
+		lambdas = append(lambdas, scale/inverse)
+	}
+	return lambdas, nil
+}
+
+func figure1bPicture(records []Record, accuracy string) plots.Figure {
 	charts := []plots.Chart{
 		{Title: "Forward pass", YLabel: "mean iterations", LogY: true},
 		{Title: "Backward pass", YLabel: "mean iterations", LogY: true},
-		{Title: "Training graphs", YLabel: "accuracy", YRange: [2]float64{0, 1}},
-		{Title: "Validation graphs", YLabel: "accuracy", YRange: [2]float64{0, 1}},
+		{Title: "Training graphs", YLabel: accuracy, YRange: [2]float64{0, 1}},
+		{Title: "Validation graphs", YLabel: accuracy, YRange: [2]float64{0, 1}},
 	}
 	const name = "published for epoch 300, read by eye (two rings: the range of the five smaller λ)"
 	var counts, accuracies []plots.Series
@@ -75,10 +96,10 @@ func figure1bPicture(records []Record) plots.Figure {
 	return figure
 }
 
-func figure1bSummary(records []Record) plots.Table {
+func figure1bSummary(records []Record, score string) plots.Table {
 	table := plots.Table{
 		Caption: "Means over the last tenth of the epochs. The published values are for ENZYMES at epoch 300, read from the paper's picture by eye.",
-		Header:  []string{"λ", "forward iterations", "published", "backward iterations", "pairs diverged", "training accuracy", "validation accuracy", "published"},
+		Header:  []string{"λ", "forward iterations", "published", "backward iterations", "pairs diverged", "training " + score, "validation " + score, "published"},
 	}
 	for _, r := range records {
 		iterations, accuracy := "–", "–"

@@ -54,12 +54,12 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 		for range p.points {
 			p.scores, rest = append(p.scores, scoreOf(rest[:p.folds*seeds], p.folds)), rest[p.folds*seeds:]
 		}
-		p.addTo(exhibit, published("figure2-"+p.name, "GRWNN", subject.id.Name))
+		p.addTo(exhibit, subject.accuracy(), published("figure2-"+p.name, "GRWNN", subject.id.Name))
 	}
 	left, right := panels[0], panels[1]
-	exhibit.Caption = fmt.Sprintf("Figure 2 on %s: mean test accuracy, with a band of one standard deviation over folds. "+
+	exhibit.Caption = fmt.Sprintf("Figure 2 on %s: mean test %s, with a band of one standard deviation over folds. "+
 		"Left: hidden graphs of %d vertices, %d folds. Right: %d hidden graphs, %d folds. Trainings per fold: %d. %s",
-		subject.id.Name, left.scores[0].Records[0].Settings.HiddenVertices, left.folds,
+		subject.id.Name, subject.accuracy(), left.scores[0].Records[0].Settings.HiddenVertices, left.folds,
 		right.scores[0].Records[0].Settings.HiddenGraphs, right.folds, seeds, provenance(subject, plan.Level, records))
 	return exhibit, nil
 }
@@ -93,10 +93,11 @@ func figure2Panels(subject *Subject, plan Plan) []*sweepPanel {
 }
 
 // addTo adds the panel's chart and its rows of both tables.
-func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
-	exhibit.Summary.Header = []string{"hidden graphs", "vertices", "λ", "forward iterations", "folds", "test accuracy (%)", "published (%)", "validation, chosen epoch (%)", "validation, late (%)"}
+func (p *sweepPanel) addTo(exhibit *plots.Exhibit, accuracy string, paper []point) {
+	exhibit.Summary.Header = []string{"hidden graphs", "vertices", "λ", "forward iterations", "folds", "test " + accuracy + " (%)", "published (%)", "validation, chosen epoch (%)", "validation, late (%)"}
 	exhibit.Summary.Caption = "The test score is of the epoch with the lowest validation loss. Iterations and the late validation accuracy " +
-		"are means over the last tenth of the epochs. The published values are means over ten folds, after 300 epochs."
+		"are means over the last tenth of the epochs. The published values are means over ten folds, after 300 epochs. " +
+		"To choose a size, go by the validation columns."
 	exhibit.Numbers.Header = []string{
 		"panel", "dataset", "backend", "hidden_graphs", "hidden_vertices", "lambda", "forward_iterations", "folds",
 		"accuracy_mean", "accuracy_std", "validation_accuracy_chosen", "validation_accuracy_late", "published_mean", "published_std",
@@ -128,7 +129,7 @@ func (p *sweepPanel) addTo(exhibit *plots.Exhibit, paper []point) {
 			p.name, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std, chosen, lately,
 		}, numbers...)...)
 	}
-	chart := plots.Chart{XLabel: p.axis, YLabel: "accuracy (%)", Series: []plots.Series{ours, trained}}
+	chart := plots.Chart{XLabel: p.axis, YLabel: accuracy + " (%)", Series: []plots.Series{ours, trained}}
 	if len(paper) > 0 {
 		chart.Series, chart.YRange = []plots.Series{theirs, ours, trained}, [2]float64{25, 75}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 )
 
@@ -36,6 +37,8 @@ type Plan struct {
 	Counts, Sizes []int
 	// Datasets and Models replace those of a table. A dataset is a catalogue name or a path.
 	Datasets, Models []string
+	// ReadOptions say how to read the Datasets.
+	ReadOptions data.ReadOptions
 	Runner
 }
 

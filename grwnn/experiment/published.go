@@ -9,8 +9,8 @@ import (
 )
 
 // publishedCSV holds the numbers of the paper's tables and figures. Figure 2's are the coordinates
-// of its curves. The columns are exhibit, model, dataset, x, value and spread. For Table 2
-// the model is a statistic.
+// of its curves. The columns are exhibit, model, dataset, x, value and spread. For Tables 2
+// and 3 the model is a statistic.
 //
 //go:embed published.csv
 var publishedCSV string
@@ -23,7 +23,7 @@ func title(model string) string {
 	if steps, isRWNN := strings.CutPrefix(model, "rwnn"); isRWNN {
 		return steps + "-step RWNN"
 	}
-	return cmp.Or(map[string]string{"rw": "plain walk kernel", "diffpool": "DiffPool", "graphsage": "GraphSAGE", "grwnn-fixed": "GRWNN-fixed"}[model], strings.ToUpper(model))
+	return cmp.Or(map[string]string{"gine": "GIN", "rw": "plain walk kernel", "diffpool": "DiffPool", "graphsage": "GraphSAGE", "grwnn-fixed": "GRWNN-fixed"}[model], strings.ToUpper(model))
 }
 
 // published returns the paper's values for one model and dataset in one exhibit.

@@ -6,6 +6,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/revision"
 	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // Subject is a dataset with its folds.
@@ -76,10 +78,14 @@ func Recorded(name string) (*Subject, error) {
 	if !listed {
 		return nil, fmt.Errorf("%q is not in the catalogue", name)
 	}
-	return &Subject{
+	s := &Subject{
 		id: Identity{e.Name, e.Digest, catalog.Published, e.FoldsDigest}, foldCount: 10,
 		lambda: e.Lambda, maxDegree: float64(e.MaxDegree), featureless: e.Featureless,
-	}, nil
+	}
+	if split, isOGB := ogbSplits[e.Name]; isOGB {
+		s.id.FoldsOrigin, s.foldCount = "the dataset's "+split+" split", 1
+	}
+	return s, nil
 }
 
 // LoadOrMUTAG is Load, except that the built-in MUTAG stands in for a dataset that is not to be had.
@@ -95,6 +101,19 @@ func LoadOrMUTAG(ctx context.Context, source string) (*Subject, error) {
 	s.Dataset.Notices = append(s.Dataset.Notices, source+" is not in GRWNN_DATA and could not be downloaded, so MUTAG stands in for it")
 	return s, nil
 }
+
+func (s *Subject) task() data.Task {
+	switch {
+	case s.Dataset != nil:
+		return s.Dataset.Task()
+	case s.id.Name == code2:
+		return data.Naming
+	}
+	return data.Classification
+}
+
+// accuracy names what Metrics.Accuracy is for the subject.
+func (s *Subject) accuracy() string { return task.Title(task.Accuracy, s.task()) }
 
 // Run is one training.
 type Run struct {
@@ -120,10 +139,7 @@ type Record struct {
 // resolve writes out the defaults of a run.
 func (s *Subject) resolve(run Run) (Run, error) {
 	var err error
-	if run.Settings.Lambda == 0 && hasHiddenGraphs(run.Settings.Model) {
-		run.Settings.Lambda = s.lambda
-	}
-	run.Settings, err = run.Settings.Resolve(s.Dataset)
+	run.Settings, err = run.Settings.Resolve(cmp.Or(s.Dataset, &data.Dataset{Name: s.id.Name, Lambda: s.lambda}))
 	return run, err
 }
 

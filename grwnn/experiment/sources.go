@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -12,6 +13,7 @@ import (
 // source is one dataset of a table. Its graphs are read only if a record is missing.
 type source struct {
 	name    string
+	options data.ReadOptions
 	subject *Subject
 	absent  bool // it is not to be had
 }
@@ -26,7 +28,7 @@ func (p Plan) sources() (all []*source) {
 		names = byLevel(p.Level, names[:1], names, names)
 	}
 	for _, name := range names {
-		all = append(all, &source{name: name})
+		all = append(all, &source{name: name, options: p.ReadOptions})
 	}
 	return all
 }
@@ -35,16 +37,16 @@ func (p Plan) sources() (all []*source) {
 // something not recorded. Done is false if work cannot be done, for want of records or of the graphs.
 func (s *source) use(ctx context.Context, r Runner, work func(*Subject) error) (done bool, err error) {
 	if s.subject == nil {
-		if s.subject, err = Recorded(s.name); err != nil {
-			if s.subject, err = Load(ctx, s.name, data.ReadOptions{}); err != nil {
+		if s.subject, err = Recorded(s.name); err != nil || !reflect.ValueOf(s.options).IsZero() {
+			if s.subject, err = Load(ctx, s.name, s.options); err != nil {
 				return false, err
 			}
 		}
 		s.name = s.subject.id.Name
 	}
-	if err = work(s.subject); errors.Is(err, ErrNotRecorded) && !r.RecordedOnly && !s.absent {
+	if err = work(s.subject); errors.Is(err, ErrNotRecorded) && !r.RecordedOnly && !s.absent && s.subject.Dataset == nil {
 		var loaded *Subject
-		loaded, err = Load(ctx, s.name, data.ReadOptions{})
+		loaded, err = Load(ctx, s.name, s.options)
 		if s.absent = errors.Is(err, catalog.ErrUnavailable); err == nil {
 			s.subject = loaded
 			err = work(loaded)
@@ -61,7 +63,7 @@ func (s *source) finish() (remarks string) {
 	if s.absent {
 		remarks = " " + s.name + " is not in GRWNN_DATA and could not be downloaded."
 	} else if id := s.subject.id; s.subject.Dataset != nil {
-		if id.FoldsOrigin != catalog.Published {
+		if id.FoldsOrigin != catalog.Published && ogbSplits[id.Name] == "" {
 			remarks = fmt.Sprintf(" Folds of %s: %s.", s.name, id.FoldsOrigin)
 		}
 		for _, notice := range s.subject.Dataset.Notices {

@@ -39,41 +39,55 @@ func takeCensus(s *Subject) census {
 	return c
 }
 
+// surveyed returns what take finds in a dataset, from the records if it is there. It is zero if it is
+// neither recorded nor to be taken.
+func surveyed[T any](ctx context.Context, s *source, r Runner, kind string, take func(*Subject) T) (found T, fresh bool, err error) {
+	records, err := r.store()
+	if err != nil {
+		return found, false, err
+	}
+	_, err = s.use(ctx, r, func(subject *Subject) error {
+		identity := map[string]any{"dataset": subject.id.Digest, kind: 1}
+		if kind == splitKind {
+			identity["folds"] = subject.id.FoldsDigest
+		}
+		key, err := store.Key(identity)
+		if err != nil {
+			return err
+		}
+		if !r.Fresh {
+			if have, err := records.Get(key, &found); have || err != nil {
+				return err
+			}
+		}
+		if r.RecordedOnly || subject.Dataset == nil {
+			return ErrNotRecorded
+		}
+		found, fresh = take(subject), true
+		return records.Put(key, found)
+	})
+	return found, fresh, err
+}
+
+func measuredWhen(fresh bool) string {
+	return "Measured on the graphs, " + map[bool]string{false: "recorded earlier", true: "in whole or in part just now"}[fresh] + "."
+}
+
 // censuses returns one for each of the plan's datasets. It has no graphs if it could not be taken.
 func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err error) {
 	if plan, err = plan.resolve(0); err != nil {
 		return nil, "", err
 	}
-	records, err := plan.store()
-	if err != nil {
-		return nil, "", err
-	}
-	computed := "recorded earlier"
+	anyFresh := false
 	for _, s := range plan.sources() {
-		var c census
-		_, err := s.use(ctx, plan.Runner, func(subject *Subject) error {
-			defer func() { c.Name, c.lambda = subject.id.Name, subject.lambda }()
-			key, err := store.Key(map[string]any{"dataset": subject.id.Digest, "census": 1})
-			if err != nil {
-				return err
-			}
-			if !plan.Fresh {
-				if found, err := records.Get(key, &c); found || err != nil {
-					return err
-				}
-			}
-			if plan.RecordedOnly || subject.Dataset == nil {
-				return ErrNotRecorded
-			}
-			c, computed = takeCensus(subject), "in whole or in part just now"
-			return records.Put(key, c)
-		})
+		c, fresh, err := surveyed(ctx, s, plan.Runner, "census", takeCensus)
 		if err != nil {
 			return nil, "", err
 		}
-		all, remarks = append(all, c), remarks+s.finish()
+		c.Name, c.lambda = s.name, s.subject.lambda
+		all, remarks, anyFresh = append(all, c), remarks+s.finish(), anyFresh || fresh
 	}
-	return all, "Measured on the graphs, " + computed + "." + remarks, nil
+	return all, measuredWhen(anyFresh) + remarks, nil
 }
 
 // Table2 gives the statistics of the plan's datasets, with the published ones where they differ.

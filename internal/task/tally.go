@@ -27,6 +27,17 @@ const (
 // Scores lists them all.
 var Scores = []string{Loss, Accuracy, BalancedAccuracy, ROCAUC, PRAUC, F1, RMSE, MAE}
 
+// Title returns a score's name as a reader knows it.
+func Title(name string, kind data.Task) string {
+	switch {
+	case name == Accuracy && kind == data.Regression:
+		return "R²"
+	case name == Loss || name == Accuracy || name == BalancedAccuracy:
+		return strings.ReplaceAll(name, "_", " ")
+	}
+	return strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
+}
+
 // Cost turns a score so that lower is better.
 func Cost(name string, score float64) float64 {
 	if name == Loss || name == RMSE || name == MAE {

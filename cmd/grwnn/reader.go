@@ -1,0 +1,64 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn/experiment"
+)
+
+// reader opens a command's SOURCE arguments.
+type reader struct {
+	cmd     *cobra.Command
+	options data.ReadOptions
+}
+
+// tableFlags adds the flags that a saved model does not decide.
+func tableFlags(cmd *cobra.Command) *reader {
+	r := &reader{cmd: cmd}
+	cmd.Flags().StringVar(&r.options.VertexTable, "vertex-table", "", "a `file` with a row for each vertex (default: vertices.csv or nodes.csv beside the edges)")
+	cmd.Flags().StringVar(&r.options.Weight, "weight", "", "the edges' `column` of weights (default: weight)")
+	return r
+}
+
+func readerFlags(cmd *cobra.Command) *reader {
+	r := tableFlags(cmd)
+	f, o := cmd.Flags(), &r.options
+	f.BoolVar(&o.Directed, "directed", false, "keep the direction of each edge")
+	f.BoolVar(&o.Undirected, "undirected", false, "drop the directions that a file declares")
+	f.BoolVar(&o.KeepSelfLoops, "keep-self-loops", false, "keep self-loops as diagonal entries")
+	f.StringSliceVar(&o.Features, "features", nil, "the vertices' `columns` to use, or \"\" for none (default: all but names and layout)")
+	f.StringSliceVar(&o.Categorical, "categorical", nil, "the vertices' `columns` to take as categories")
+	f.StringSliceVar(&o.Numeric, "numeric", nil, "the vertices' `columns` to take as numbers")
+	f.StringVar(&o.GraphTable, "graph-table", "", "a `file` with a row for each graph (default: labels.csv or graphs.csv beside the edges)")
+	f.StringVar(&o.Target, "target", "", "the graphs' `column` to predict (default: label, class, target or y)")
+	f.StringVar((*string)(&o.Task), "task", "", "classification or regression (default: by the target's values)")
+	f.StringVar(&o.Positive, "positive", "", "the `class` that ROC-AUC and PR-AUC look for (default: the last in sorted order)")
+	f.StringVar(&o.Group, "group", "", "the graphs' `column` whose values no fold divides (default: group, patient, subject or scaffold)")
+	f.StringVar(&o.Split, "split", "", "the graphs' `column` with train, validation and test, or with folds (default: split or fold)")
+	return r
+}
+
+func (r *reader) dataset(source string) (*data.Dataset, error) {
+	d, err := catalog.Open(r.cmd.Context(), source, r.options)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range d.Notices {
+		notice(r.cmd, text)
+	}
+	return d, nil
+}
+
+func (r *reader) subject(source string) (*experiment.Subject, error) {
+	d, err := r.dataset(source)
+	if err != nil {
+		return nil, err
+	}
+	folds, err := catalog.Folds(r.cmd.Context(), d)
+	if err != nil {
+		return nil, err
+	}
+	return experiment.NewSubject(d, folds)
+}

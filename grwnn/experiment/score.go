@@ -1,0 +1,128 @@
+package experiment
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/plots"
+)
+
+// Score is the result of a cross-validation. Accuracies are fractions, and for regression they are R².
+type Score struct {
+	// Mean and Std, the population standard deviation, are over Folds.
+	Mean, Std float64
+	// Folds holds each fold's test accuracy, averaged over its final trainings.
+	Folds []float64
+	// PublishedMean and PublishedStd are from the paper's Table 1, or zero.
+	PublishedMean, PublishedStd float64
+	// Caption says how the score was obtained.
+	Caption string
+	// Records are the final trainings.
+	Records []Record
+
+	task data.Task
+}
+
+// Summary is one score of the test graphs, over the folds.
+type Summary struct {
+	// Name is one that grwnn.Metrics.Score takes.
+	Name      string
+	Mean, Std float64
+	Folds     []float64
+	// Constant is the mean score of the answer that ignores the graph, or NaN if a record lacks it.
+	Constant float64
+}
+
+// scoreOf takes equally many records for each fold, fold by fold.
+func scoreOf(records []Record, folds int) *Score {
+	s := &Score{Records: records, Folds: make([]float64, folds)}
+	accuracy := s.summary(task.Accuracy)
+	s.Mean, s.Std, s.Folds = accuracy.Mean, accuracy.Std, accuracy.Folds
+	return s
+}
+
+// scoreIn is NaN where the score is not defined.
+func scoreIn(m grwnn.Metrics, name string) float64 {
+	if score, defined := m.Score(name); defined {
+		return score
+	}
+	return math.NaN()
+}
+
+func (s *Score) summary(name string) Summary {
+	summary := Summary{Name: name}
+	for repeats := range slices.Chunk(s.Records, len(s.Records)/len(s.Folds)) {
+		sum := 0.0
+		for _, r := range repeats {
+			sum += scoreIn(r.Test, name)
+			if summary.Constant += scoreIn(r.Constant, name) / float64(len(s.Records)); r.Constant.Others == nil {
+				summary.Constant = math.NaN()
+			}
+		}
+		summary.Folds = append(summary.Folds, sum/float64(len(repeats)))
+	}
+	summary.Mean, summary.Std = stat.PopMeanStdDev(summary.Folds, nil)
+	return summary
+}
+
+// Summaries returns the scores that suit the task. One that some fold does not define, such as ROC-AUC
+// where its test graphs have one class, is NaN there and in the mean.
+func (s *Score) Summaries() (all []Summary) {
+	for _, name := range task.Scores {
+		if summary := s.summary(name); name != task.Loss && slices.ContainsFunc(summary.Folds, func(x float64) bool { return !math.IsNaN(x) }) {
+			all = append(all, summary)
+		}
+	}
+	return all
+}
+
+// Table has a row for each fold, their mean, and the constant answer's, with a column for each of the Summaries.
+func (s *Score) Table() plots.Table {
+	t := plots.Table{Header: []string{"test graphs"}, Caption: s.Caption}
+	for fold := range s.Folds {
+		t.Add(fmt.Sprint("fold ", fold))
+	}
+	t.Add("mean")
+	t.Add("constant answer")
+	for _, summary := range s.Summaries() {
+		t.Header = append(t.Header, task.Title(summary.Name, s.task))
+		for row, x := range append(slices.Clone(summary.Folds), summary.Mean, summary.Constant) {
+			text := fmt.Sprintf("%#.3g", x)
+			if math.IsNaN(x) {
+				text = "–"
+			} else if row == len(s.Folds) && row > 1 {
+				text += fmt.Sprintf(" ± %.2g", summary.Std)
+			}
+			t.Rows[row] = append(t.Rows[row], text)
+		}
+		if math.IsNaN(summary.Mean) {
+			t.Caption += fmt.Sprintf(" A fold has no %s where its test graphs lack a class, and then there is no mean.", task.Title(summary.Name, s.task))
+		}
+	}
+	if s.PublishedMean > 0 {
+		t.Add("published", fmt.Sprintf("%.3f ± %.3f", s.PublishedMean, s.PublishedStd))
+		t.Rows[len(t.Rows)-1] = append(t.Rows[len(t.Rows)-1], slices.Repeat([]string{"–"}, len(t.Header)-2)...)
+	}
+	return t
+}
+
+// Confusion counts the test graphs of all Records by true class (rows) and predicted class.
+// It is nil unless each has a confusion matrix.
+func (s *Score) Confusion() *mat.Dense {
+	classes := len(s.Records[0].Confusion)
+	if classes == 0 || slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Confusion) != classes }) {
+		return nil
+	}
+	sum := mat.NewDense(classes, classes, nil)
+	for _, r := range s.Records {
+		sum.Apply(func(i, j int, x float64) float64 { return x + float64(r.Confusion[i][j]) }, sum)
+	}
+	return sum
+}
