@@ -37,11 +37,10 @@ func (d *draft) setFeatures(rows []int) error {
 	var attributes [][]float64
 	for at, name := range names {
 		s := d.vertices.series(at, rows)
-		if o.Features != nil && !lists(o.Features, name) {
-			continue
-		}
-		if o.Features == nil && !lists(o.Categorical, name) && !lists(o.Numeric, name) && d.isNoFeature(s) {
-			unused = append(unused, name)
+		if o.Features != nil && !lists(o.Features, name) || o.Features == nil && !lists(o.Categorical, name) && !lists(o.Numeric, name) && d.isNoFeature(s) {
+			if unused = append(unused, name); lists([]string{"name"}, name) {
+				d.nameVertices(s.texts)
+			}
 		} else if _, fractions, _ := s.looks(); lists(o.Numeric, name) || !lists(o.Categorical, name) && s.isNumeric() && (fractions > 0 || !lists(categoryKey, name)) {
 			values, err := s.numbers(false)
 			if err != nil {
@@ -59,10 +58,19 @@ func (d *draft) setFeatures(rows []int) error {
 	if o.Features == nil && len(labels)+len(attributes) > 0 {
 		d.dataset.notice("vertex features: %s as categories, %s as numbers", listed(columns.Labels), listed(columns.Attributes))
 	}
-	if len(unused) > 0 {
+	if o.Features == nil && len(unused) > 0 {
 		d.dataset.notice("taken for names or layout, and not for vertex features: %s", listed(unused))
 	}
 	return nil
+}
+
+// nameVertices prefers the names in a column to the identifiers, which igraph makes up.
+func (d *draft) nameVertices(names []string) {
+	for _, g := range d.dataset.Graphs {
+		for v := 0; g.Columns == nil && v < g.Order(); v++ { // a molecule has its Columns already, and no rows
+			g.VertexNames[v], names = cmp.Or(names[0], g.VertexNames[v]), names[1:]
+		}
+	}
 }
 
 // takeFeatures cuts the graph's own values off the front of each column.

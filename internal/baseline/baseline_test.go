@@ -25,10 +25,22 @@ var models = map[string]train.Model{
 	"gin sum": GIN{small, true, "sum"}, "gin mean": GIN{small, true, "mean"},
 	"graphsage sum": GraphSAGE{small, "sum"}, "graphsage mean": GraphSAGE{small, "mean"}, "graphsage max": GraphSAGE{small, "max"},
 	"dgcnn": DGCNN{small, 13}, "diffpool": DiffPool{small, 5}, "ecc": ECC{small},
+	"gcn": Passing{small, GCN{}, 2, 0}, "gine": Passing{small, GINE{}, 2, 0}, "pna": Passing{small, PNA{1.25}, 2, 0},
+}
+
+// labelEdges gives each edge the parity of the sum of its ends, and the packer their lists.
+func labelEdges(p *batch.Packer, graphs []*data.Graph) {
+	for _, g := range graphs {
+		g.EdgeLabels = [][]int{nil}
+		for e := range g.Edges() {
+			g.EdgeLabels[0] = append(g.EdgeLabels[0], (e.From+e.To)%2)
+		}
+	}
+	p.AddEdges(2, func(i int) batch.EdgeList { return Messages{data.NewEncoding(graphs)}.Of(graphs[i]) })
 }
 
 // referenceBatch holds the two graphs of testdata/reference.py, in three slots.
-func referenceBatch(t *testing.T) *batch.Packer {
+func referenceBatch(t *testing.T, m train.Model) *batch.Packer {
 	var graphs []*data.Graph
 	var features [][]float32
 	var coarse []batch.Coarsening
@@ -55,12 +67,16 @@ func referenceBatch(t *testing.T) *batch.Packer {
 		graphs, features, coarse = append(graphs, g), append(features, x), append(coarse, c)
 	}
 	p := batch.NewPacker(graphs, features, 3, dtypes.Float64)
-	p.AddCoarse(coarse)
+	if _, passing := m.(Passing); passing {
+		labelEdges(p, graphs)
+	} else {
+		p.AddCoarse(coarse)
+	}
 	return p
 }
 
 // starBatch has a hub, so that the adjacency has levels, and many vertices that tie.
-func starBatch(t *testing.T) *batch.Packer {
+func starBatch(t *testing.T, m train.Model) *batch.Packer {
 	var edges []data.Edge
 	for v := range 40 {
 		edges = append(edges, data.Edge{From: 40, To: v})
@@ -68,7 +84,11 @@ func starBatch(t *testing.T) *batch.Packer {
 	graphs := []*data.Graph{Must(data.NewGraph(41, edges))(t), Must(data.NewGraph(3, edges[:0]))(t)}
 	x := append(slices.Repeat([]float32{1, 0.5, -1, 0.25, -0.5, 2}, 20), 1, 2, 3)
 	p := batch.NewPacker(graphs, [][]float32{x, x[:9]}, 3, dtypes.Float64)
-	p.AddCoarse([]batch.Coarsening{Must(Coarsen(graphs[0]))(t), Must(Coarsen(graphs[1]))(t)})
+	if _, passing := m.(Passing); passing {
+		labelEdges(p, graphs)
+	} else {
+		p.AddCoarse([]batch.Coarsening{Must(Coarsen(graphs[0]))(t), Must(Coarsen(graphs[1]))(t)})
+	}
 	return p
 }
 
@@ -136,7 +156,7 @@ func TestValuesAgreeWithPyTorchGeometricAndGradientsWithFiniteDifferences(t *tes
 	Must(0, json.Unmarshal(Must(os.ReadFile("testdata/reference.json"))(t), &reference))(t)
 	for name, m := range models {
 		t.Run(name, func(t *testing.T) {
-			f := compile(t, m, referenceBatch(t))
+			f := compile(t, m, referenceBatch(t, m))
 			got, _ := f(referenceWeights(m))
 			Near(t, "outputs", got, reference.Outputs[name], 1e-8)
 			checkGradient(t, m, f)
@@ -145,8 +165,20 @@ func TestValuesAgreeWithPyTorchGeometricAndGradientsWithFiniteDifferences(t *tes
 }
 
 func TestGradientsWhereVerticesTie(t *testing.T) {
-	for _, name := range []string{"graphsage max", "dgcnn", "ecc"} {
-		t.Run(name, func(t *testing.T) { checkGradient(t, models[name], compile(t, models[name], starBatch(t))) })
+	for _, name := range []string{"graphsage max", "dgcnn", "ecc", "pna"} {
+		t.Run(name, func(t *testing.T) {
+			checkGradient(t, models[name], compile(t, models[name], starBatch(t, models[name])))
+		})
+	}
+}
+
+func TestASyntaxTreeGetsTokenEdgesAndInverses(t *testing.T) {
+	g := Must(data.NewDirectedGraph(3, []data.Edge{{From: 0, To: 1}, {From: 0, To: 2}}))(t)
+	g.Tokens = []int32{1, 2}
+	got := Messages{data.NewEncoding([]*data.Graph{g})}.Of(g)
+	if !slices.Equal(got.From, []int32{0, 1, 0, 2, 1, 2}) || !slices.Equal(got.To, []int32{1, 0, 2, 0, 2, 1}) ||
+		!slices.Equal(got.Features, []float32{0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1}) {
+		t.Errorf("%+v", got)
 	}
 }
 

@@ -135,6 +135,40 @@ def ecc() -> Tensor:
     return head(gnn.global_mean_pool(ecc_block(h, reduced * (reduced > 0.1)), OWNER[kept]), WIDTH)
 
 
+LABELS = F.one_hot(EDGES.sum(0) % 2).double()
+
+
+def gcn(h: Tensor, edges: Tensor) -> Tensor:
+    """OGB's variant, on the weights that PyTorch Geometric's GCN gives the edges and the loops."""
+    h, loop = linear(WIDTH, WIDTH)(h), draw(1, WIDTH)
+    ends, weights = gnn.conv.gcn_conv.gcn_norm(EDGES)
+    messages = (h[ends[0]] + torch.cat([edges, loop.expand(len(h), -1)])).relu()
+    return gnn.SumAggregation()(weights[:, None] * messages, ends[1])
+
+
+def gine(h: Tensor, edges: Tensor) -> Tensor:
+    summed = gnn.GINEConv(nn.Identity(), eps=draw(1).item())(h, EDGES, edges)
+    return nn.Sequential(linear(WIDTH, 2 * WIDTH), norm(2 * WIDTH), nn.ReLU(), linear(2 * WIDTH, WIDTH))(summed)
+
+
+def pna(h: Tensor, edges: Tensor) -> Tensor:
+    conv = gnn.PNAConv(WIDTH, WIDTH, ["mean", "max", "min", "std"], ["identity", "amplification", "attenuation"], torch.ones(2), edge_dim=WIDTH)
+    conv.aggr_module.avg_deg_log.fill_(1.25)
+    conv.edge_encoder, conv.lin, message = nn.Identity(), nn.Identity(), conv.pre_nns[0][0]
+    message.weight.data, message.bias.data = torch.cat([draw(2 * WIDTH, WIDTH), torch.eye(WIDTH)]).T, torch.zeros(WIDTH)
+    conv.post_nns[0] = linear(13 * WIDTH, WIDTH)
+    return conv(h, EDGES, edges)
+
+
+def passing(convolve: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    h = linear(FEATURES, WIDTH)(X)
+    for depth in range(2):
+        out = convolve(h, linear(2, WIDTH)(LABELS))
+        out = norm(WIDTH)(out)
+        h = h + out.relu() if convolve is pna else out if depth else out.relu()
+    return linear(WIDTH, CLASSES)(gnn.global_mean_pool(h, OWNER))
+
+
 models: dict[str, Callable[[], Tensor]] = {
     "gin sum": lambda: gin(gnn.global_add_pool),
     "gin mean": lambda: gin(gnn.global_mean_pool),
@@ -144,6 +178,9 @@ models: dict[str, Callable[[], Tensor]] = {
     "dgcnn": dgcnn,
     "diffpool": diffpool,
     "ecc": ecc,
+    "gcn": lambda: passing(gcn),
+    "gine": lambda: passing(gine),
+    "pna": lambda: passing(pna),
 }
 outputs = {}
 for name, model in models.items():
