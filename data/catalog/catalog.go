@@ -56,7 +56,7 @@ var entries = []Entry{
 
 // The archive of ogbg-code2 has not been at hand, so it has no digests.
 var ogbEntries = []Entry{
-	{"ogbg-molhiv", 1.0 / 20, 10, false, "ca74dfeff81f4b0162f0b4ab66b593cf", "97c7239a552fc8071a97c067b86bdce4", "hiv"},
+	{"ogbg-molhiv", 1.0 / 10, 10, false, "ca74dfeff81f4b0162f0b4ab66b593cf", "97c7239a552fc8071a97c067b86bdce4", "hiv"},
 	{"ogbg-code2", 0, 0, false, "", "", "code2"},
 }
 

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestNamesAreLearntBetterThanTheCommonestWords(t *testing.T) {
+	EmptyCache(t)
+	dir := t.TempDir()
+	Must(0, write(dir, 3000))(t)
+	d := Must(data.Open(t.Context(), dir, data.ReadOptions{}))(t)
+	fold := d.Folds.All[0]
+	m := Must(grwnn.Fit(t.Context(), d, fold, grwnn.Settings{HiddenGraphs: 32, HiddenVertices: 2, Width: 16, Batch: 32, Epochs: 15, LearningRate: 0.01}, nil))(t)
+	got, constant := m.Report.Test.Others["f1"], m.Report.Constant.Others["f1"]
+	t.Log(d.Name, d.Stats(), got, constant)
+	if d.Name != "go-names" || !(got > constant) || constant <= 0 || m.Report.Epochs.Last().Backward.Iterations == 0 {
+		t.Errorf("%s: F1 %v against %v, %+v", d.Name, got, constant, m.Report.Epochs.Last())
+	}
+	file := filepath.Join(dir, "model")
+	Must(0, m.Save(file))(t)
+	before, after := Must(m.Predict(t.Context(), d.Graphs[:64]...))(t), Must(Must(grwnn.Load(file))(t).Predict(t.Context(), d.Graphs[:64]...))(t)
+	if !slices.EqualFunc(before, after, func(a, b grwnn.Prediction) bool { return slices.Equal(a.Words, b.Words) }) || len(before[0].Words) == 0 {
+		t.Error(before[0].Words, after[0].Words)
+	}
+}
+
+// BenchmarkOpen reads a hundredth and a tenth as many graphs as ogbg-code2 has.
+func BenchmarkOpen(b *testing.B) {
+	for _, count := range []int{4527, 45274} {
+		dir := b.TempDir()
+		b.Setenv("GRWNN_CACHE", dir)
+		Must(0, write(dir, count))(b)
+		for _, from := range []string{"tables", "cache"} {
+			b.Run(fmt.Sprint(count, "/", from), func(b *testing.B) {
+				defer Peak(b)()
+				for b.Loop() {
+					if from == "tables" {
+						Must(0, os.RemoveAll(filepath.Join(dir, "parsed")))(b)
+					}
+					vertices := 0
+					for _, g := range Must(data.Open(b.Context(), filepath.Join(dir, "go-names"), data.ReadOptions{}))(b).Graphs {
+						vertices += g.Order()
+					}
+					b.ReportMetric(float64(vertices), "vertices")
+				}
+			})
+		}
+	}
+}
