@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // properties is a table of text, with a row for each vertex or each graph.
@@ -98,10 +100,14 @@ func (s series) looks() (whole, fractions, words int) {
 	return whole, fractions, words
 }
 
-// isNumeric holds for numbers alone, and for real numbers among which a few words must be mistakes.
+// isNumeric holds for numbers alone, and for real or many different numbers among which a few words must be mistakes.
 func (s series) isNumeric() bool {
 	whole, fractions, words := s.looks()
-	return whole+fractions > words && (words == 0 || fractions > 0)
+	if words == 0 || fractions > 0 {
+		return whole+fractions >= max(1, words)
+	}
+	distinct, _ := s.categories()
+	return whole > 10*words && len(distinct) > maxNumberedClasses+words
 }
 
 // numbers parses the series. If gaps are allowed, an empty cell or NA is NaN.
@@ -151,11 +157,25 @@ var (
 )
 
 // identifier writes 7.0 as 7. Pandas writes the first for a column of whole numbers that has a gap.
+// It also composes accents, which a Mac may store apart from their letters.
 func identifier(text string) string {
 	if strings.HasSuffix(text, "0") && wholeAsReal.MatchString(text) {
 		return text[:len(text)-2]
 	}
-	return text
+	return norm.NFC.String(text)
+}
+
+// tellLookalikes gives a notice if two of a column's categories may be one that was typed in two ways.
+func (d *Dataset) tellLookalikes(column string, names []string) {
+	spellings := map[string]string{}
+	for _, name := range names {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".")
+		if other, met := spellings[key]; met {
+			d.notice("%q and %q are different values of %q", other, name, column)
+			return
+		}
+		spellings[key] = name
+	}
 }
 
 // decimals parses one column of numbers, which has decimal points or decimal commas throughout.

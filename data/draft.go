@@ -197,7 +197,9 @@ func (d *draft) build() (*Dataset, error) {
 	if len(graphRows) == 0 {
 		return nil, d.about.places[0].fault("no molecule can be read; the first: %s", d.graphs[0].cause)
 	}
-	d.tellChanges()
+	if d.tellChanges(); !slices.ContainsFunc(d.dataset.Graphs, func(g *Graph) bool { return g.Size() > 0 }) {
+		d.dataset.notice("no graph has an edge")
+	}
 	if err := d.setFeatures(vertexRows); err != nil {
 		return nil, err
 	}

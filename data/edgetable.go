@@ -202,16 +202,16 @@ func (d *draft) readGraphTable(files fs.FS, name string) error {
 	var taken []int
 	key, byName := s.take(&taken, rowKeys...), map[string]*draftGraph{}
 	for _, g := range d.graphs {
-		if byName[g.name] != nil {
+		if byName[identifier(g.name)] != nil {
 			return d.about.places[g.row].fault("two graphs are called %.40q, so %s cannot tell them apart", g.name, name)
 		}
-		byName[g.name] = g
+		byName[identifier(g.name)] = g
 	}
 	met, extra, rest, last := map[*draftGraph]int{}, []string{}, s.rest(taken), s.place
 	if err := s.each(func(at place, cells []string) error {
 		g := byName[identifier(cells[key])]
 		if last = at; g == nil && formats[extension(cells[key])] != nil {
-			g = byName[stem(cells[key])]
+			g = byName[identifier(stem(cells[key]))]
 		}
 		if g == nil {
 			extra = append(extra, cells[key])

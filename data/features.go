@@ -49,6 +49,7 @@ func (d *draft) setFeatures(rows []int) error {
 			attributes, columns.Attributes = append(attributes, values), append(columns.Attributes, name)
 		} else {
 			texts, positions := s.categories()
+			d.dataset.tellLookalikes(name, texts)
 			labels, columns.Labels, columns.Categories = append(labels, positions), append(columns.Labels, name), append(columns.Categories, texts)
 		}
 	}

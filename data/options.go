@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // ReadOptions say how to take a file. The zero value suits most. A column's name may differ from the
@@ -65,7 +67,7 @@ func plain(name string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, name)
+	}, norm.NFC.String(name))
 }
 
 // indexOfName returns the position of the first of the wanted names that there is, or −1.

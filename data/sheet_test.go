@@ -39,6 +39,22 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfOneName(t *testing.T) {
+	d := Must(folder(data.ReadOptions{}, "Zoe\u0308.edges", "1 2", "b.edges", "1 2", "c.edges", "1 2", "labels.csv", "file,label\nZoë.edges,sûr\nb,su\u0302r\nc,Sûr."))(t)
+	if !slices.Equal(d.Classes, []int{1, 1, 0}) || !slices.Contains(d.Notices, `"Sûr." and "sûr" are different values of "label"`) {
+		t.Error(d.Classes, d.Notices)
+	}
+}
+
+func TestAStrayWordDoesNotTurnNumbersIntoClasses(t *testing.T) {
+	for _, ending := range []string{"", ".5"} {
+		_, err := described(data.ReadOptions{}, "age", func(i int) string { return strings.Replace(fmt.Sprint(i, ending), "37", "#DIV/0!", 1) })
+		if err == nil || !strings.HasPrefix(err.Error(), `graphs.csv:39: "#DIV/0!`) {
+			t.Error(err)
+		}
+	}
+}
+
 // described reads 40 graphs, with further columns whose cells are given by row.
 func described(options data.ReadOptions, header string, row func(i int) string) (*data.Dataset, error) {
 	edges, graphs := "graph,source,target\n", "graph,"+header+"\n"

@@ -93,6 +93,7 @@ func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
 		if at := slices.IndexFunc(s.texts, func(text string) bool { return strings.EqualFold(text, "nan") }); at >= 0 && whole > 0 {
 			return s.places(at).fault("the class in %q is NaN: leave it empty if it is not known", s.name)
 		}
+		d.tellLookalikes(s.name, d.ClassNames)
 		err = d.setClasses(names, classes, o.Positive)
 	}
 	if unknown := len(slices.DeleteFunc(upTo(len(s.texts)), d.HasTarget)); err == nil && unknown > 0 {
@@ -104,18 +105,15 @@ func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
 // setClasses numbers each graph's name among ClassNames, with the positive one moved to their end.
 func (d *Dataset) setClasses(names []string, positions []int, positive string) error {
 	if positive != "" {
-		at := slices.Index(d.ClassNames, positive)
+		at := slices.Index(d.ClassNames, identifier(positive))
 		if at < 0 {
 			return fmt.Errorf("the positive class %q is not among %.200q", positive, d.ClassNames)
 		}
-		d.ClassNames = append(slices.Delete(d.ClassNames, at, at+1), positive)
+		d.ClassNames = append(slices.Delete(d.ClassNames, at, at+1), identifier(positive))
 	}
-	numbers, spellings := map[string]int{}, map[string]string{}
+	numbers := map[string]int{}
 	for class, name := range d.ClassNames {
-		if other, met := spellings[strings.ToLower(name)]; met {
-			d.notice("%q and %q are different classes", other, name)
-		}
-		numbers[name], spellings[strings.ToLower(name)] = class+1, name
+		numbers[name] = class + 1
 	}
 	for _, at := range positions {
 		d.Classes = append(d.Classes, numbers[names[at]]-1)

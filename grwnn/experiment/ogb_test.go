@@ -1,0 +1,52 @@
+package experiment_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/grwnn/experiment"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
+	Offline(t)
+	e := Must(experiment.Figure1a(t.Context(), experiment.Plan{
+		Level: experiment.Standard, Datasets: []string{"MUTAG"}, Models: []string{"grwnn", "himp"},
+		Settings: grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 2, Batch: 200},
+	}))(t)
+	mutag, best, want := Must(experiment.LoadOrMUTAG(t.Context(), "MUTAG"))(t), [2]float64{}, ""
+	for _, inverse := range []float64{5, 10, 20} {
+		s := grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 2, Batch: 200, Lambda: 1 / inverse, ChooseBy: "roc_auc"}
+		v := Must(experiment.Runner{RecordedOnly: true}.Do(t.Context(), mutag, []experiment.Run{{Settings: s}}))(t)[0].Chosen().Validation
+		if area := v.Others["roc_auc"]; area > best[0] || area == best[0] && v.Loss < best[1] {
+			best, want = [2]float64{area, v.Loss}, fmt.Sprintf("λ = 1/%v was chosen", inverse)
+		}
+	}
+	for _, part := range []string{want, "standard: 2 of 10 seeds, 2 of 300 epochs", "published only"} {
+		if !strings.Contains(e.String(), part) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
+			t.Errorf("no %q in\n%s", part, e)
+		}
+	}
+}
+
+func TestTheShippedRecordsOfOGB(t *testing.T) {
+	Offline(t)
+	plan := experiment.Plan{Level: experiment.Standard}
+	table := Must(experiment.Table3(t.Context(), plan))(t)
+	if got := fmt.Sprint(table.Summary.Rows[0][:8], table.Summary.Rows[2][:3]); got != "[ogbg-molhiv measured 41127 25.5 27.5 80.0 10.0 10.0] [ogbg-code2 measured not run]" {
+		t.Error(got)
+	}
+	figure := Must(experiment.Figure1a(t.Context(), plan))(t)
+	for _, row := range figure.Summary.Rows {
+		var measured float64
+		_, _ = fmt.Sscan(row[4], &measured) // the other cells are words
+		if row[0] == "ogbg-code2" && row[4] != "not run" || row[0] == "ogbg-molhiv" && row[4] != "published only" && measured < 60 {
+			t.Error(row)
+		}
+	}
+	if len(figure.Summary.Rows) != 9+4 || !strings.Contains(figure.Caption, "--datasets ogbg-code2") {
+		t.Error(figure)
+	}
+}
