@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/simplego"
 	"github.com/gomlx/gomlx/backends/xla"
@@ -127,5 +128,5 @@ func guarded(open func() (backends.Backend, error)) (b backends.Backend, err err
 
 // Processor names the CPU, and the cores that the process has.
 func Processor() string {
-	return fmt.Sprintf("%s, %d cores", strings.TrimSpace(cpuid.CPU.BrandName+" "+runtime.GOARCH), runtime.NumCPU())
+	return strings.TrimSpace(cpuid.CPU.BrandName+" "+runtime.GOARCH) + ", " + english.Plural(runtime.NumCPU(), "core", "")
 }

@@ -131,5 +131,6 @@ func (all tables) save(dir string) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(dir, "RELEASE_v1.txt"), nil, 0o644)
+	// The ogb package needs both of these.
+	return errors.Join(os.MkdirAll(filepath.Join(dir, "processed"), 0o755), os.WriteFile(filepath.Join(dir, "RELEASE_v1.txt"), nil, 0o644))
 }
