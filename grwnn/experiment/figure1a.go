@@ -43,7 +43,7 @@ func budgetOf(level Level, row string) budget {
 	case level == Paper:
 		return budget{seeds: paperSeeds}
 	case row == "grwnn":
-		return byLevel(level, budget{seeds: 1, epochs: 2, searchEpochs: -1}, budget{seeds: 2, epochs: 150, searchEpochs: 10}, budget{})
+		return byLevel(level, budget{seeds: 1, epochs: 2, searchEpochs: -1}, budget{seeds: 1, epochs: 100, searchEpochs: 10}, budget{})
 	case level == Quick:
 		return budget{seeds: 1, epochs: 1, width: 16, batch: 128}
 	case row == "gcn" || row == "gin":
@@ -64,8 +64,8 @@ type ogbCell struct {
 // Figure1a compares the test score of the plan's models on its datasets, by default OGB's two, with the
 // published one. The figure has the ROC curves. A model may end in "+flag".
 //
-// Level Paper is each model's published size and epochs with ten seeds. Standard gives GRWNN two seeds
-// of 150 epochs, and the others one shorter run at width 64. Quick has GRWNN alone, for two epochs.
+// Level Paper is each model's published size and epochs with ten seeds. Standard gives GRWNN one run
+// of 100 epochs, and the others one shorter run at width 64. Quick has GRWNN alone, for two epochs.
 // The paper has no λ for these datasets, so above Quick it is chosen from 1/5, 1/10 and 1/20 on the
 // validation graphs, unless the plan has one. With RecordedOnly, a cell shows its fullest level.
 func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {

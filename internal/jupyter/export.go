@@ -40,11 +40,10 @@ func Export(ctx context.Context, dir string, students bool, progress io.Writer) 
 			names[i] = handout
 		}
 	}
-	venv, err := lab.Ensure(ctx, progress)
-	if err != nil {
+	if _, err := lab.Ensure(ctx, progress); err != nil {
 		return err
 	}
-	if err := cache.Run(ctx, nil, filepath.Join(venv, "bin", "python"), append([]string{"-I", "-c", pagesScript, dir}, names...)...); err != nil {
+	if err := cache.Run(ctx, nil, cache.Python(), append([]string{"-I", "-c", pagesScript, dir}, names...)...); err != nil {
 		return err
 	}
 	start, err := os.ReadFile(filepath.Join(dir, strings.TrimSuffix(StartNotebook, ".ipynb")+".html"))
