@@ -3,11 +3,13 @@ package experiment
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -63,6 +65,29 @@ func TestAnInterruptedSweepKeepsFinishedRuns(t *testing.T) {
 	}
 	if !Must(Runner{Fresh: true}.Do(t.Context(), subject, runs[:1]))(t)[0].New {
 		t.Error("Fresh used a record")
+	}
+}
+
+func TestTheProgressOfAResumedRunIsOfWhatIsLeft(t *testing.T) {
+	subject, settings := mutag(t), tiny
+	settings.Epochs = 6
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var shares []float64
+	runner := Runner{Progress: func(_ string, done float64) {
+		switch shares = append(shares, done); len(shares) {
+		case 1:
+			time.Sleep(5 * time.Second) // the second epoch then leaves a checkpoint
+		case 2:
+			cancel()
+		}
+	}}
+	if _, err := runner.Do(ctx, subject, []Run{{0, settings}}); !errors.Is(err, context.Canceled) {
+		t.Fatal(err)
+	}
+	Must(runner.Do(t.Context(), subject, []Run{{0, settings}}))(t)
+	if got := fmt.Sprintf("%.2f", shares); got != "[0.17 0.33 0.25 0.50 0.75 1.00 1.00]" {
+		t.Error(got)
 	}
 }
 

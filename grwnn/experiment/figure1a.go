@@ -49,7 +49,7 @@ func budgetOf(level Level, row string) budget {
 	case row == "gcn" || row == "gin":
 		return budget{seeds: 1, epochs: 30, width: 64, batch: 128}
 	}
-	return budget{seeds: 1, epochs: 8, width: 64, batch: 128}
+	return budget{seeds: 1, epochs: 5, width: 64, batch: 128}
 }
 
 // ogbCell is one row on one dataset. It has no records if it was not run.

@@ -148,6 +148,10 @@ func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 		fold.Validation, fold.Test = nil, nil
 	}
 	model, err := grwnn.Fit(ctx, s.subject.Dataset, fold, record.Settings, func(m *grwnn.Model) {
+		if resumed := m.Report.Resumed; resumed > 0 && len(m.Report.Epochs) == resumed+1 {
+			left -= float64(resumed) * epochCost(record.Settings)
+			s.spare(float64(resumed) * epochCost(record.Settings))
+		}
 		if len(m.Report.Epochs) > 0 {
 			left -= epochCost(record.Settings)
 			s.advance(epochCost(record.Settings), 0)
@@ -169,6 +173,13 @@ func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 	}
 	s.advance(left, 1)
 	return nil
+}
+
+// spare leaves work that a checkpoint held out of the estimate of the time left.
+func (s *sweep) spare(work float64) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.work -= work
 }
 
 func (s *sweep) advance(work float64, runs int) {
