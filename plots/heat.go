@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
@@ -36,12 +37,37 @@ func (h Heat) build() (*plot.Plot, []legendEntry, error) {
 	return freePlot(h.Title, h.draw), nil, nil
 }
 
+func cellStyle(cell vg.Length) text.Style { return textStyle(min(10, 0.62*cell), text.XCenter) }
+
+// arrange returns the space that the names leave, the side of a cell, and the width of the rows' names.
+// Cells grow to hold the columns' names. If they cannot, those stand upright.
+func (h Heat) arrange(c draw.Canvas) (inner draw.Canvas, cell, left vg.Length, upright bool) {
+	rows, columns := h.Values.Dims()
+	room := func(present bool, size vg.Length) vg.Length { return map[bool]vg.Length{true: size}[present] }
+	fit := func(top, most vg.Length) {
+		inner = draw.Crop(c, left+room(h.YLabel != "", 14), -room(h.Scale != "", barWidth), room(h.XLabel != "", 14), -room(h.Columns != nil, top))
+		cell = min(inner.Size().X/vg.Length(columns), inner.Size().Y/vg.Length(rows), most)
+	}
+	widest := func(names []string) (width vg.Length) {
+		for _, name := range names {
+			width = max(width, cellStyle(cell).Width(name))
+		}
+		return width
+	}
+	fit(12, 34) // settles the size of the type
+	left = room(h.Rows != nil, min(max(16, widest(h.Rows)+3), c.Size().X/2))
+	name := widest(h.Columns)
+	if fit(12, max(34, name+6)); widest(h.Columns) > cell {
+		upright = true
+		fit(min(name+3, c.Size().Y/2), 34)
+	}
+	return inner, cell, left, upright
+}
+
 func (h Heat) draw(c draw.Canvas) {
 	rows, columns := h.Values.Dims()
 	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data)
-	room := func(present bool, size vg.Length) vg.Length { return map[bool]vg.Length{true: size}[present] }
-	inner := draw.Crop(c, room(h.Rows != nil, 16)+room(h.YLabel != "", 14), -room(h.Scale != "", barWidth), room(h.XLabel != "", 14), -room(h.Columns != nil, 12))
-	cell := min(inner.Size().X/vg.Length(columns), inner.Size().Y/vg.Length(rows), 34)
+	inner, cell, left, upright := h.arrange(c)
 	half := vg.Point{X: cell * vg.Length(columns) / 2, Y: cell * vg.Length(rows) / 2}
 	box := vg.Rectangle{Min: inner.Center().Sub(half), Max: inner.Center().Add(half)}
 	centre := func(i, j int) vg.Point {
@@ -61,24 +87,32 @@ func (h Heat) draw(c draw.Canvas) {
 	c.SetLineStyle(draw.LineStyle{Color: Grey.rgb(), Width: 0.5})
 	c.Stroke(box.Path())
 
-	style := textStyle(min(10, 0.62*cell), text.XCenter)
+	style := cellStyle(cell)
 	for at := 0; cell >= 11 && at < rows*columns; at++ {
 		value := h.Values.At(at/columns, at%columns)
-		if entry := strconv.FormatFloat(value, 'g', 3, 64); style.Width(entry) < cell && (value != 0 || cell > 20) {
+		entry := strconv.FormatFloat(value, 'g', 3, 64)
+		if value == math.Trunc(value) && math.Abs(value) < 1e7 {
+			entry = strconv.FormatFloat(value, 'f', 0, 64)
+		}
+		if style.Width(entry) < cell && (value != 0 || cell > 20) {
 			_, style.Color = scale.at(value)
 			c.FillText(style, centre(at/columns, at%columns).Add(vg.Point{Y: 1}), entry)
 		}
 	}
 	style.Color = color.Black
+	above, gap := style, vg.Length(7)
+	if upright {
+		above.Rotation, above.XAlign, gap = math.Pi/2, text.XLeft, 3
+	}
 	for j, name := range h.Columns {
-		c.FillText(style, vg.Point{X: centre(0, j).X, Y: box.Max.Y + 7}, name)
+		c.FillText(above, vg.Point{X: centre(0, j).X, Y: box.Max.Y + gap}, name)
 	}
 	style.XAlign = text.XRight
 	for i, name := range h.Rows {
 		c.FillText(style, vg.Point{X: box.Min.X - 3, Y: centre(i, 0).Y + 1}, name)
 	}
 	c.FillText(textStyle(9, text.XCenter), vg.Point{X: inner.Center().X, Y: box.Min.Y - 8}, h.XLabel)
-	drawUpright(c, vg.Point{X: box.Min.X - room(h.Rows != nil, 16) - 9, Y: inner.Center().Y}, h.YLabel)
+	drawUpright(c, vg.Point{X: box.Min.X - left - 9, Y: inner.Center().Y}, h.YLabel)
 	if h.Scale != "" {
 		scale.drawBar(c, box, h.Scale)
 	}
