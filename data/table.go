@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math"
 	"strconv"
+	"unicode"
 )
 
 // appendFields splits a line at its semicolons, or else its commas, or else its spaces and tabs.
@@ -15,7 +16,7 @@ func appendFields(fields [][]byte, line []byte) [][]byte {
 	separator := byte(',')
 	if bytes.IndexByte(line, ';') >= 0 {
 		separator = ';'
-	} else if bytes.IndexByte(line, ',') < 0 {
+	} else if bytes.IndexByte(line, ',') < 0 && bytes.ContainsFunc(line, unicode.IsSpace) {
 		line = bytes.Join(bytes.Fields(line), []byte{separator})
 	}
 	for more := true; more; {

@@ -32,14 +32,19 @@ func TestNamesAreLearntBetterThanTheCommonestWords(t *testing.T) {
 	}
 }
 
-// BenchmarkOpen reads a hundredth and a tenth as many graphs as ogbg-code2 has.
+// BenchmarkOpen reads a hundredth and a tenth as many graphs as ogbg-code2 has, and then the tenth
+// fourteen times over, which has its 57 million vertices.
 func BenchmarkOpen(b *testing.B) {
-	for _, count := range []int{4527, 45274} {
+	for _, size := range [][2]int{{4527, 1}, {45274, 1}, {45274, 14}} {
+		count, copies := size[0], size[1]
 		dir := b.TempDir()
 		b.Setenv("GRWNN_CACHE", dir)
 		Must(0, write(dir, count))(b)
+		for _, table := range Must(filepath.Glob(filepath.Join(dir, "go-names", "raw", "*.gz")))(b) {
+			Must(0, os.WriteFile(table, slices.Repeat(Must(os.ReadFile(table))(b), copies), 0o644))(b) // gzip files can be joined
+		}
 		for _, from := range []string{"tables", "cache"} {
-			b.Run(fmt.Sprint(count, "/", from), func(b *testing.B) {
+			b.Run(fmt.Sprint(count*copies, "/", from), func(b *testing.B) {
 				defer Peak(b)()
 				for b.Loop() {
 					if from == "tables" {
