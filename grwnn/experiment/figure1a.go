@@ -59,6 +59,7 @@ type ogbCell struct {
 	task                 data.Task
 	full                 grwnn.Settings // of level Paper
 	search, records      []Record
+	chose                bool // whether the search decided λ
 }
 
 // Figure1a compares the test score of the plan's models on its datasets, by default OGB's two, with the
@@ -67,7 +68,8 @@ type ogbCell struct {
 // Level Paper is each model's published size and epochs with ten seeds. Standard gives GRWNN one run
 // of 100 epochs, and the others one shorter run at width 64. Quick has GRWNN alone, for two epochs.
 // The paper has no λ for these datasets, so above Quick it is chosen from 1/5, 1/10 and 1/20 on the
-// validation graphs, unless the plan has one. With RecordedOnly, a cell shows its fullest level.
+// validation graphs, unless the plan has one. On ogbg-molhiv, Standard's short trials cannot tell the
+// three apart, so it shows them and keeps the default. With RecordedOnly, a cell shows its fullest level.
 func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if _, err := plan.resolve(0); err != nil {
 		return nil, err
@@ -137,7 +139,9 @@ func (c *ogbCell) run(ctx context.Context, subject *Subject, plan Plan) (err err
 		if c.search, err = plan.Do(ctx, subject, trials); err != nil {
 			return err
 		}
-		s.Lambda = bestOnValidation(c.search).Settings.Lambda
+		if c.chose = c.level == Paper || subject.id.Name != molhiv; c.chose {
+			s.Lambda = bestOnValidation(c.search).Settings.Lambda
+		}
 	}
 	c.records, err = plan.Do(ctx, subject, repeated(s, 1, b.seeds))
 	return err
@@ -175,8 +179,12 @@ func (c ogbCell) searched() string {
 	for _, r := range c.search {
 		tried = append(tried, fmt.Sprintf("%.2f at %s", 100*scoreIn(r.Chosen().Validation, r.Settings.ChooseBy), fraction(r.Settings.Lambda)))
 	}
-	return fmt.Sprintf(" On %s, λ = %s was chosen by the validation score within %d epochs: %s.",
-		c.dataset, fraction(c.records[0].Settings.Lambda), c.search[0].Settings.Epochs, strings.Join(tried, ", "))
+	how := "was chosen by the validation score"
+	if !c.chose {
+		how = "is the default. For comparison, the best validation score"
+	}
+	return fmt.Sprintf(" On %s, λ = %s %s within %d epochs: %s.",
+		c.dataset, fraction(c.records[0].Settings.Lambda), how, c.search[0].Settings.Epochs, strings.Join(tried, ", "))
 }
 
 func figure1aExhibit(cells []ogbCell) *plots.Exhibit {

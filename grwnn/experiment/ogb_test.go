@@ -24,7 +24,7 @@ func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
 			best, want = [2]float64{area, v.Loss}, fmt.Sprintf("λ = 1/%v was chosen", inverse)
 		}
 	}
-	for _, part := range []string{want, "standard: 2 of 10 seeds, 2 of 300 epochs", "published only"} {
+	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs", "published only"} {
 		if !strings.Contains(e.String(), part) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
 			t.Errorf("no %q in\n%s", part, e)
 		}
@@ -46,7 +46,7 @@ func TestTheShippedRecordsOfOGB(t *testing.T) {
 			t.Error(row)
 		}
 	}
-	if len(figure.Summary.Rows) != 9+4 || !strings.Contains(figure.Caption, "--datasets ogbg-code2") {
+	if len(figure.Summary.Rows) != 9+4 || !strings.Contains(figure.Caption, "--datasets ogbg-code2") || !strings.Contains(figure.Summary.Caption, "λ = 1/10 is the default") {
 		t.Error(figure)
 	}
 }
