@@ -92,7 +92,7 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 			outside = append(outside, row[1]+" on "+row[0])
 		}
 	}
-	if discussed := []string{"grwnn-fixed on MUTAG", "gr on PROTEINS", "grwnn on ENZYMES", "gr on IMDB-BINARY"}; !slices.Equal(outside, discussed) {
+	if discussed := []string{"grwnn-fixed on MUTAG", "gr on PROTEINS", "gr on IMDB-BINARY"}; !slices.Equal(outside, discussed) {
 		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
 	}
 
