@@ -143,18 +143,19 @@ func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 		return err
 	}
 	left := cost(record) // not all of it is reported by epoch, if the run stops early or has none
-	fold := s.subject.Folds.All[record.Fold]
+	epoch, fold := epochCost(record.Settings), s.subject.Folds.All[record.Fold]
 	if s.timed {
 		fold.Validation, fold.Test = nil, nil
 	}
 	model, err := grwnn.Fit(ctx, s.subject.Dataset, fold, record.Settings, func(m *grwnn.Model) {
 		if resumed := m.Report.Resumed; resumed > 0 && len(m.Report.Epochs) == resumed+1 {
-			left -= float64(resumed) * epochCost(record.Settings)
-			s.spare(float64(resumed) * epochCost(record.Settings))
+			held := float64(resumed) * epoch
+			left -= held
+			s.spare(held)
 		}
 		if len(m.Report.Epochs) > 0 {
-			left -= epochCost(record.Settings)
-			s.advance(epochCost(record.Settings), 0)
+			left -= epoch
+			s.advance(epoch, 0)
 		}
 	})
 	if err != nil {
