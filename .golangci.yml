@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [notebooks, cudawheel]
+  build-tags: [notebooks, cudawheel, slurm, install]
 linters:
   default: standard
   enable: [errorlint, misspell, unconvert]

@@ -36,7 +36,7 @@ type checkpoint struct {
 
 func newCheckpoints(d *data.Dataset, fold data.Fold, m *Model) (*checkpoints, error) {
 	key, err := store.Key(map[string]any{
-		"checkpoint": 1, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "revision": revision.Of(m.Settings.Model), "backend": m.Report.Backend,
+		"checkpoint": 1, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "revision": revision.Of(m.Settings.Model, m.Settings.Preset), "backend": m.Report.Backend,
 	})
 	if err != nil {
 		return nil, err

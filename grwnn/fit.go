@@ -106,6 +106,7 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 	training := train.Training{
 		Scorer: scorer, Targets: targets, Fold: fold,
 		Seed: s.Seed, Epochs: s.Epochs, Rate: s.LearningRate, Patience: s.Patience, ChooseBy: s.ChooseBy, StopAfter: s.StopAfter,
+		Anneal: s.has("annealing"), Even: s.has("batchnorm"),
 		OnEpoch: func(e train.Epoch, weights train.Weights, progress func() train.Progress) {
 			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e, s.ChooseBy))
 			kept.offer(progress, m.Report.Epochs)

@@ -73,7 +73,7 @@ func TestTheNumbersOfThisRevision(t *testing.T) {
 	}
 	for _, model := range []string{"grwnn", "grwnn-fixed", "rwnn2"} {
 		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
-		Near(t, model, got, golden[fmt.Sprint(model, " ", revision.Of(model))], 1e-4)
+		Near(t, model, got, golden[fmt.Sprint(model, " ", revision.Of(model, "paper"))], 1e-4)
 	}
 }
 
@@ -155,7 +155,7 @@ func TestImpossibleSettingsAreNamed(t *testing.T) {
 		}
 	}
 	own := &data.Dataset{Graphs: []*data.Graph{Complete(11, 0)}}
-	Near(t, "a safe λ", []float64{Must(grwnn.Settings{}.Resolve(own))(t).Lambda}, []float64{1.0 / 50}, 1e-6)
+	Near(t, "a safe λ", []float64{Must(grwnn.Settings{Preset: "paper"}.Resolve(own))(t).Lambda}, []float64{1.0 / 50}, 1e-6)
 }
 
 func TestSaveAndLoad(t *testing.T) {

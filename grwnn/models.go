@@ -65,6 +65,9 @@ func (s Settings) family() (f family, known bool) {
 	if s.steps() > 0 {
 		return families["rwnn"], true
 	}
+	if s.Preset == "auto" && s.isGeometric() {
+		return auto, true
+	}
 	f, known = families[s.Model]
 	return f, known && s.Model != "rwnn"
 }
@@ -77,10 +80,10 @@ func (s Settings) reads(name string) bool {
 func (s Settings) isKernel() bool { return s.reads("c") }
 
 // suit adapts the defaults to the two datasets for which the paper, or OGB, has others.
-func (f *family) suit(model string, d *data.Dataset) {
+func (f *family) suit(given Settings, d *data.Dataset) {
 	molhiv, naming := d.Name == "ogbg-molhiv", d.Task() == data.Naming || d.Name == "ogbg-code2"
 	if s := &f.defaults; s.Epochs > 0 && (molhiv || naming) {
-		geometric := strings.HasPrefix(model, "grwnn")
+		geometric := given.isGeometric() && given.Preset != "auto"
 		if geometric {
 			s.HiddenGraphs, s.Width, s.Batch = 200, 128, 128
 		}

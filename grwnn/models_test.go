@@ -38,7 +38,7 @@ func TestEveryBaselineTrainsSavesAndPredicts(t *testing.T) {
 			if len(got) > 3 {
 				got = got[3:6] // the first kernel at C = 10, 100 and 1000
 			}
-			Near(t, "losses", got, goldenBaselines[fmt.Sprint(model, " ", revision.Of(model))], 1e-3)
+			Near(t, "losses", got, goldenBaselines[fmt.Sprint(model, " ", revision.Of(model, "paper"))], 1e-3)
 
 			file := filepath.Join(t.TempDir(), "model.json")
 			Must(0, m.Save(file))(t)

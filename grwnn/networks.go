@@ -38,6 +38,9 @@ type learnt struct {
 	Pooled int `json:"pooled,omitzero"`
 	// LogDegree is PNA's.
 	LogDegree float64 `json:"log_degree,omitzero"`
+	// Means and Deviations standardise the numeric features under the preset auto.
+	Means      []float64 `json:"means,omitzero"`
+	Deviations []float64 `json:"deviations,omitzero"`
 }
 
 func (m *Model) learn(graphs []*data.Graph, train []int) {
@@ -49,6 +52,9 @@ func (m *Model) learn(graphs []*data.Graph, train []int) {
 	slices.Sort(orders)
 	seen := data.NewEncoding(own)
 	m.learnt = learnt{Labels: seen.Labels, EdgeLabels: seen.EdgeLabels}
+	if m.Settings.has("standardising") {
+		m.learnt.Means, m.learnt.Deviations = m.moments(own)
+	}
 	switch m.Settings.Model {
 	case "dgcnn":
 		m.learnt.Pooled = max(baseline.LeastKept, orders[int(math.Ceil(m.Settings.Quantile*float64(len(orders))))-1])
@@ -64,12 +70,12 @@ func (m *Model) indexed() layer.Indexed {
 	if e.Width()-e.Attributes <= maxOneHot || slices.Contains([]string{"graphsage", "dgcnn", "diffpool", "ecc"}, m.Settings.Model) {
 		return layer.Indexed{}
 	}
-	return layer.Indexed{Attributes: e.Attributes, Columns: len(e.Labels)}
+	return layer.Indexed{Attributes: m.added() + e.Attributes, Columns: len(e.Labels)}
 }
 
 // network returns the architecture of a neural model.
 func (m *Model) network() train.Model {
-	s, features, outputs := m.Settings, m.Encoding.Width(), m.task.Head().Outputs()
+	s, features, outputs := m.Settings, m.added()+m.Encoding.Width(), m.task.Head().Outputs()
 	plain := baseline.Shape{Features: features, Indexed: m.indexed(), Classes: outputs, Layers: s.Layers, Width: s.Width, Dropout: s.Dropout}
 	passing := func(convolution baseline.Convolution, step float64) train.Model {
 		if !s.FLAG {
@@ -103,8 +109,9 @@ func (m *Model) network() train.Model {
 		return network.RWNN{Shape: shape, Steps: s.steps()}
 	}
 	return network.GRWNN{
-		OneHot: m.Encoding.Attributes == 0 && len(m.Encoding.Labels) == 1 && plain.Indexed.Columns == 0,
+		OneHot: s.Preset != "auto" && m.Encoding.Attributes == 0 && len(m.Encoding.Labels) == 1 && plain.Indexed.Columns == 0,
 		Shape:  shape, MLP: s.MLP, Fixed: s.Model == "grwnn-fixed", Probabilistic: s.Probabilistic,
+		Normalised: s.has("normalising"), BatchNorm: s.has("batchnorm"),
 		Solver: fixedpoint.Settings{Method: s.Solver, Tolerance: s.Tolerance, MaxIterations: s.MaxIterations, BackwardSolve: s.BackwardSolve},
 	}
 }
@@ -152,6 +159,8 @@ func (m *Model) packer(ctx context.Context, graphs []*data.Graph, ownRows bool) 
 		if features[i], err = encode(g); err == nil && m.Settings.Model == "ecc" {
 			coarse = append(coarse, batch.Coarsening{})
 			coarse[i], err = baseline.Coarsen(g)
+		} else if err == nil && m.Settings.Preset == "auto" {
+			features[i] = m.extend(g, features[i])
 		}
 		if err != nil {
 			return nil, fmt.Errorf("graph %q does not fit the model: %w", g.Name, err)

@@ -112,6 +112,8 @@ func (m *Model) convergentLambda(g *data.Graph) float64 {
 	switch {
 	case s.Lambda == 0 || radius == 0:
 		return 0
+	case s.has("normalising"): // it converges, and only a low cap can be met first
+		return min(s.Lambda/2, 0.9*math.Pow(s.Tolerance, 1/float64(s.MaxIterations)))
 	case m.svm != nil: // the training graphs converged with each other
 		return 0.9 / (radius * max(radius, 1/math.Sqrt(s.Lambda)))
 	}

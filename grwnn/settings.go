@@ -30,8 +30,14 @@ type Settings struct {
 	//   - an SVM on the shortest-path, graphlet, Weisfeiler-Lehman or plain geometric random walk
 	//     kernel: "sp", "gr", "wl" or "rw".
 	Model string `json:"model,omitzero"`
-	// Preset names the defaults. The only one is "paper", which empty means too.
+	// Preset is "paper", what the authors' released program does, or for "grwnn" and "grwnn-fixed" also
+	// "auto", which converges on every graph and needs no tuning. Empty means "auto" on a dataset that
+	// is not the paper's, unless Lambda, Probabilistic or Counting is set, and otherwise "paper".
 	Preset string `json:"preset,omitzero"`
+	// Without takes parts of "auto" away, for an ablation. It lists, with commas, any of "normalising"
+	// (of both graphs' edges by degree), "batchnorm", "standardising" (of numeric features),
+	// "degrees" (as a feature) and "annealing" (of the learning rate).
+	Without string `json:"without,omitzero"`
 
 	// Lambda is the decay λ. Zero means the paper's value for one of its datasets, and otherwise
 	// 1/(ρ·c), where ρ is the dataset's largest spectral radius. That is safe for edges up to 1.
@@ -104,7 +110,8 @@ type Settings struct {
 // Resolve returns the settings with every default written out for a dataset, or an error that
 // names each impossible one. With a nil dataset, a zero Lambda stays zero.
 func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
-	s.Model, s.Preset = cmp.Or(s.Model, "grwnn"), cmp.Or(s.Preset, "paper")
+	s.Model = cmp.Or(s.Model, "grwnn")
+	s.Preset, s.Without = cmp.Or(s.Preset, s.defaultPreset(d)), strings.Join(slices.Compact(slices.Sorted(slices.Values(s.leftOut()))), ",")
 	if s.Model == "gin" && s.Aggregation == "" && !s.LearnEpsilon && d != nil && len(d.Graphs) > 0 && len(d.Graphs[0].EdgeLabels)+len(d.Graphs[0].Tokens) > 0 {
 		s.Model = "gine"
 	}
@@ -113,10 +120,13 @@ func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
 		return s, fmt.Errorf("the model is %s, but must be %s", s.Model, modelNames)
 	}
 	if !s.isKernel() {
-		f.defaults.Epochs, f.defaults.ChooseBy = cmp.Or(f.defaults.Epochs, 300), task.Loss
+		f.defaults.Epochs, f.defaults.ChooseBy = cmp.Or(f.defaults.Epochs, 300), cmp.Or(f.defaults.ChooseBy, task.Loss)
 	}
 	if d != nil {
-		f.suit(s.Model, d)
+		f.suit(s, d)
+	}
+	if !s.has("normalising") {
+		f.defaults.Lambda = 0
 	}
 	if s.Counting {
 		f.defaults.Probabilistic = false
@@ -130,7 +140,7 @@ func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); value.IsZero() {
 			value.Set(reflect.ValueOf(f.defaults).FieldByIndex(field.Index))
 		} else if !s.reads(name) {
-			faults = append(faults, fmt.Errorf("the model %s has no setting %s", s.Model, name))
+			faults = append(faults, fmt.Errorf("the model %s has no setting %s under the preset %s", s.Model, name, s.Preset))
 		}
 	}
 	if s.Lambda == 0 && d != nil && s.HiddenGraphs != 0 {
@@ -170,7 +180,13 @@ func (s Settings) check() error {
 		among("the aggregation", s.Aggregation, "sum", "mean", "max")
 	}
 	need(!s.Counting || !s.Probabilistic, "counting", "set", "left out with probabilistic")
-	need(s.Preset == "paper", "the preset", s.Preset, "paper")
+	among("the preset", s.Preset, "paper", "auto")
+	need(s.Preset != "auto" || s.isGeometric(), "the preset", s.Preset, "paper for "+s.Model)
+	for _, part := range s.leftOut() {
+		among("a part to go without", part, autoParts...)
+	}
+	need(!s.has("normalising") || s.Lambda < 1, "lambda", s.Lambda, "below 1 under the preset auto")
+	need(!s.has("batchnorm") || s.Batch != 1, "the batch size", s.Batch, "at least 2 under the preset auto")
 	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")
 	need(s.C >= 0 && s.C <= 1e9, "C", s.C, "positive and at most 1e9")

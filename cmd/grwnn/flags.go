@@ -55,7 +55,8 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f := cmd.Flags()
 	f.SortFlags = false
 	f.StringVar(&s.Model, "model", "", "grwnn (the default), grwnn-fixed, rwnn1, rwnn2…, gin, graphsage, dgcnn, diffpool, ecc, gcn, gine, pna; or an SVM on the kernel sp, gr, wl or rw")
-	f.StringVar(&s.Preset, "preset", "paper", "the defaults: paper")
+	f.StringVar(&s.Preset, "preset", "", "paper, or auto, which needs no λ and always converges (default: auto on your own graphs, unless --lambda is given; paper on the paper's datasets and in its exhibits)")
+	f.StringVar(&s.Without, "without", "", "the `parts` of the preset auto to leave out, separated by commas: normalising, batchnorm, standardising, degrees, annealing")
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one)")
 	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64, and 16 for an RWNN)")
 	f.Var((*count)(&s.HiddenVertices), "hidden-vertices", "vertices of each hidden graph (default 5)")

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,10 +11,14 @@ import (
 )
 
 func labCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "lab [-- JUPYTERLAB-OPTIONS]", Short: "Set up what is missing and open the notebooks in JupyterLab"}
+	cmd := &cobra.Command{
+		Use: "lab [-- JUPYTERLAB-OPTIONS]", Short: "Set up what is missing and open the notebooks in JupyterLab",
+		Long: "Set up what is missing and open the notebooks in JupyterLab. Outside a clone they are first copied into\n" +
+			"the folder notebooks. A file that is there already is never replaced.",
+	}
 	port := cmd.Flags().Uint16("port", 8888, "the port on loopback; the next free one is taken if it is busy")
 	noBrowser := cmd.Flags().Bool("no-browser", false, "print the address and open no browser")
-	dir := cmd.Flags().String("dir", "", "serve the notebooks in this `folder`, such as a students' copy")
+	dir := cmd.Flags().String("dir", "", "serve the notebooks in this `folder`, such as a students' copy; if it has none, it gets the project's")
 	cmd.RunE = func(_ *cobra.Command, options []string) error {
 		if len(options) > 0 && cmd.ArgsLenAtDash() != 0 {
 			return errors.New("lab takes no arguments; JupyterLab's own options go after --")
@@ -23,7 +27,13 @@ func labCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		j.Notebooks = cmp.Or(*dir, j.Notebooks)
+		differing, err := j.Place(*dir)
+		if err != nil {
+			return err
+		}
+		if cmd.PrintErrln("The notebooks are in", j.Notebooks); len(differing) > 0 {
+			notice(cmd, "these differ from this release's and are kept; move one away to get it anew: "+strings.Join(differing, ", "))
+		}
 		options = append(options, fmt.Sprint("--ServerApp.port=", *port))
 		if *noBrowser {
 			options = append(options, "--no-browser")

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/internal/jupyter"
 )
 
 func main() {
@@ -40,10 +42,10 @@ Environment:
   GRWNN_DATA      a folder with tu/NAME.zip, splits/NAME_splits.json and ogb/hiv.zip, used before any download
   GRWNN_CACHE     where plugins, Jupyter, downloads and records are kept
   GOMLX_BACKEND   xla:cuda, xla:cpu, go, or any other GoMLX configuration`,
-		SilenceErrors: true, SilenceUsage: true,
+		Version: jupyter.Version(), SilenceErrors: true, SilenceUsage: true,
 	}
 	cobra.EnableCommandSorting = false
-	root.AddCommand(labCommand(), reproduceCommand(), infoCommand(), kernelCommand(), trainCommand(), cvCommand(),
+	root.AddCommand(labCommand(), reproduceCommand(args), runsCommand(), infoCommand(), kernelCommand(), trainCommand(), cvCommand(),
 		predictCommand(), embedCommand(), benchCommand(args), exportCommand(), setupCommand(), doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)

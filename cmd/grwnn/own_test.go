@@ -51,7 +51,8 @@ func TestFromOwnTablesToPredictions(t *testing.T) {
 	}
 	Must(os.Stat("out/figure1b-edges.png"))(t)
 
-	succeed(t, "train edges.csv --target state --out m.grwnn"+small)
+	succeed(t, "train edges.csv --target state --out m.grwnn --preset paper"+small)
+	succeed(t, "train edges.csv --target state --out auto.grwnn"+small)
 	save(t, "new_edges.csv", "graph,source,target,weight\np,1,2,1\nheavy,1,2,1000\nq,1,2,1\nodd,1,2,1\n")
 	save(t, "new_nodes.csv", "Role,age,node,graph\ny,1,1,p\nx,1,2,p\nx,1,1,heavy\nx,1,2,heavy\nx,1,1,q\nx,1,2,q\nz,1,1,odd\nx,1,2,odd\n")
 	stdout, _ := succeed(t, "predict m.grwnn new_edges.csv")
@@ -62,6 +63,10 @@ func TestFromOwnTablesToPredictions(t *testing.T) {
 		if got, has := cells[key]; got != want || !has || !strings.HasPrefix(cells["heavy safe_lambda"], "0.000") {
 			t.Errorf("%s is not %q in\n%s", key, want, stdout)
 		}
+	}
+	stdout, _ = succeed(t, "predict auto.grwnn new_edges.csv")
+	if cells, _ = rows(t, stdout); cells["heavy outcome"] != "converged" || cells["p prediction"] != "<b>, tense" || cells["q prediction"] != "'=calm" {
+		t.Error(stdout)
 	}
 	save(t, "new_nodes.csv", "age,node,graph\n1,1,p\n1,2,p\n")
 	save(t, "new_edges.csv", "graph,source,target\np,1,2\n")

@@ -19,6 +19,7 @@ import (
 // tables have several datasets each. Figure 1a is one.
 var tables = map[string]func(context.Context, experiment.Plan) (*plots.Exhibit, error){
 	"figure1a": experiment.Figure1a, "table1": experiment.Table1, "table2": experiment.Table2, "table3": experiment.Table3, "table4": experiment.Table4, "table5": experiment.Table5,
+	"beyond": experiment.Beyond, "ablation": experiment.Ablation,
 }
 
 var figures = map[string]func(context.Context, *experiment.Subject, experiment.Plan) (*plots.Exhibit, error){
@@ -28,74 +29,115 @@ var figures = map[string]func(context.Context, *experiment.Subject, experiment.P
 
 const paperDataset = "ENZYMES"
 
-func reproduceCommand() *cobra.Command {
-	all := append(slices.Sorted(maps.Keys(figures)), slices.Sorted(maps.Keys(tables))...)
-	cmd := &cobra.Command{
-		Use: "reproduce [" + strings.Join(all, " ") + "]", Short: "Write the paper's figures and tables", ValidArgs: all,
-		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
-With no argument it writes Figures 1b and 2. With --datasets those two run on your own graphs, as a way
-to choose λ and the hidden graphs' sizes.
+// reproduction is the exhibits that a command line names, with its plan for them.
+type reproduction struct {
+	cmd             *cobra.Command
+	figures, tables []string
+	plan            experiment.Plan
+	out             string
+	read            *reader
+}
 
-Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
-train what the built-in and local records lack, which for table1 takes many hours. With --recorded
-a table shows what there is. Where ENZYMES is not to be had, its recorded figures are written, and
-the training runs on MUTAG.`,
-	}
-	r := reproduction{cmd: cmd}
-	cmd.Flags().StringVar(&r.out, "out", "out", "the `folder` to write to")
-	cmd.Flags().BoolVar(&r.plan.RecordedOnly, "recorded", false, "only draw from records, by default those of level standard")
+var exhibitNames = slices.Concat(slices.Sorted(maps.Keys(figures)), slices.Sorted(maps.Keys(tables)))
+
+func exhibitFlags(cmd *cobra.Command) *reproduction {
+	r := &reproduction{cmd: cmd}
+	cmd.ValidArgs = exhibitNames
 	cmd.Flags().StringSliceVar(&r.plan.Datasets, "datasets", nil, "the `sources` of an exhibit, separated by commas (default: the paper's)")
 	cmd.Flags().StringSliceVar(&r.plan.Models, "models", nil, "the `models` of figure1a, table1 or table5, separated by commas (default: the paper's)")
 	planFlags(cmd, &r.plan, experiment.Quick)
 	r.read = readerFlags(cmd)
+	return r
+}
+
+// choose takes the command's arguments.
+func (r *reproduction) choose(names []string) error {
+	if len(names) == 0 {
+		names = exhibitNames[:len(figures)]
+	}
+	for _, name := range names {
+		switch {
+		case figures[name] != nil:
+			r.figures = append(r.figures, name)
+		case tables[name] != nil:
+			r.tables = append(r.tables, name)
+		default:
+			return fmt.Errorf("there is no exhibit %q: choose from %s", name, strings.Join(exhibitNames, ", "))
+		}
+	}
+	if len(r.tables) == 0 && len(r.plan.Models) > 0 {
+		return errors.New("--models is for figure1a and the tables")
+	}
+	if r.plan.ReadOptions = r.read.options; len(r.plan.Datasets) == 0 && !reflect.ValueOf(r.read.options).IsZero() {
+		return errors.New("the flags that say how to read a file need --datasets")
+	}
+	if r.plan.RecordedOnly && !r.cmd.Flags().Changed("level") {
+		r.plan.Level = experiment.Standard
+	}
+	r.plan.Progress = progress(r.cmd)
+	return nil
+}
+
+func reproduceCommand(args []string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "reproduce [EXHIBIT…] [-- SBATCH-OPTIONS]", Short: "Write the paper's figures and tables",
+		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
+The exhibits are figure1a, figure1b, figure2 and table1 to table5. Two more, beyond and ablation,
+measure the preset auto. With no argument it writes Figures 1b and 2. With --datasets those two run on
+your own graphs, as a way to choose λ and the hidden graphs' sizes.
+
+Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
+train what the built-in and local records lack, which for table1 takes many hours. With --recorded
+a table shows what there is. Where ENZYMES is not to be had, its recorded figures are written, and
+the training runs on MUTAG.
+
+With --slurm the missing runs are submitted as job arrays, and once none is missing the files are written.`,
+		Example: `  grwnn reproduce table1 --recorded
+  grwnn reproduce table1 --level paper --models grwnn --slurm -- --partition=short --time=4:00:00`,
+	}
+	out := cmd.Flags().String("out", "out", "the `folder` to write to")
+	recorded := cmd.Flags().Bool("recorded", false, "only draw from records, by default those of level standard")
+	spread := spreadFlags(cmd, args)
+	r := exhibitFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, names []string) error {
-		for _, name := range names {
-			if !slices.Contains(all, name) {
-				return fmt.Errorf("there is no exhibit %q: choose from %s", name, strings.Join(all, ", "))
-			}
+		r.out, r.plan.RecordedOnly = *out, *recorded
+		names, err := spread.take(names)
+		if err != nil {
+			return err
 		}
-		if len(names) == 0 {
-			names = all[:len(figures)]
+		if err := r.choose(names); err != nil {
+			return err
 		}
-		r.names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return figures[name] == nil })
-		if len(r.names) == len(names) && len(r.plan.Models) > 0 {
-			return errors.New("--models is for figure1a and the tables")
+		if spread.shard.Count > 0 {
+			return r.work(spread.shard)
 		}
-		if r.plan.ReadOptions = r.read.options; len(r.plan.Datasets) == 0 && !reflect.ValueOf(r.read.options).IsZero() {
-			return errors.New("the flags that say how to read a file need --datasets")
-		}
-		if r.plan.RecordedOnly && !cmd.Flags().Changed("level") {
-			r.plan.Level = experiment.Standard
-		}
-		r.plan.Progress = progress(cmd)
 		if err := checkOutputFolder(r.out); err != nil {
 			return err
 		}
-		for _, name := range names {
-			if table := tables[name]; table != nil {
-				exhibit, err := table(cmd.Context(), r.plan)
-				if err := r.save(name, exhibit, err); err != nil {
-					return err
-				}
+		if spread.slurm {
+			if finished, err := r.submit(spread.request); !finished {
+				return err
 			}
 		}
-		if len(r.names) == 0 {
-			return nil
-		}
-		if len(r.plan.Datasets) > 0 {
-			return r.runOn(r.plan.Datasets)
-		}
-		return r.run()
+		return r.writeAll()
 	}
 	return cmd
 }
 
-type reproduction struct {
-	cmd   *cobra.Command
-	names []string // of the figures
-	plan  experiment.Plan
-	out   string
-	read  *reader
+func (r reproduction) writeAll() error {
+	for _, name := range r.tables {
+		exhibit, err := tables[name](r.cmd.Context(), r.plan)
+		if err := r.save(name, exhibit, err); err != nil {
+			return err
+		}
+	}
+	if len(r.figures) == 0 {
+		return nil
+	}
+	if len(r.plan.Datasets) > 0 {
+		return r.runOn(r.plan.Datasets)
+	}
+	return r.run()
 }
 
 func (r reproduction) runOn(sources []string) error {
@@ -142,7 +184,7 @@ func (r reproduction) run() error {
 }
 
 func (r reproduction) write(subject *experiment.Subject, plan experiment.Plan, suffix string) error {
-	for _, name := range r.names {
+	for _, name := range r.figures {
 		if show := r.plan.Progress; plan.Progress != nil {
 			plan.Progress = func(line string, done float64) { show(name+" on "+line, done) }
 		}

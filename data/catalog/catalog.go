@@ -65,9 +65,6 @@ const code2Graphs = 452_741
 // Entries lists the ten TU datasets in the order of the paper's tables.
 func Entries() []Entry { return slices.Clone(entries) }
 
-// OGB lists the two datasets of the Open Graph Benchmark.
-func OGB() []Entry { return slices.Clone(ogbEntries) }
-
 func (e Entry) isOGB() bool { return strings.HasPrefix(e.Name, "ogbg-") }
 
 // places returns where the graphs may lie in the data folder, and the hosts of the first.

@@ -27,13 +27,12 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 			return nil, fmt.Errorf("fold %d of %s has no test graphs to score", fold, subject.id.Name)
 		}
 	}
-	runs := repeated(plan.Settings, folds, 1)
+	var records []Record
 	if plan.Level == Paper && !isKernel(plan.Settings.Model) {
-		if runs, err = selectRuns(ctx, subject, plan, folds); err != nil {
-			return nil, err
-		}
+		records, err = search(ctx, subject, plan, folds)
+	} else {
+		records, err = plan.Do(ctx, subject, repeated(plan.Settings, folds, 1))
 	}
-	records, err := plan.Do(ctx, subject, runs)
 	if err != nil {
 		return nil, err
 	}
@@ -46,27 +45,26 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 	return score, nil
 }
 
-// selectRuns runs the grid, and returns each fold's three final trainings.
-func selectRuns(ctx context.Context, subject *Subject, plan Plan, folds int) (finals []Run, err error) {
+// search runs the grid, and returns the records of each fold's three final trainings.
+func search(ctx context.Context, subject *Subject, plan Plan, folds int) ([]Record, error) {
+	const repeats = 3
 	candidates := grid(plan.Settings, subject.featureless)
-	var runs []Run
+	var trials []Run
 	for fold := range folds {
 		for _, settings := range candidates {
-			runs = append(runs, Run{fold, settings})
+			trials = append(trials, Run{fold, settings})
 		}
 	}
-	records, err := plan.Do(ctx, subject, runs)
-	if err != nil {
-		return nil, err
-	}
-	for tried := range slices.Chunk(records, len(candidates)) {
-		run := bestOnValidation(tried).Run
-		for range 3 {
-			run.Settings.Seed++
-			finals = append(finals, run)
+	return plan.inStages(ctx, subject, trials, repeats*folds, func(records []Record) (finals []Run) {
+		for tried := range slices.Chunk(records, len(candidates)) {
+			run := bestOnValidation(tried).Run
+			for range repeats {
+				run.Settings.Seed++
+				finals = append(finals, run)
+			}
 		}
-	}
-	return finals, nil
+		return finals
+	})
 }
 
 // bestOnValidation takes the best validation score, and of those the lowest loss.

@@ -71,10 +71,10 @@ type ogbCell struct {
 // validation graphs, unless the plan has one. On ogbg-molhiv, Standard's short trials cannot tell the
 // three apart, so it shows them and keeps the default. With RecordedOnly, a cell shows its fullest level.
 func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	if _, err := plan.resolve(0); err != nil {
+	plan, err := plan.asPublished(0)
+	if err != nil {
 		return nil, err
 	}
-	plan.Level = cmp.Or(plan.Level, Quick)
 	rows, sources := plan.models(byLevel(plan.Level, []string{"grwnn"}, figure1aModels, figure1aModels)), plan.ogbSources()
 	var cells []ogbCell
 	var records []Record
@@ -120,7 +120,7 @@ func (c *ogbCell) run(ctx context.Context, subject *Subject, plan Plan) (err err
 	if s.Model, s.FLAG, s.ChooseBy = model, s.FLAG || flag, cmp.Or(s.ChooseBy, c.metric); model == "gin" {
 		s.Model = "gine"
 	}
-	full, err := subject.resolve(Run{Settings: grwnn.Settings{Model: s.Model}})
+	full, err := subject.resolve(Run{Settings: grwnn.Settings{Model: s.Model, Preset: s.Preset}})
 	if err != nil {
 		return err
 	}
@@ -129,21 +129,22 @@ func (c *ogbCell) run(ctx context.Context, subject *Subject, plan Plan) (err err
 		return fmt.Errorf("the model %s is a kernel, and this figure is of networks", model)
 	}
 	s.Epochs, s.Width, s.Batch = cmp.Or(s.Epochs, b.epochs), cmp.Or(s.Width, b.width), cmp.Or(s.Batch, b.batch)
-	if model == "grwnn" && s.Lambda == 0 && b.searchEpochs >= 0 {
-		var trials []Run
-		for _, inverse := range []float64{5, 10, 20} {
-			trial := s
-			trial.Lambda, trial.Epochs = 1/inverse, min(s.Epochs, cmp.Or(b.searchEpochs, s.Epochs))
-			trials = append(trials, Run{0, trial})
-		}
-		if c.search, err = plan.Do(ctx, subject, trials); err != nil {
-			return err
-		}
-		if c.chose = c.level == Paper || subject.id.Name != molhiv; c.chose {
-			s.Lambda = bestOnValidation(c.search).Settings.Lambda
-		}
+	if model != "grwnn" || s.Preset == "auto" || s.Lambda != 0 || b.searchEpochs < 0 {
+		c.records, err = plan.Do(ctx, subject, repeated(s, 1, b.seeds))
+		return err
 	}
-	c.records, err = plan.Do(ctx, subject, repeated(s, 1, b.seeds))
+	var trials []Run
+	for _, inverse := range []float64{5, 10, 20} {
+		trial := s
+		trial.Lambda, trial.Epochs = 1/inverse, min(s.Epochs, cmp.Or(b.searchEpochs, s.Epochs))
+		trials = append(trials, Run{0, trial})
+	}
+	c.records, err = plan.inStages(ctx, subject, trials, b.seeds, func(tried []Record) []Run {
+		if c.search, c.chose = tried, c.level == Paper || subject.id.Name != molhiv; c.chose {
+			s.Lambda = bestOnValidation(tried).Settings.Lambda
+		}
+		return repeated(s, 1, b.seeds)
+	})
 	return err
 }
 

@@ -21,9 +21,9 @@ func divergedShare(e grwnn.Epoch) float64      { return e.Forward.Diverged }
 // and of the backward loop, and the accuracies. Level Quick stops after 25 epochs.
 //
 // On ENZYMES and MUTAG the values of λ are the paper's. On other graphs they stand in the same ratios
-// to the subject's own λ as those do to that of ENZYMES.
+// to the subject's own λ as those do to that of ENZYMES. Under the preset auto they are from 0.2 to 0.95.
 func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(25)
+	plan, err := plan.asPublished(25)
 	if err != nil {
 		return nil, err
 	}
@@ -54,6 +54,9 @@ func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit,
 }
 
 func figure1bLambdas(subject *Subject, settings grwnn.Settings) (lambdas []float64, err error) {
+	if settings.Preset == "auto" {
+		return []float64{0.95, 0.9, 0.8, 0.6, 0.4, 0.2}, nil
+	}
 	scale := 1.0
 	if name := subject.id.Name; settings.Lambda != 0 || name != "ENZYMES" && name != "MUTAG" {
 		own, err := subject.resolve(Run{Settings: settings})

@@ -30,7 +30,7 @@ type sweepPanel struct {
 // Level Quick has three points, two folds and 40 epochs. Standard has seven points, with ten folds
 // on the left and three on the right. Paper has twenty points, ten folds and three seeds.
 func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(40)
+	plan, err := plan.asPublished(40)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,9 @@ func figure2Panels(subject *Subject, plan Plan) []*sweepPanel {
 			settings: func(size int) grwnn.Settings {
 				s := plan.Settings
 				s.HiddenGraphs, s.HiddenVertices = cmp.Or(s.HiddenGraphs, 20), size
-				s.Lambda = cmp.Or(s.Lambda, 1/(cmp.Or(subject.maxDegree, 1)*float64(size-1)))
+				if s.Preset != "auto" {
+					s.Lambda = cmp.Or(s.Lambda, 1/(cmp.Or(subject.maxDegree, 1)*float64(size-1)))
+				}
 				return s
 			}},
 	}

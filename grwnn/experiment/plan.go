@@ -27,7 +27,7 @@ const (
 type Plan struct {
 	Level Level
 	// Settings are those of every run, apart from what the experiment varies.
-	// Zero Epochs means the level's.
+	// Zero Epochs means the level's. In the paper's exhibits an empty Preset means "paper".
 	Settings grwnn.Settings
 	// Folds limits the runs to the first so many folds. Zero means the level's.
 	Folds int
@@ -60,6 +60,12 @@ func (p Plan) part(at, cells int, name string) Plan {
 		}
 	}
 	return p
+}
+
+// asPublished is resolve for an exhibit of the paper, whose preset is the paper's on any dataset.
+func (p Plan) asPublished(quickEpochs int) (Plan, error) {
+	p.Settings.Preset = cmp.Or(p.Settings.Preset, "paper")
+	return p.resolve(quickEpochs)
 }
 
 // resolve checks the plan, and shortens the training of level Quick.

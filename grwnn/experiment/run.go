@@ -161,7 +161,7 @@ func (s *Subject) key(run Run, timedOn string) (string, error) {
 	maps.DeleteFunc(objects[0], func(name string, value json.RawMessage) bool { return string(value) == string(objects[1][name]) })
 	identity := map[string]any{
 		"dataset": s.id.Digest, "folds": s.id.FoldsDigest, "fold": run.Fold,
-		"model": run.Settings.Model, "revision": revision.Of(run.Settings.Model), "settings": objects[0],
+		"model": run.Settings.Model, "revision": revision.Of(run.Settings.Model, run.Settings.Preset), "settings": objects[0],
 	}
 	if timedOn != "" {
 		identity["timed on"] = timedOn

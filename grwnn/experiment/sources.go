@@ -44,11 +44,13 @@ func (s *source) use(ctx context.Context, r Runner, work func(*Subject) error) (
 		}
 		s.name = s.subject.id.Name
 	}
+	relist := r.bookmark()
 	if err = work(s.subject); errors.Is(err, ErrNotRecorded) && !r.RecordedOnly && !s.absent && s.subject.Dataset == nil {
 		var loaded *Subject
 		loaded, err = Load(ctx, s.name, s.options)
 		if s.absent = errors.Is(err, catalog.ErrUnavailable); err == nil {
 			s.subject = loaded
+			relist()
 			err = work(loaded)
 		}
 	}

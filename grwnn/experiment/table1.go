@@ -52,10 +52,10 @@ type cell struct {
 // datasets, and for DiffPool and ECC beyond MUTAG. On NCI1, networks other than GRWNN get three folds.
 // With RecordedOnly, each cell shows the fullest protocol that is recorded for all its folds.
 func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	if _, err := plan.resolve(0); err != nil {
+	plan, err := plan.asPublished(0)
+	if err != nil {
 		return nil, err
 	}
-	plan.Level = cmp.Or(plan.Level, Quick)
 	models, sources := plan.models(table1Models), plan.sources()
 	var columns [][]cell
 	var records []Record
@@ -63,7 +63,6 @@ func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	for i, s := range sources {
 		column := make([]cell, len(models))
 		for j, model := range models {
-			var err error
 			if column[j], err = measureCell(ctx, s, model, plan.part(i*len(models)+j, len(sources)*len(models), title(model))); err != nil {
 				return nil, err
 			}

@@ -21,7 +21,7 @@ const shippedMachine = "xla:cpu (Intel(R) Xeon(R) Processor @ 2.00GHz amd64, 2 c
 // backend and hardware. With RecordedOnly the table shows the built-in ones. An epoch's time is the
 // median of 3, or of 21 at level Paper.
 func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
+	plan, err := plan.asPublished(0)
 	if err != nil {
 		return nil, err
 	}

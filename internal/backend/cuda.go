@@ -38,6 +38,22 @@ func nvidiaCard(ctx context.Context) (c card, found bool) {
 
 const oldestDriver = 525
 
+// anyCard has the plugin that every driver runs.
+var anyCard = card{driver: oldestDriver}
+
+// Fetch installs what Open would need on a machine that shares the cache and has no network.
+func Fetch(ctx context.Context, gpu bool, progress io.Writer) error {
+	if config := os.Getenv(backends.ConfigEnvVar); gpu || config == CUDA {
+		if _, err := anyCard.locatePlugin(ctx, progress); err != nil {
+			return err
+		}
+	} else if config != "" && config != CPU && config != "xla" {
+		return nil
+	}
+	_, err := CPUPlugin.Ensure(ctx, progress)
+	return err
+}
+
 // cuda is the newest major version of CUDA that the driver runs.
 func (c card) cuda() int {
 	if c.driver >= 580 {
@@ -85,7 +101,11 @@ func (c card) locatePlugin(ctx context.Context, progress io.Writer) (string, err
 	if own != "" {
 		return own, nil
 	}
-	dir, err := c.plugin().Ensure(ctx, progress)
+	wanted := c.plugin()
+	if _, fetched := anyCard.plugin().Find(); fetched {
+		wanted = anyCard.plugin()
+	}
+	dir, err := wanted.Ensure(ctx, progress)
 	if err != nil {
 		return "", err
 	}

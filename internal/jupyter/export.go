@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,10 +25,7 @@ func Export(ctx context.Context, dir string, students bool, progress io.Writer) 
 	if err != nil {
 		return err
 	}
-	names, err := fs.Glob(os.DirFS(filepath.Join(source, "notebooks")), "*.ipynb")
-	if err != nil {
-		return err
-	}
+	names := notebooksIn(filepath.Join(source, "notebooks"))
 	for i, name := range names {
 		names[i] = filepath.Join(source, "notebooks", name)
 		if students {

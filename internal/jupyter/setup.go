@@ -9,19 +9,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
-)
-
-const (
-	module = "github.com/grwnn/grwnn"
-	// sourceVariable tells a notebook's first cell where the module's source is.
-	sourceVariable = "GRWNN_SOURCE"
 )
 
 // The tools, in the order in which they are set up.
@@ -63,25 +55,6 @@ func installKernel(ctx context.Context, dir string) error {
 	}
 	specDir := filepath.Join(dir, "kernels", "gonb")
 	return errors.Join(os.MkdirAll(specDir, 0o755), os.WriteFile(filepath.Join(specDir, "kernel.json"), spec, 0o644))
-}
-
-// Source returns the folder of the module's source, which cells are compiled against: the one that
-// $GRWNN_SOURCE names, the clone around the working folder, or the one that this was built from.
-func Source(ctx context.Context) (string, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return "", fmt.Errorf("notebook cells are compiled by Go: %w", err)
-	}
-	_, thisFile, _, _ := runtime.Caller(0)
-	for _, near := range []string{os.Getenv(sourceVariable), ".", filepath.Dir(thisFile)} {
-		if near == "" {
-			continue
-		}
-		output, err := exec.CommandContext(ctx, "go", "-C", near, "list", "-m", "-f", "{{.Dir}}", module).Output()
-		if dir := strings.TrimSpace(string(output)); err == nil && dir != "" {
-			return dir, nil
-		}
-	}
-	return "", errors.New("the project's source was not found: run this in a clone, or set " + sourceVariable + " to one")
 }
 
 // Jupyter is a finished set-up.

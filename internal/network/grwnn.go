@@ -26,6 +26,11 @@ type GRWNN struct {
 	// Fixed leaves the hidden graphs as they were drawn.
 	Fixed         bool
 	Probabilistic bool
+	// Normalised divides each edge of both graphs by the roots of its ends' degrees. The features then
+	// have one more column than Features counts: the last holds the [Scale] of each vertex.
+	Normalised bool
+	// BatchNorm standardises log(1 + k − n·c) over the batch, where the paper has LayerNorm of k.
+	BatchNorm bool
 	// Solver's OneNorm is ignored: training uses one norm, and scoring judges each pair.
 	Solver fixedpoint.Settings
 }
@@ -36,27 +41,34 @@ func (m GRWNN) Params() []train.Param {
 	if m.MLP {
 		transform = append(transform, train.Linear("transform2", m.Width, m.Width)...)
 	}
+	norm := layer.NormParams("norm", m.HiddenGraphs)
+	if !m.BatchNorm {
+		norm = slices.DeleteFunc(norm, func(p train.Param) bool { return p.Measured })
+	}
 	return slices.Concat(transform, []train.Param{
 		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
 		{Name: "hidden.features", Dims: []int{m.HiddenGraphs * m.MaxVertices, m.Width}, Spread: 1},
 		{Name: "shift", Dims: []int{1, 1}},
-		{Name: "norm.gain", Dims: []int{1, m.HiddenGraphs}, Centre: 1},
-		{Name: "norm.bias", Dims: []int{1, m.HiddenGraphs}},
-	}, train.Linear("head", m.HiddenGraphs, headWidth), train.Linear("output", headWidth, m.Classes))
+	}, norm, train.Linear("head", m.HiddenGraphs, headWidth), train.Linear("output", headWidth, m.Classes))
 }
 
-// RowValues lets a batch be split, unless the backward loop is asked for. That is there to count
-// iterations as the paper does, under one norm over the whole batch.
+// RowValues lets a batch be split, unless BatchNorm needs it whole, or the backward loop is asked for.
+// That is there to count iterations as the paper does, under one norm over the whole batch.
 func (m GRWNN) RowValues() int {
-	if m.Solver.BackwardSolve {
+	if m.BatchNorm || m.Solver.BackwardSolve {
 		return 0
 	}
 	return m.HiddenGraphs * m.MaxVertices
 }
 
-// Forward computes the kernel values of a batch, and classifies by their LayerNorm.
+// Forward computes the kernel values of a batch, and classifies by their norm.
 func (m GRWNN) Forward(in train.Input) train.Output {
 	solve := m.solve(in)
+	if m.BatchNorm {
+		out := train.Output{Embedding: solve.Value(), Solve: solve}
+		out.Logits = m.classify(in, layer.Standardise(in, &out, "norm", Log1p(solve.Rest), in.Graphs.Present))
+		return out
+	}
 	values, centred := m.values(in, solve)
 	return train.Output{Logits: m.classify(in, Div(centred, deviation(centred))), Embedding: values, Solve: solve}
 }
@@ -69,6 +81,9 @@ func (m GRWNN) layer(in train.Input) kernel.Layer {
 	walks := kernel.Layer{
 		Graphs: in.Graphs, Hidden: m.Adjacency(edges), Lambda: in.Lambda,
 		Similarity: m.similarity(in.Weights, in.Graphs.Features, features), Solver: m.Solver,
+	}
+	if m.Normalised {
+		walks.Hidden = normalise(walks.Hidden)
 	}
 	if walks.Solver.OneNorm = in.Training; m.MinVertices < m.MaxVertices {
 		walks.Start = InsertAxes(m.hiddenMask(edges), 0)
@@ -100,6 +115,10 @@ func deviation(centred *Node) *Node {
 // similarity returns [n, N, c]. With one-hot features it computes a row for each label, and looks the
 // vertices up, in the order in which the kernel stores small hidden graphs.
 func (m GRWNN) similarity(w map[string]*Node, x, q *Node) *Node {
+	if m.Normalised { // a walk meets the similarity at both ends of each edge, so it can carry the scales
+		features, scales := splitScales(x)
+		return Mul(m.transformed(w, features, q), InsertAxes(scales, -1))
+	}
 	if !m.OneHot {
 		return m.transformed(w, x, q)
 	}

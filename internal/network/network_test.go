@@ -33,30 +33,36 @@ func (w weights) linear(name string, x mat.Matrix, relu bool) *mat.Dense {
 	return &y
 }
 
-// byDefinition computes one graph's logits as the paper writes the model down.
-func byDefinition(t *testing.T, m GRWNN, w weights, g *data.Graph) []float64 {
+// hiddenGraph returns the k-th hidden graph, and the similarity of its vertices to g's.
+func hiddenGraph(t *testing.T, m GRWNN, w weights, g *data.Graph, k int) (*data.Graph, *mat.Dense) {
 	sigmoid := func(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 	edge := map[string]func(float64) float64{
 		"relu-tanh": func(x float64) float64 { return max(0, math.Tanh(x)) }, "relu": func(x float64) float64 { return max(0, x) }, "sigmoid": sigmoid,
 	}[m.Edges]
-	x := w.linear("transform", g.Attributes, m.MLP)
+	x, c := w.linear("transform", g.Attributes, m.MLP), m.Sizes()[k]
 	if m.MLP {
 		x = w.linear("transform2", x, false)
 	}
-	var values, firsts []float64
-	for k, c := range m.Sizes() {
-		var edges []data.Edge
-		for i := range c {
-			for j := i + 1; j < c; j++ {
-				if weight := edge(w["hidden.edges"].At(k, i*m.MaxVertices+j)); weight > 0 {
-					edges = append(edges, data.Edge{From: i, To: j, Weight: weight})
-				}
+	var edges []data.Edge
+	for i := range c {
+		for j := i + 1; j < c; j++ {
+			if weight := edge(w["hidden.edges"].At(k, i*m.MaxVertices+j)); weight > 0 {
+				edges = append(edges, data.Edge{From: i, To: j, Weight: weight})
 			}
 		}
-		var s mat.Dense
-		s.Mul(x, w["hidden.features"].Slice(k*m.MaxVertices, k*m.MaxVertices+c, 0, m.Width).T())
-		s.Apply(func(_, _ int, v float64) float64 { return sigmoid(v + w["shift"].At(0, 0)) }, &s)
-		values = append(values, Must(kernel.Exact(g, Must(data.NewGraph(c, edges))(t), kernel.Options{Lambda: lambda, Similarity: &s, Probabilistic: m.Probabilistic}))(t).Value)
+	}
+	var s mat.Dense
+	s.Mul(x, w["hidden.features"].Slice(k*m.MaxVertices, k*m.MaxVertices+c, 0, m.Width).T())
+	s.Apply(func(_, _ int, v float64) float64 { return sigmoid(v + w["shift"].At(0, 0)) }, &s)
+	return Must(data.NewGraph(c, edges))(t), &s
+}
+
+// byDefinition computes one graph's logits as the paper writes the model down.
+func byDefinition(t *testing.T, m GRWNN, w weights, g *data.Graph) []float64 {
+	var values, firsts []float64
+	for k, c := range m.Sizes() {
+		h, s := hiddenGraph(t, m, w, g, k)
+		values = append(values, Must(kernel.Exact(g, h, kernel.Options{Lambda: lambda, Similarity: s, Probabilistic: m.Probabilistic}))(t).Value)
 		firsts = append(firsts, 1/float64(g.Order()*c))
 	}
 	epsilon := 1e-5

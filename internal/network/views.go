@@ -4,6 +4,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -14,6 +15,10 @@ type Hidden struct{ GRWNN }
 
 // Outputs builds the view.
 func (m Hidden) Outputs(in train.Input) []*Node {
+	if m.Normalised { // show both as they are before it
+		in.Graphs.Features, _ = splitScales(in.Graphs.Features)
+		m.Normalised = false
+	}
 	walks := m.layer(in)
 	return []*Node{walks.Hidden, walks.Similarity}
 }
@@ -22,8 +27,9 @@ func (m Hidden) Outputs(in train.Input) []*Node {
 // the top logit less the mean of the others, or a regression's output. The outputs are the class [G], the margin [G], its
 // part that belongs to no vertex [G], each row's part [n], and the outcomes [G, N].
 //
-// A kernel value is a sum over the vertices at which walks stop. With LayerNorm's divisor and the
-// ReLU's open gates held as they are for this graph, the margin is affine in the kernel values.
+// A kernel value is a sum over the vertices at which walks stop. With the ReLU's open gates and
+// LayerNorm's divisor, or the ratio of log(1 + x) to x, held as they are for this graph, the margin
+// is affine in the kernel values.
 // So a vertex's part is the derivative by a weight on the walks that stop at it.
 type Contributions struct{ GRWNN }
 
@@ -34,8 +40,7 @@ func (m Contributions) Outputs(in train.Input) []*Node {
 		walks.Stop = Mul(weight, walks.Start)
 	}
 	solve := walks.Build()
-	_, centred := m.values(in, solve)
-	normalised := Div(centred, StopGradient(deviation(centred)))
+	normalised, origin := m.affine(in, solve)
 	logits := m.classify(in, normalised)
 
 	class := ArgMax(logits, 1, dtypes.Int32)
@@ -45,6 +50,17 @@ func (m Contributions) Outputs(in train.Input) []*Node {
 	}
 	margin := ReduceSum(Mul(logits, contrast), 1)
 	gates := ConvertDType(GreaterOrEqual(hiddenLayer(in.Weights, normalised), ConstAs(logits, 0)), logits.DType())
-	base := ReduceSum(Mul(layer.Linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, ZerosLike(normalised)))), contrast), 1)
+	base := ReduceSum(Mul(layer.Linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, origin))), contrast), 1)
 	return []*Node{class, margin, base, Reshape(Gradient(ReduceAllSum(margin), weight)[0], -1), solve.Forward.Outcome}
+}
+
+// affine returns the head's input as an affine function of the kernel values, and its value with no walks.
+func (m Contributions) affine(in train.Input, solve *fixedpoint.Result) (normalised, origin *Node) {
+	if !m.BatchNorm {
+		_, centred := m.values(in, solve)
+		return Div(centred, StopGradient(deviation(centred))), ZerosLike(centred)
+	}
+	in.Training = false
+	rest := StopGradient(MaxScalar(solve.Rest, 1e-12))
+	return layer.Standardise(in, nil, "norm", Mul(solve.Rest, Div(Log1p(rest), rest)), nil), layer.Standardise(in, nil, "norm", ZerosLike(rest), nil)
 }

@@ -9,7 +9,13 @@ var revisions = map[string]int{
 	"gin": 1, "graphsage": 1, "dgcnn": 1, "diffpool": 1, "ecc": 1,
 	"gcn": 1, "gine": 1, "pna": 1,
 	"sp": 1, "gr": 1, "wl": 1, "rw": 1,
+	"auto": 1,
 }
 
-// Of returns a model's revision.
-func Of(model string) int { return revisions[strings.TrimRight(model, "0123456789")] }
+// Of returns a model's revision. The preset auto has its own.
+func Of(model, preset string) int {
+	if preset == "auto" {
+		return revisions[preset]
+	}
+	return revisions[strings.TrimRight(model, "0123456789")]
+}

@@ -20,10 +20,20 @@ import (
 // format is the version of the files that Put writes.
 const format = 1
 
+const suffix = ".json.gz"
+
+var errNewer = errors.New("a newer release wrote it")
+
 // Store reads from a local folder and from shipped records, and writes to the folder.
 type Store struct {
 	Dir     string
 	Shipped fs.FS
+}
+
+// Open returns the store in the cache.
+func Open(shipped fs.FS) (Store, error) {
+	dir, err := cache.Path("records")
+	return Store{dir, shipped}, err
 }
 
 type envelope struct {
@@ -38,7 +48,13 @@ func Key(identity map[string]any) (string, error) {
 	return hex.EncodeToString(sum[:12]), err
 }
 
-func fileName(key string) string { return key + ".json.gz" }
+func fileName(key string) string { return key + suffix }
+
+// Has reports whether the local folder has a file for the key.
+func (s Store) Has(key string) bool {
+	_, err := os.Stat(filepath.Join(s.Dir, fileName(key)))
+	return err == nil
+}
 
 // Get decodes the record with the key into record. A local one comes before a shipped one.
 func (s Store) Get(key string, record any) (found bool, err error) {
@@ -72,7 +88,7 @@ func decode(packed []byte, record any) error {
 		return err
 	}
 	if e.Format > format {
-		return fmt.Errorf("a newer release wrote it, in format %d", e.Format)
+		return fmt.Errorf("%w, in format %d", errNewer, e.Format)
 	}
 	return json.Unmarshal(e.Record, record)
 }

@@ -23,6 +23,11 @@ type Training struct {
 	Rate    float64
 	// Patience halves the rate after so many epochs with no better validation score. Zero never does.
 	Patience int
+	// Anneal keeps the rate for half of the epochs, and then halves it five times in equal spans.
+	// An epoch of the first half is never the choice, so Patience and StopAfter count from its end.
+	Anneal bool
+	// Even makes the batches equal in size, so that BatchNorm never gets a small last one.
+	Even bool
 	// ChooseBy names the validation score that chooses the epoch.
 	ChooseBy string
 	// StopAfter ends the training after so many epochs with no new choice. Zero never does.
@@ -117,12 +122,18 @@ func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
 func (t *Training) judge(p *Progress, validation Metrics) {
 	p.Done++
 	score, defined := validation.Scores[t.ChooseBy]
-	if cost := task.Cost(t.ChooseBy, score); defined && cost < p.Lowest || len(t.Fold.Validation) == 0 {
+	if t.Anneal && 2*p.Done <= t.Epochs {
+		p.Best = Result{Weights: p.Weights, Epoch: p.Done}
+	} else if cost := task.Cost(t.ChooseBy, score); defined && cost < p.Lowest || len(t.Fold.Validation) == 0 {
 		p.Best, p.Lowest, p.Waited = Result{Weights: p.Weights, Epoch: p.Done}, cost, 0
 	} else if p.Waited++; p.Waited == t.Patience {
 		p.Rate, p.Waited = p.Rate/2, 0
 	}
 	if every := optimiserOf(t.Model).HalveEvery; every > 0 && p.Done%every == 0 {
 		p.Rate /= 2
+	}
+	if t.Anneal {
+		halvings := func(done int) int { return max(0, 10*done/t.Epochs-4) }
+		p.Rate = math.Ldexp(p.Rate, halvings(p.Done-1)-halvings(p.Done))
 	}
 }

@@ -63,12 +63,20 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 	}, nil
 }
 
+func (t *Training) batches(order []int) [][]int {
+	all := slices.Collect(slices.Chunk(order, t.Packer.Batch()))
+	for i := 0; t.Even && i < len(all); i++ {
+		all[i] = order[i*len(order)/len(all) : (i+1)*len(order)/len(all)]
+	}
+	return all
+}
+
 // packAhead packs the parts of each batch, as share takes them, while the devices work on the last.
 func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand) <-chan [][]*tensors.Tensor {
 	batches := make(chan [][]*tensors.Tensor)
 	go func() {
 		defer close(batches)
-		for picked := range slices.Chunk(order, t.Packer.Batch()) {
+		for _, picked := range t.batches(order) {
 			if ctx.Err() != nil {
 				return
 			}

@@ -21,9 +21,9 @@ var (
 	// S is a similarity of each vertex of G with each of H.
 	S = mat.NewDense(4, 3, []float64{0.9, 0.2, 0.5, 0.9, 0.2, 0.5, 0.3, 1, 0.3, 0.1, 0.4, 0.8})
 
-	// NamesG, NamesH and Pairs name the vertices of G, of H and of their product.
+	// NamesG, namesH and Pairs name the vertices of G, of H and of their product.
 	NamesG = []string{"a", "b", "c", "d"}
-	NamesH = []string{"1", "2", "3"}
+	namesH = []string{"1", "2", "3"}
 	Pairs  = []string{"a1", "a2", "a3", "b1", "b2", "b3", "c1", "c2", "c3", "d1", "d2", "d3"}
 )
 
@@ -70,12 +70,12 @@ func DrawG(walk ...int) plots.Drawing {
 
 // DrawH draws H, with a walk if one is given.
 func DrawH(walk ...int) plots.Drawing {
-	return plots.Drawing{Title: "H", Graph: H, Labels: NamesH, Walk: walk, Positions: [][2]float64{{0, 0}, {1, 0}, {2, 0}}}
+	return plots.Drawing{Title: "H", Graph: H, Labels: namesH, Walk: walk, Positions: [][2]float64{{0, 0}, {1, 0}, {2, 0}}}
 }
 
 // DrawTable shows a value for each pair of a vertex of G and one of H, given as 4×3 or as a column of 12.
 func DrawTable(title string, m mat.Matrix) plots.Heat {
-	return plots.Heat{Title: title, Values: mat.NewDense(4, 3, mat.DenseCopyOf(m).RawMatrix().Data), Rows: NamesG, Columns: NamesH}
+	return plots.Heat{Title: title, Values: mat.NewDense(4, 3, mat.DenseCopyOf(m).RawMatrix().Data), Rows: NamesG, Columns: namesH}
 }
 
 // DrawZ writes a value on each vertex of the product graph, with colours from 1 to largest.

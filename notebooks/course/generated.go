@@ -20,8 +20,8 @@ var (
 		g.Labels = OneOfEach(5).Labels
 		return g
 	}()
-	// MotifNames names the labels of PlantedMotif's graphs: the motif's vertices, then all others.
-	MotifNames = []string{"A", "B", "C", "D", "E", "·"}
+	// motifNames names the labels of PlantedMotif's graphs: the motif's vertices, then all others.
+	motifNames = []string{"A", "B", "C", "D", "E", "·"}
 )
 
 // PlantedMotif generates graphs that each hang five vertices labelled A to E on a random tree.
@@ -53,7 +53,7 @@ func PlantedMotif(graphs int, seed uint64) *data.Dataset {
 func DrawPlanted(title string, g *data.Graph) plots.Drawing {
 	d := plots.Drawing{Title: title, Graph: g, Range: [2]float64{0, 2}}
 	for _, label := range g.Labels[0] {
-		d.Labels, d.Values = append(d.Labels, MotifNames[label]), append(d.Values, float64(1-label/5))
+		d.Labels, d.Values = append(d.Labels, motifNames[label]), append(d.Values, float64(1-label/5))
 	}
 	return d
 }
@@ -62,7 +62,7 @@ func DrawPlanted(title string, g *data.Graph) plots.Drawing {
 func DrawLabelWeights(title string, weights *mat.Dense) plots.Heat {
 	var rounded mat.Dense
 	rounded.Apply(func(_, _ int, w float64) float64 { return math.Round(10*w) / 10 }, weights)
-	return plots.Heat{Title: title, Values: &rounded, Rows: MotifNames[:5], Columns: MotifNames[:5]}
+	return plots.Heat{Title: title, Values: &rounded, Rows: motifNames[:5], Columns: motifNames[:5]}
 }
 
 // Recovery compares a hidden graph H with Motif, given its similarity S to the labels A to E. The

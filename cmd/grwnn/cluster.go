@@ -1,0 +1,192 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn/experiment"
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/cluster"
+)
+
+// spread is the flags that take a reproduction to other machines.
+type spread struct {
+	cmd     *cobra.Command
+	slurm   bool
+	shard   cluster.Shard
+	request cluster.Request
+}
+
+// spreadFlags takes the program's arguments, which the workers get too.
+func spreadFlags(cmd *cobra.Command, args []string) *spread {
+	s := &spread{cmd: cmd, request: cluster.Request{Args: args}}
+	cmd.Flags().BoolVar(&s.slurm, "slurm", false, "submit the missing runs to Slurm; options for sbatch go after --")
+	cmd.Flags().Var((*count)(&s.request.Tasks), "tasks", "the most tasks in an array, which then share the runs (default: the cluster's MaxArraySize)")
+	cmd.Flags().Var(&s.shard, "shard", "compute only every N-th run, from the I-th, and write no files; I counts from 0 or from 1")
+	return s
+}
+
+// take checks the flags, and returns the command's arguments less those for sbatch.
+func (s *spread) take(names []string) ([]string, error) {
+	r := &s.request
+	if dash := s.cmd.ArgsLenAtDash(); dash >= 0 {
+		names, r.Options = names[:dash], names[dash:]
+		r.Args = r.Args[:len(r.Args)-len(r.Options)-1]
+	}
+	r.Args = slices.DeleteFunc(slices.Clone(r.Args), func(arg string) bool { return arg == "--slurm" || strings.HasPrefix(arg, "--slurm=") })
+	switch worker := s.shard.Count > 0; {
+	case s.slurm && worker:
+		return nil, errors.New("--slurm and --shard exclude each other")
+	case !s.slurm && (len(r.Options) > 0 || r.Tasks > 0 && !worker):
+		return nil, errors.New("--tasks, and options after --, need --slurm")
+	}
+	return names, cluster.CheckOptions(r.Options)
+}
+
+// jobs lists the runs of all exhibits, in an order that is the same for every worker.
+func (r reproduction) jobs() (all []experiment.Job, err error) {
+	ctx := r.cmd.Context()
+	for _, name := range r.tables {
+		switch name {
+		case "table5":
+			return nil, errors.New("table5 times one machine, so its runs cannot be shared: give it a command of its own")
+		case "table2", "table3", "table4": // they have no runs
+			continue
+		}
+		jobs, err := experiment.Jobs(r.plan, func(plan experiment.Plan) error {
+			_, err := tables[name](ctx, plan)
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		all = append(all, jobs...)
+	}
+	if len(r.figures) == 0 {
+		return all, nil
+	}
+	if len(r.plan.Datasets) == 0 {
+		jobs, err := r.paperFigureJobs()
+		return append(all, jobs...), err
+	}
+	for _, source := range r.plan.Datasets {
+		subject, err := r.read.subject(source)
+		if err != nil {
+			return nil, err
+		}
+		jobs, err := r.figureJobs(subject)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, jobs...)
+	}
+	return all, nil
+}
+
+// paperFigureJobs reads the dataset only if a record is missing. No other stands in for it.
+func (r reproduction) paperFigureJobs() ([]experiment.Job, error) {
+	subject, err := experiment.Recorded(paperDataset)
+	if err != nil {
+		return nil, err
+	}
+	jobs, err := r.figureJobs(subject)
+	if err != nil || !slices.ContainsFunc(jobs, unfinished) {
+		return jobs, err
+	}
+	if subject, err = r.read.subject(paperDataset); errors.Is(err, catalog.ErrUnavailable) {
+		return jobs, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return r.figureJobs(subject)
+}
+
+func (r reproduction) figureJobs(subject *experiment.Subject) (all []experiment.Job, err error) {
+	for _, name := range r.figures {
+		jobs, err := experiment.Jobs(r.plan, func(plan experiment.Plan) error {
+			_, err := figures[name](r.cmd.Context(), subject, plan)
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		all = append(all, jobs...)
+	}
+	return all, nil
+}
+
+func unfinished(j experiment.Job) bool { return !j.Done }
+
+func forCluster(jobs []experiment.Job) []cluster.Job {
+	return xslices.Map(jobs, func(j experiment.Job) cluster.Job { return cluster.Job{Key: j.Key, Final: j.Final, Done: j.Done} })
+}
+
+// work computes a shard, and then what that has made ready in it.
+func (r reproduction) work(shard cluster.Shard) error {
+	for {
+		all, err := r.jobs()
+		if err != nil {
+			return err
+		}
+		var ready []experiment.Job
+		done, waiting := 0, 0
+		for position, j := range all {
+			switch {
+			case !shard.Has(position):
+			case j.Done:
+				done++
+			case j.Key == "":
+				waiting++
+			default:
+				ready = append(ready, j)
+			}
+		}
+		if err := r.plan.Compute(r.cmd.Context(), ready); err != nil {
+			return err
+		}
+		if len(ready) > 0 && waiting > 0 {
+			continue
+		}
+		r.cmd.Printf("Shard %s: %d of its %d runs are done.\n", &shard, done+len(ready), done+len(ready)+waiting)
+		if waiting > 0 {
+			r.cmd.Println("The others are final trainings. Run it again once all shards have ended.")
+		}
+		return nil
+	}
+}
+
+// submit gives Slurm what is missing. Finished means that every run has its record.
+func (r reproduction) submit(request cluster.Request) (finished bool, err error) {
+	jobs, err := r.jobs()
+	if err != nil || !slices.ContainsFunc(jobs, unfinished) {
+		return err == nil, err
+	}
+	for _, j := range jobs {
+		if err := j.Check(); err != nil {
+			return false, fmt.Errorf("%w, so nothing was submitted; --datasets leaves it out", err)
+		}
+	}
+	if err := backend.Fetch(r.cmd.Context(), cluster.WantsGPU(request.Options), r.cmd.ErrOrStderr()); err != nil {
+		return false, err
+	}
+	arrays, err := cluster.Submit(r.cmd.Context(), forCluster(jobs), request)
+	for _, a := range arrays {
+		stage := map[bool]string{false: "the runs that can start", true: "the final trainings"}[a.Final]
+		r.cmd.Printf("Submitted array %s, with %s for %s.\n", a.ID, english.Plural(len(a.Indices), "task", ""), stage)
+	}
+	if err != nil {
+		return false, err
+	}
+	if len(arrays) == 0 {
+		r.cmd.Println("Every run that is not done is running or queued.")
+	}
+	r.cmd.Println("`grwnn runs status` shows how far they are. Repeat this command to submit what has failed, and at the end to write the files.")
+	return false, nil
+}

@@ -1,0 +1,79 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Job is a run that an experiment needs. Jobs let several machines share an experiment.
+type Job struct {
+	Dataset string
+	Run
+	// Key names its record. It is empty, and of Run only the model is known, while the job waits for a choice.
+	Key string
+	// Final marks a training whose settings the other jobs choose.
+	Final bool
+	// Done is true if it has a record.
+	Done bool
+
+	subject *Subject
+}
+
+// Jobs lists the runs that work would ask of the plan, and trains none. Their number and order do
+// not depend on which are done. Datasets that lack records are read, and downloaded if need be.
+func Jobs(plan Plan, work func(Plan) error) (jobs []Job, err error) {
+	if plan.Fresh || plan.RecordedOnly {
+		return nil, errors.New("jobs are what the records lack, so neither fresh nor recorded goes with them")
+	}
+	plan.listed, plan.Progress = &jobs, nil
+	if err := work(plan); err != nil && !errors.Is(err, ErrNotRecorded) {
+		return nil, err
+	}
+	return jobs, nil
+}
+
+// Check returns an error if the job is not done and its dataset is not to be had.
+func (j Job) Check() error {
+	if !j.Done && (j.subject == nil || j.subject.Dataset == nil) {
+		return fmt.Errorf("%s is not in GRWNN_DATA and could not be downloaded", j.Dataset)
+	}
+	return nil
+}
+
+// Compute does those jobs that are neither done nor waiting. A failure on one dataset does not keep
+// it from the others.
+func (r Runner) Compute(ctx context.Context, jobs []Job) (err error) {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j Job) bool { return j.Done || j.Key == "" })
+	for len(jobs) > 0 && ctx.Err() == nil {
+		first, runs := jobs[0], []Run{}
+		jobs = slices.DeleteFunc(jobs, func(j Job) bool {
+			if j.subject == first.subject {
+				runs = append(runs, j.Run)
+			}
+			return j.subject == first.subject
+		})
+		failure := first.Check()
+		if failure == nil {
+			_, failure = r.Do(ctx, first.subject, runs)
+		}
+		err = errors.Join(err, failure)
+	}
+	return errors.Join(err, ctx.Err())
+}
+
+func (r Runner) list(job Job) {
+	if r.listed != nil {
+		*r.listed = append(*r.listed, job)
+	}
+}
+
+// bookmark returns a function that drops the jobs listed since.
+func (r Runner) bookmark() func() {
+	if r.listed == nil {
+		return func() {}
+	}
+	count := len(*r.listed)
+	return func() { *r.listed = (*r.listed)[:count] }
+}
