@@ -20,7 +20,7 @@ RUN go mod download
 COPY --chown=1000 . .
 RUN sh docker/setup.sh
 
-# A new volume starts with what the image has here: the notebooks, and then the records.
+# The volume keeps the notebooks, which the first start puts there, the records and the downloads.
 VOLUME /home/student/work
 EXPOSE 8888
 # Inside the container Jupyter must listen on every address. Publish the port on loopback only.

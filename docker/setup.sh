@@ -7,5 +7,4 @@ go install ./cmd/grwnn
 grwnn setup
 
 mkdir -p "$HOME/work/notebooks" "$HOME/work/records" "$HOME/work/data"
-cp notebooks/*.ipynb "$HOME/work/notebooks"
 ln -s "$HOME/work/records" "$HOME/work/data" "$HOME/.cache/grwnn"

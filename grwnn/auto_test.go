@@ -35,6 +35,9 @@ func TestWhichPresetIsTheDefault(t *testing.T) {
 			t.Errorf("%+v became %+v", c.s, got)
 		}
 	}
+	if got := Must(grwnn.Settings{ClassWeights: "balanced"}.Resolve(own))(t); got.ChooseBy != "loss" {
+		t.Error("with class weights the epoch is chosen by", got.ChooseBy)
+	}
 	for want, s := range map[string]grwnn.Settings{
 		"below 1 under": {Preset: "auto", Lambda: 1}, "at least 2 under": {Preset: "auto", Batch: 1}, "paper for gin": {Preset: "auto", Model: "gin"},
 		"is head, but must be normalising,": {Without: "head"}, "no setting without": {Preset: "paper", Without: "degrees"}, "must be paper or auto": {Preset: "best"},
@@ -47,7 +50,7 @@ func TestWhichPresetIsTheDefault(t *testing.T) {
 
 // If these numbers change on purpose, raise the revision of auto and make its shipped records again.
 func TestTheNumbersOfAuto(t *testing.T) {
-	golden := map[int][]float64{1: {0, 0, 0}}
+	golden := map[int][]float64{1: {0.52096, 0.44921, 0.40642}}
 	Near(t, "losses", losses(fit(t, fold, grwnn.Settings{Preset: "auto", Epochs: 3, Dropout: -1})), golden[revision.Of("grwnn", "auto")], 1e-3)
 }
 

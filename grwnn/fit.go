@@ -38,8 +38,8 @@ type Model struct {
 }
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
-// the best validation score, or after the last if the fold has no validation graphs. Only then are
-// the test graphs scored.
+// the best validation score, or after the last if the fold has no validation graphs. The preset
+// "auto" chooses within the second half of the epochs. Only then are the test graphs scored.
 //
 // If watch is not nil, it is given the model as it stands before the first epoch and after each.
 // A kernel model has no epochs, and never calls it.

@@ -15,10 +15,10 @@ import (
 	"github.com/grwnn/grwnn/internal/task"
 )
 
-// Settings configure a model and its training. The zero value is the preset "paper": what the
-// authors' released program does. The defaults below are GRWNN's. Every other model has its own,
-// which [Settings.Resolve] shows, and refuses a setting that it does not have. On ogbg-molhiv and
-// for names as targets the defaults are the paper's for OGB.
+// Settings configure a model and its training. The zero value is GRWNN, with the preset "paper" on
+// the paper's datasets and "auto" on others. The defaults below are those of "paper", and then in
+// brackets those of "auto". Every other model has its own, which [Settings.Resolve] shows, and refuses
+// a setting that it does not have. On ogbg-molhiv and for names as targets, "paper" has the paper's for OGB.
 type Settings struct {
 	// Model is one of these, and empty means the first:
 	//   - "grwnn", or "grwnn-fixed", whose hidden graphs stay as they were drawn;
@@ -41,11 +41,11 @@ type Settings struct {
 
 	// Lambda is the decay λ. Zero means the paper's value for one of its datasets, and otherwise
 	// 1/(ρ·c), where ρ is the dataset's largest spectral radius. That is safe for edges up to 1.
-	// For "rw", zero chooses on the validation graphs.
+	// For "rw", zero chooses on the validation graphs. Under "auto" any λ below 1 is safe, and zero means 0.8.
 	Lambda float64 `json:"lambda,omitzero"`
-	// HiddenGraphs is their number N. Zero means 64.
+	// HiddenGraphs is their number N. Zero means 64 (32).
 	HiddenGraphs int `json:"hidden_graphs,omitzero"`
-	// HiddenVertices is their size c. Zero means 5.
+	// HiddenVertices is their size c. Zero means 5 (4).
 	HiddenVertices int `json:"hidden_vertices,omitzero"`
 	// MinHiddenVertices spreads the sizes evenly from this up to HiddenVertices. Zero means one size.
 	MinHiddenVertices int `json:"min_hidden_vertices,omitzero"`
@@ -60,7 +60,7 @@ type Settings struct {
 	// Counting counts them where Probabilistic is the default.
 	Counting bool `json:"counting,omitzero"`
 	// Dropout is the share of the head's hidden units that a training step drops. Zero means
-	// the model's default, which for GRWNN is none. A negative value means none for every model.
+	// the model's default, which for GRWNN is none (0.2). A negative value means none for every model.
 	Dropout float64 `json:"dropout,omitzero"`
 
 	// Layers counts a baseline's graph convolutions, in each of its blocks if it has several. For
@@ -79,7 +79,7 @@ type Settings struct {
 
 	// Solver is the method that finds the fixed point. Empty means plain iteration.
 	Solver fixedpoint.Method `json:"solver,omitzero"`
-	// Tolerance is the relative change at which a solve stops. Zero means 1e-4.
+	// Tolerance is the relative change at which a solve stops. Zero means 1e-4 (1e-3).
 	Tolerance float64 `json:"tolerance,omitzero"`
 	// MaxIterations caps a solve. Zero means 100.
 	MaxIterations int `json:"max_iterations,omitzero"`
@@ -87,17 +87,17 @@ type Settings struct {
 	// is to be had without it.
 	BackwardSolve bool `json:"backward_solve,omitzero"`
 
-	// Epochs is the number of passes over the training graphs. Zero means 300.
+	// Epochs is the number of passes over the training graphs. Zero means 300 (100).
 	Epochs int `json:"epochs,omitzero"`
 	// Batch is the number of graphs in a step. Zero means 64.
 	Batch int `json:"batch,omitzero"`
-	// LearningRate is Adam's. Zero means 0.001.
+	// LearningRate is Adam's. Zero means 0.001 (0.01).
 	LearningRate float64 `json:"learning_rate,omitzero"`
 	// Patience halves the learning rate after so many epochs with no better validation score.
-	// Zero keeps it constant.
+	// Zero keeps it constant, except that "auto" halves it five times in the second half of the epochs.
 	Patience int `json:"patience,omitzero"`
-	// ChooseBy is the validation score that picks the epoch: "loss", which empty means too, or
-	// another name that [Metrics.Score] takes.
+	// ChooseBy is the validation score that picks the epoch: a name that [Metrics.Score] takes.
+	// Empty means "loss" ("accuracy", unless there are ClassWeights).
 	ChooseBy string `json:"choose_by,omitzero"`
 	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
 	ClassWeights string `json:"class_weights,omitzero"`
@@ -121,6 +121,9 @@ func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
 	}
 	if !s.isKernel() {
 		f.defaults.Epochs, f.defaults.ChooseBy = cmp.Or(f.defaults.Epochs, 300), cmp.Or(f.defaults.ChooseBy, task.Loss)
+	}
+	if s.ClassWeights != "" && f.defaults.ChooseBy == task.Accuracy { // accuracy would undo the weights
+		f.defaults.ChooseBy = task.Loss
 	}
 	if d != nil {
 		f.suit(s, d)

@@ -56,8 +56,8 @@ func TestShardsOnTwoMachinesMergeIntoTheLocalResult(t *testing.T) {
 		succeed(t, "runs merge", filepath.Join(caches[1], "records"))
 	}
 	out := t.TempDir()
-	if succeed(t, "reproduce"+search+"--recorded --out", out); numbers(t, out) != want {
-		t.Errorf("the shards gave\n%s\nand one process\n%s", numbers(t, out), want)
+	if stdout, _ := succeed(t, "reproduce"+search+"--out", out); strings.Contains(stdout, "just now") || numbers(t, out) != want {
+		t.Errorf("%s\nthe shards gave\n%s\nand one process\n%s", stdout, numbers(t, out), want)
 	}
 
 	// A damaged record is named and left out, and one in the cache is mended.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -100,7 +101,8 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 	t.Chdir(work)
 	t.Setenv("GRWNN_CACHE", "cache")
 	t.Setenv("GRWNN_DATA", "")
-	// Pip fails in a task, and MUTAG's folds are to be had nowhere.
+	// Pip, which prefers the name in lower case, fails only in a task. MUTAG's folds are to be had nowhere.
+	t.Setenv("https_proxy", cmp.Or(os.Getenv("https_proxy"), os.Getenv("HTTPS_PROXY")))
 	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:1")
 	submit := func(options string) (output string, ids []string) {
 		output = call(t, program, strings.Fields("reproduce"+search+"--slurm -- --partition other --export=ALL,PIP_NO_INDEX=1 "+options)...)

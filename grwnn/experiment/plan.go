@@ -17,13 +17,13 @@ type Level string
 const (
 	// Quick is a real but reduced run, about a minute on two cores.
 	Quick Level = "quick"
-	// Standard is one setting with the paper's epochs, on all folds where that is affordable.
+	// Standard is one setting with its default epochs, on all folds where that is affordable.
 	Standard Level = "standard"
 	// Paper is the whole protocol, for a GPU or a cluster.
 	Paper Level = "paper"
 )
 
-// Plan says what an experiment runs. Its zero value is level Quick with the paper's settings.
+// Plan says what an experiment runs. Its zero value is level Quick with the default settings.
 type Plan struct {
 	Level Level
 	// Settings are those of every run, apart from what the experiment varies.

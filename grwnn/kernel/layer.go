@@ -25,8 +25,8 @@ import (
 )
 
 // Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
-// graph, followed by padding. Its node Mask [n] is 1 for a vertex and 0 for padding.
-type Graphs = batch.Graphs
+// graph, followed by padding. Its one method, Mask, returns [n] with 1 for a vertex and 0 for padding.
+type Graphs = batch.Sealed
 
 // Pack puts graphs into a computation as constants of the given type, Float32 or Float64.
 func Pack(g *Graph, dtype dtypes.DType, graphs ...*data.Graph) Graphs {
@@ -35,7 +35,7 @@ func Pack(g *Graph, dtype dtypes.DType, graphs ...*data.Graph) Graphs {
 	for _, tensor := range packer.Pack(packer.All()) {
 		nodes = append(nodes, ConstTensor(g, tensor))
 	}
-	return packer.Read(nodes)
+	return batch.Seal(packer.Read(nodes))
 }
 
 // Layer compares G input graphs with N hidden graphs of c vertices.
@@ -74,7 +74,8 @@ func Labelled(labels, hiddenLabels *Node, dtype dtypes.DType) *Node {
 // Build adds the kernel to the computation. The result's values and outcomes are [G, N], and its
 // Forward.Solution is [n, N, c]. Gradients reach Hidden, Lambda, Similarity, Start and Stop.
 func (l Layer) Build() *fixedpoint.Result {
-	n, count, c := l.Graphs.Mask.Shape().Dim(0), l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
+	graphs := batch.Unseal(l.Graphs)
+	n, count, c := graphs.Mask.Shape().Dim(0), l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
 	layout := layoutFor(c)
 	stored := func(x *Node) *Node {
 		x = cmp.Or(x, Reshape(ConstAs(l.Hidden, 1), 1, 1, 1))
@@ -83,12 +84,12 @@ func (l Layer) Build() *fixedpoint.Result {
 		}
 		return layout.store(x)
 	}
-	mask := stored(Reshape(l.Graphs.Mask, n, 1, 1))
+	mask := stored(Reshape(graphs.Mask, n, 1, 1))
 	dimensions := layout.store(BroadcastToDims(l.Lambda, n, count, c)).Shape().Dimensions
-	product := productGraph{layout, l.Graphs, BroadcastToDims(stored(l.Similarity), dimensions...), compat.Stored(layout.storeHidden(Mul(l.Hidden, l.Lambda))), map[stepKey]step{}}
+	product := productGraph{layout, graphs, BroadcastToDims(stored(l.Similarity), dimensions...), compat.Stored(layout.storeHidden(Mul(l.Hidden, l.Lambda))), map[stepKey]step{}}
 
 	problem := fixedpoint.Problem{
-		Map:        product.walk(l.Graphs.Adjacency),
+		Map:        product.walk(graphs.Adjacency),
 		Start:      Mul(mask, stored(l.Start)),
 		Dimensions: dimensions,
 		Sum:        product.sum,
@@ -99,13 +100,13 @@ func (l Layer) Build() *fixedpoint.Result {
 	if l.Stop != nil && l.Stop != l.Start {
 		problem.Stop = Mul(mask, stored(l.Stop))
 	}
-	if l.Graphs.Reverse != l.Graphs.Adjacency {
-		problem.Transpose = product.walk(l.Graphs.Reverse)
+	if graphs.Reverse != graphs.Adjacency {
+		problem.Transpose = product.walk(graphs.Reverse)
 	}
 	result := fixedpoint.Solve(problem, l.Solver)
 
 	if l.Start == nil && l.Stop == nil { // n·c, with no pass over the large tensors
-		vertices := ReduceAndKeep(Mul(l.Graphs.Member, InsertAxes(Square(l.Graphs.Mask), 0)), ReduceSum, 1)
+		vertices := ReduceAndKeep(Mul(graphs.Member, InsertAxes(Square(graphs.Mask), 0)), ReduceSum, 1)
 		result.First = BroadcastToShape(MulScalar(vertices, c), result.First.Shape())
 	}
 	if l.Probabilistic {
@@ -125,7 +126,7 @@ func (l Layer) Build() *fixedpoint.Result {
 // productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
 type productGraph struct {
 	layout
-	graphs Graphs
+	graphs batch.Graphs
 	s, h   *Node // h includes λ
 	steps  map[stepKey]step
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
@@ -79,7 +80,7 @@ func (m GRWNN) layer(in train.Input) kernel.Layer {
 		edges, features = StopGradient(edges), StopGradient(features)
 	}
 	walks := kernel.Layer{
-		Graphs: in.Graphs, Hidden: m.Adjacency(edges), Lambda: in.Lambda,
+		Graphs: batch.Seal(in.Graphs), Hidden: m.Adjacency(edges), Lambda: in.Lambda,
 		Similarity: m.similarity(in.Weights, in.Graphs.Features, features), Solver: m.Solver,
 	}
 	if m.Normalised {

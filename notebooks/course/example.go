@@ -21,7 +21,7 @@ var (
 	// S is a similarity of each vertex of G with each of H.
 	S = mat.NewDense(4, 3, []float64{0.9, 0.2, 0.5, 0.9, 0.2, 0.5, 0.3, 1, 0.3, 0.1, 0.4, 0.8})
 
-	// NamesG, namesH and Pairs name the vertices of G, of H and of their product.
+	// NamesG and Pairs name the vertices of G and of its product with H.
 	NamesG = []string{"a", "b", "c", "d"}
 	namesH = []string{"1", "2", "3"}
 	Pairs  = []string{"a1", "a2", "a3", "b1", "b2", "b3", "c1", "c2", "c3", "d1", "d2", "d3"}
