@@ -119,7 +119,9 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 		}
 		return status
 	}
-	drain := func() { await(t, "the queue is empty", func() bool { return call(t, "squeue", "--noheader") == "" }) }
+	drain := func(names string) {
+		await(t, "no task is left of "+names, func() bool { return call(t, "squeue", "--noheader", "--name", names) == "" })
+	}
 
 	output, ids := submit("--hold")
 	if _, fetched := backend.CPUPlugin.Find(); !fetched || len(ids) != 2 || strings.Count(output, "3 tasks") != 2 {
@@ -135,8 +137,10 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 	call(t, "scontrol", "release", ids[0]+"_1")
 	await(t, "task 1 trains", func() bool { return len(Must(filepath.Glob("cache/attempts/*.txt"))(t)) > 0 })
 	call(t, "scancel", "--signal=KILL", "--full", ids[0]+"_1")
-	call(t, "scontrol", "release", ids[0]+"_[0,2]", ids[1])
-	drain()
+	call(t, "scontrol", "release", ids[0]+"_[0,2]")
+	drain("grwnn-first")
+	call(t, "scancel", ids[1])
+	drain("grwnn-final")
 	failure := expect("3 done, 0 under way, 1 failed, 6 missing")["failures"].([]any)[0].(map[string]any)
 	if failure["log"] != filepath.Join(filepath.Dir(failure["log"].(string)), ids[0]+"_1.log") {
 		t.Error(failure)
@@ -145,7 +149,7 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 	if output, ids = submit(""); len(ids) != 2 || !strings.Contains(output, "with 1 task for the runs") {
 		t.Fatal(output)
 	}
-	drain()
+	drain("grwnn-first,grwnn-final")
 	expect("10 done, 0 under way, 0 failed, 0 missing")
 	if output, ids = submit(""); len(ids) > 0 || numbers(t, "out") != want {
 		t.Errorf("%s\nSlurm gave\n%s\nand one process\n%s", output, numbers(t, "out"), want)
