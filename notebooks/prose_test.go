@@ -83,11 +83,10 @@ func TestTheNumbersOfTheMarkedCycles(t *testing.T) {
 
 func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	Offline(t)
-	plan := experiment.Plan{Level: experiment.Standard, Runner: experiment.Runner{RecordedOnly: true}}
 	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
 
 	var outside []string
-	for _, row := range Must(experiment.Table1(t.Context(), plan))(t).Numbers.Rows {
+	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
 		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(ours)-number(theirs)) > number(spread) {
 			outside = append(outside, row[1]+" on "+row[0])
 		}
@@ -97,7 +96,7 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	}
 
 	var ours, theirs []float64
-	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), plan))(t).Numbers.Rows, 4) {
+	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
 		gin, grwnn := rows[0], rows[3]
 		ours, theirs = append(ours, number(grwnn[2])/number(gin[2])), append(theirs, number(grwnn[3])/number(gin[3]))
 	}
