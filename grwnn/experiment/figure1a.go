@@ -76,6 +76,9 @@ func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		return nil, err
 	}
 	rows, sources := plan.models(byLevel(plan.Level, []string{"grwnn"}, figure1aModels, figure1aModels)), plan.ogbSources()
+	if err := checkRows(rows); err != nil {
+		return nil, err
+	}
 	var cells []ogbCell
 	var records []Record
 	remarks, advice := "", ""
@@ -96,6 +99,19 @@ func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	e.Caption = "Figure 1a: test score in per cent, as the mean and sample standard deviation over seeds, of the epoch with the best validation score. " +
 		"Measured cells: " + origin(records) + "." + remarks + advice
 	return e, nil
+}
+
+func checkRows(rows []string) error {
+	for _, row := range rows {
+		model := strings.TrimSuffix(row, "+flag")
+		if isKernel(model) {
+			return fmt.Errorf("the model %s is a kernel, and this figure is of networks", model)
+		}
+		if err := checkModels(model); err != nil && !slices.Contains(publishedOnly, row) {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *ogbCell) measure(ctx context.Context, subject *Subject, plan Plan) (err error) {
@@ -125,9 +141,6 @@ func (c *ogbCell) run(ctx context.Context, subject *Subject, plan Plan) (err err
 		return err
 	}
 	c.full = full.Settings
-	if isKernel(model) {
-		return fmt.Errorf("the model %s is a kernel, and this figure is of networks", model)
-	}
 	s.Epochs, s.Width, s.Batch = cmp.Or(s.Epochs, b.epochs), cmp.Or(s.Width, b.width), cmp.Or(s.Batch, b.batch)
 	if model != "grwnn" || s.Preset == "auto" || s.Lambda != 0 || b.searchEpochs < 0 {
 		c.records, err = plan.Do(ctx, subject, repeated(s, 1, b.seeds))

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 )
 
@@ -52,6 +54,16 @@ func (p Plan) models(all []string) []string {
 	return all
 }
 
+// checkModels finds a misspelt model before the cells in front of it are trained.
+func checkModels(models ...string) error {
+	for _, model := range models {
+		if _, err := (grwnn.Settings{Model: model}).Resolve(nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // part returns the plan for one of a table's cells, whose progress tells where it is among them.
 func (p Plan) part(at, cells int, name string) Plan {
 	if show := p.Progress; show != nil {
@@ -78,6 +90,13 @@ func (p Plan) resolve(quickEpochs int) (Plan, error) {
 	}
 	if p.Folds < 0 {
 		return p, fmt.Errorf("the number of folds is %d, but must be positive", p.Folds)
+	}
+	for _, name := range p.Datasets {
+		if _, listed := catalog.Lookup(name); !listed {
+			if _, err := os.Stat(name); err != nil {
+				return p, fmt.Errorf("%q is neither in the catalogue nor a file or folder: %w", name, err)
+			}
+		}
 	}
 	return p, nil
 }

@@ -57,6 +57,9 @@ func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		return nil, err
 	}
 	models, sources := plan.models(table1Models), plan.sources()
+	if err := checkModels(models...); err != nil {
+		return nil, err
+	}
 	var columns [][]cell
 	var records []Record
 	remarks := ""

@@ -35,6 +35,9 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	settings := plan.Settings
 	settings.Epochs, settings.Batch = cmp.Or(settings.Epochs, byLevel(plan.Level, 3, 3, 21)), cmp.Or(settings.Batch, 64)
 	models, sources := plan.models([]string{"gin", "rwnn2", "rwnn3", "grwnn"}), plan.sources()
+	if err := checkModels(models...); err != nil {
+		return nil, err
+	}
 	if at := slices.IndexFunc(models, isKernel); at >= 0 {
 		return nil, fmt.Errorf("the model %s has no epochs to time", models[at])
 	}

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/plots"
 )
 
 func TestEveryGridIsWholeAndValid(t *testing.T) {
@@ -57,6 +59,21 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 		Must(0, os.Remove(filepath.Join(records, key+".json.gz")))(t)
 		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; !strings.HasSuffix(cell, step.want) {
 			t.Errorf("without fold %d the cell is %q", step.fold, cell)
+		}
+	}
+}
+
+func TestAMisspeltNameIsFoundBeforeAnyTraining(t *testing.T) {
+	Offline(t)
+	runner := Runner{Fresh: true, Progress: func(line string, _ float64) { t.Errorf("it trained: %s", line) }}
+	for name, exhibit := range map[string]func(context.Context, Plan) (*plots.Exhibit, error){"table1": Table1, "table5": Table5, "figure1a": Figure1a} {
+		for want, plan := range map[string]Plan{
+			"the model is sage":   {Datasets: []string{"MUTAG"}, Models: []string{"gin", "sage"}, Runner: runner},
+			`"ENZYME" is neither`: {Datasets: []string{"MUTAG", "ENZYME"}, Models: []string{"gin"}, Runner: runner},
+		} {
+			if _, err := exhibit(t.Context(), plan); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("%s: %v, want %s", name, err, want)
+			}
 		}
 	}
 }
