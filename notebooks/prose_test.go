@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -14,7 +13,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
-	"github.com/grwnn/grwnn/grwnn/experiment"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/notebooks/course"
@@ -79,26 +77,4 @@ func TestTheNumbersOfTheMarkedCycles(t *testing.T) {
 	}
 	says(t, "07", `float32 loses the difference at $n = %d$. With $\lambda = 0.5$, nearer the limit, that happens only at $n = %d$.`, lostAt(0.05), lostAt(0.5))
 	says(t, "07", `$l > 24 \log 2 / \log 5 = %.1f$`, 24*math.Ln2/math.Log(5))
-}
-
-func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
-	Offline(t)
-	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
-
-	var outside []string
-	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
-		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(ours)-number(theirs)) > number(spread) {
-			outside = append(outside, row[1]+" on "+row[0])
-		}
-	}
-	if discussed := []string{"grwnn-fixed on MUTAG", "gr on PROTEINS", "gr on IMDB-BINARY"}; !slices.Equal(outside, discussed) {
-		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
-	}
-
-	var ours, theirs []float64
-	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
-		gin, grwnn := rows[0], rows[3]
-		ours, theirs = append(ours, number(grwnn[2])/number(gin[2])), append(theirs, number(grwnn[3])/number(gin[3]))
-	}
-	says(t, "table5", "%.1f to %.1f times GIN's time, where the paper has %.1f to %.1f", slices.Min(ours), slices.Max(ours), slices.Min(theirs), slices.Max(theirs))
 }

@@ -1,0 +1,74 @@
+package notebooks
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn/experiment"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
+	Offline(t)
+	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
+
+	var outside []string
+	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
+		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(ours)-number(theirs)) > number(spread) {
+			outside = append(outside, row[1]+" on "+row[0])
+		}
+	}
+	if discussed := []string{"grwnn-fixed on MUTAG", "gr on DD", "gr on NCI1", "gr on PROTEINS", "gr on IMDB-BINARY"}; !slices.Equal(outside, discussed) {
+		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
+	}
+
+	var ours, theirs []float64
+	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
+		gin, grwnn := rows[0], rows[3]
+		ours, theirs = append(ours, number(grwnn[2])/number(gin[2])), append(theirs, number(grwnn[3])/number(gin[3]))
+	}
+	says(t, "table5", "%.1f to %.1f times GIN's time, where the paper has %.1f to %.1f", slices.Min(ours), slices.Max(ours), slices.Min(theirs), slices.Max(theirs))
+}
+
+// bySizeAlone fits one threshold on the number of vertices to a fold's training graphs, and scores its test graphs.
+func bySizeAlone(d *data.Dataset, fold data.Fold) (score float64) {
+	accuracy := func(graphs []int, threshold, classAbove int) (share float64) {
+		for _, i := range graphs {
+			if (d.Graphs[i].Order() > threshold) == (d.Classes[i] == classAbove) {
+				share++
+			}
+		}
+		return share / float64(len(graphs))
+	}
+	best := 0.0
+	for _, i := range fold.Train {
+		for class := range 2 {
+			if fit := accuracy(fold.Train, d.Graphs[i].Order(), class); fit > best {
+				best, score = fit, accuracy(fold.Test, d.Graphs[i].Order(), class)
+			}
+		}
+	}
+	return score
+}
+
+func TestWhatIsSaidOfTheGraphsSizes(t *testing.T) {
+	if !filepath.IsAbs(os.Getenv("GRWNN_DATA")) {
+		t.Skip("GRWNN_DATA is not the absolute path of the real datasets")
+	}
+	var means []any
+	for _, name := range []string{"DD", "NCI1", "PROTEINS"} {
+		d := Must(catalog.Open(t.Context(), name, data.ReadOptions{}))(t)
+		folds, sum := Must(catalog.Folds(t.Context(), d))(t).All, 0.0
+		for _, fold := range folds {
+			sum += bySizeAlone(d, fold)
+		}
+		means = append(means, 100*sum/float64(len(folds)))
+	}
+	says(t, "table1", "gets %.1f, %.1f and %.1f", means...)
+}
