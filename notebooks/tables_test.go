@@ -23,10 +23,26 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(ours)-number(theirs)) > number(spread) {
 			outside = append(outside, row[1]+" on "+row[0])
 		}
+		if majority := 125.0 / 188; row[0] == "MUTAG" && number(row[5]) <= majority {
+			t.Errorf("%s gets %s on MUTAG, which does not beat the majority class", row[1], row[5])
+		}
 	}
-	if discussed := []string{"grwnn-fixed on MUTAG", "gr on DD", "gr on NCI1", "gr on PROTEINS", "gr on IMDB-BINARY"}; !slices.Equal(outside, discussed) {
+	discussed := []string{
+		"grwnn-fixed on MUTAG", "gr on DD", "gr on NCI1", "gr on PROTEINS",
+		"rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES", "gr on IMDB-BINARY",
+	}
+	if !slices.Equal(outside, discussed) {
 		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
 	}
+
+	byAccuracy := recorded
+	byAccuracy.Settings.ChooseBy = "accuracy"
+	byAccuracy.Datasets, byAccuracy.Models = []string{"ENZYMES"}, []string{"rwnn1", "rwnn2", "grwnn-fixed"}
+	var means []any
+	for _, row := range Must(experiment.Table1(t.Context(), byAccuracy))(t).Numbers.Rows {
+		means = append(means, 100*number(row[5]))
+	}
+	says(t, "table1", "the three get %.1f, %.1f and %.1f", means...)
 
 	var ours, theirs []float64
 	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
