@@ -12,9 +12,14 @@ import (
 
 var recorded = experiment.Plan{Level: experiment.Standard, Runner: experiment.Runner{RecordedOnly: true}}
 
+func number(t *testing.T, cell string) float64 {
+	t.Helper()
+	return Must(strconv.ParseFloat(cell, 64))(t)
+}
+
 func percent(t *testing.T, share string) float64 {
 	t.Helper()
-	return 100 * Must(strconv.ParseFloat(share, 64))(t)
+	return 100 * number(t, share)
 }
 
 func TestWhatIsSaidOfThePresets(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/grwnn/grwnn/data"
@@ -16,14 +15,12 @@ import (
 
 func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	Offline(t)
-	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
-
 	var outside []string
 	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
-		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(ours)-number(theirs)) > number(spread) {
+		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(t, ours)-number(t, theirs)) > number(t, spread) {
 			outside = append(outside, row[1]+" on "+row[0])
 		}
-		if majority := 125.0 / 188; row[0] == "MUTAG" && number(row[5]) <= majority {
+		if majority := 125.0 / 188; row[0] == "MUTAG" && number(t, row[5]) <= majority {
 			t.Errorf("%s gets %s on MUTAG, which does not beat the majority class", row[1], row[5])
 		}
 	}
@@ -40,14 +37,14 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	byAccuracy.Datasets, byAccuracy.Models = []string{"ENZYMES"}, []string{"rwnn1", "rwnn2", "grwnn-fixed"}
 	var means []any
 	for _, row := range Must(experiment.Table1(t.Context(), byAccuracy))(t).Numbers.Rows {
-		means = append(means, 100*number(row[5]))
+		means = append(means, percent(t, row[5]))
 	}
 	says(t, "table1", "the three get %.1f, %.1f and %.1f", means...)
 
 	var ours, theirs []float64
 	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
 		gin, grwnn := rows[0], rows[3]
-		ours, theirs = append(ours, number(grwnn[2])/number(gin[2])), append(theirs, number(grwnn[3])/number(gin[3]))
+		ours, theirs = append(ours, number(t, grwnn[2])/number(t, gin[2])), append(theirs, number(t, grwnn[3])/number(t, gin[3]))
 	}
 	says(t, "table5", "%.1f to %.1f times GIN's time, where the paper has %.1f to %.1f", slices.Min(ours), slices.Max(ours), slices.Min(theirs), slices.Max(theirs))
 }
