@@ -13,12 +13,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/internal/jupyter"
+	"github.com/grwnn/grwnn/internal/worker"
 )
 
 func main() {
+	worker.Main()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the program at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(worker.Allow(ctx), os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // run returns the exit status.

@@ -9,12 +9,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/pbnjay/memory"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/worker"
 )
 
 // sweep computes a set of runs.
@@ -42,34 +41,41 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 		return cmp.Or(cmp.Compare(cost(y), cost(x)), cmp.Compare(y.Settings.Lambda, x.Settings.Lambda), x.Fold-y.Fold, cmp.Compare(a, b))
 	})
 	s.start, s.runs = time.Now(), len(keys)
-	workers := min(len(keys), backend.Cores)
-	for _, record := range records {
-		s.work += cost(record)
-		workers = min(workers, s.fitInMemory(record.Settings))
+	workers, err := planWorkers(ctx, s.subject, records)
+	if err != nil {
+		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
+	queue := make(chan string, len(keys))
 	for _, key := range keys {
-		records[key].SideBySide = workers
+		s.work += cost(records[key])
+		records[key].SideBySide = workers.count
+		queue <- key
+	}
+	close(queue)
+	group, ctx := errgroup.WithContext(ctx)
+	for i := range workers.count {
 		group.Go(func() error {
-			return s.store.Attempt(ctx, key, func() error { return s.train(ctx, key, records[key]) })
+			var trainer worker.Trainer = worker.Here{Dataset: s.subject.Dataset}
+			if workers.apart {
+				process, err := worker.Start(s.subject.Dataset, i, workers.count)
+				if err != nil {
+					return err
+				}
+				defer process.Close()
+				trainer = process
+			}
+			for key := range queue {
+				if err := s.store.Attempt(ctx, key, func() error { return s.train(ctx, trainer, key, records[key]) }); err != nil {
+					return err
+				}
+			}
+			return nil
 		})
 	}
 	return group.Wait()
 }
 
-// fitInMemory returns how many such runs fit into half of the machine's memory, and at least 1.
-// A step holds about ten tensors of n·c·N values, and a large batch has twice the mean n.
-func (s *sweep) fitInMemory(settings grwnn.Settings) int {
-	graphs, vertices := s.subject.Dataset.Graphs, 0
-	for _, g := range graphs {
-		vertices += g.Order()
-	}
-	rows := 2 * float64(vertices) * min(1, float64(max(1, settings.Batch))/float64(len(graphs)))
-	return max(1, int(float64(memory.TotalMemory())/2/(10*4*rows*float64(max(1, settings.HiddenGraphs*settings.HiddenVertices, 2*settings.Layers*settings.Width)))))
-}
-
-func (s *sweep) train(ctx context.Context, key string, record *Record) error {
+func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, record *Record) error {
 	left := cost(record) // not all of it is reported by epoch, if the run stops early or has none
 	if !s.fresh {        // another process may have done it meanwhile
 		if have, err := s.store.Get(key, record); have || err != nil {
@@ -81,16 +87,14 @@ func (s *sweep) train(ctx context.Context, key string, record *Record) error {
 	if s.timed {
 		fold.Validation, fold.Test = nil, nil
 	}
-	model, err := grwnn.Fit(ctx, s.subject.Dataset, fold, record.Settings, func(m *grwnn.Model) {
-		if resumed := m.Report.Resumed; resumed > 0 && len(m.Report.Epochs) == resumed+1 {
+	model, err := trainer.Train(ctx, fold, record.Settings, func(done, resumed int) {
+		if resumed > 0 && done == resumed+1 {
 			held := float64(resumed) * epoch
 			left -= held
 			s.spare(held)
 		}
-		if len(m.Report.Epochs) > 0 {
-			left -= epoch
-			s.advance(epoch, 0)
-		}
+		left -= epoch
+		s.advance(epoch, 0)
 	})
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
 }
 
 // EmptyCache gives the test a cache with the installed tools, and no data or records.
-func EmptyCache(t *testing.T) {
+func EmptyCache(t testing.TB) {
 	XLA(t)
 	tools, dir := Must(cache.Path("tools"))(t), t.TempDir()
 	Must(0, errors.Join(os.MkdirAll(tools, 0o755), os.Symlink(tools, filepath.Join(dir, "tools"))))(t)

@@ -1,0 +1,73 @@
+package data
+
+import (
+	"bytes"
+	"encoding/gob"
+	"io"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// parsedDataset comes first in a stream. Its graphs follow one by one.
+type parsedDataset struct {
+	Name               string
+	Graphs             int
+	Columns            *Columns
+	Classes            []int
+	ClassNames, Groups []string
+	Values             []float64
+	Words              [][]string
+	Folds              *Folds
+	Skipped            []Skipped
+	Notices            []string
+	Lambda             float64
+}
+
+type parsedGraph struct {
+	Name                   string
+	Labels, EdgeLabels     [][]int
+	Attributes             *mat.Dense
+	VertexNames            []string
+	Directed               bool
+	Tokens, First, Columns []int32
+	Weights                []float64
+}
+
+// GobEncode lets package gob send a valid dataset to another process of the same release. It is no
+// format to store one in. All graphs arrive with the Columns of the first.
+func (d *Dataset) GobEncode() ([]byte, error) {
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	var stream bytes.Buffer
+	err := d.encode(&stream)
+	return stream.Bytes(), err
+}
+
+// GobDecode reads what GobEncode wrote.
+func (d *Dataset) GobDecode(stream []byte) error { return d.decode(bytes.NewReader(stream)) }
+
+func (d *Dataset) encode(stream io.Writer) error {
+	w := gob.NewEncoder(stream)
+	err := w.Encode(parsedDataset{d.Name, len(d.Graphs), d.Graphs[0].Columns, d.Classes, d.ClassNames, d.Groups, d.Values, d.Words, d.Folds, d.Skipped, d.Notices, d.Lambda})
+	for i := 0; i < len(d.Graphs) && err == nil; i++ {
+		g := d.Graphs[i]
+		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.directed, g.Tokens, g.first, g.columns, g.weights})
+	}
+	return err
+}
+
+func (d *Dataset) decode(stream io.Reader) error {
+	r, h := gob.NewDecoder(stream), parsedDataset{}
+	err := r.Decode(&h)
+	*d = Dataset{
+		Name: h.Name, Classes: h.Classes, ClassNames: h.ClassNames, Groups: h.Groups, Values: h.Values, Words: h.Words,
+		Folds: h.Folds, Lambda: h.Lambda, Skipped: h.Skipped, Notices: h.Notices,
+	}
+	for err == nil && len(d.Graphs) < h.Graphs {
+		var g parsedGraph
+		err = r.Decode(&g)
+		d.Graphs = append(d.Graphs, &Graph{g.Name, g.Labels, g.Attributes, g.EdgeLabels, g.Tokens, g.VertexNames, h.Columns, g.Directed, g.First, g.Columns, g.Weights})
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/backend"
+	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/worker"
+)
+
+func TestMain(m *testing.M) {
+	worker.Main()
+	os.Exit(m.Run())
+}
+
+// twoCores returns MUTAG, where two runs can have a processor each.
+func twoCores(t *testing.T) *Subject {
+	Offline(t)
+	if backend.Cores < 2 || Must(backend.Open(t.Context()))(t).Label != backend.CPU {
+		t.Skip("this needs XLA on two cores")
+	}
+	return Must(Load(t.Context(), "MUTAG", data.ReadOptions{}))(t)
+}
+
+func TestOnlyLongSweepsOfTheCommandGetProcesses(t *testing.T) {
+	subject, allowed := twoCores(t), worker.Allow(t.Context())
+	long, short := grwnn.Settings{Epochs: 1000}, grwnn.Settings{Epochs: 40}
+	huge := grwnn.Settings{HiddenGraphs: 4096, HiddenVertices: 256, Batch: 188} // a step of 280 GB
+	for name, c := range map[string]struct {
+		ctx      context.Context
+		settings []grwnn.Settings
+		want     workers
+	}{
+		"long":         {allowed, []grwnn.Settings{long, long}, workers{2, true}},
+		"two rates":    {allowed, []grwnn.Settings{long, {Epochs: 1000, LearningRate: 0.1}}, workers{2, true}},
+		"two models":   {allowed, []grwnn.Settings{long, {Epochs: 1000, HiddenGraphs: 65}}, workers{2, false}},
+		"short":        {allowed, []grwnn.Settings{short, short}, workers{2, false}},
+		"kernels":      {allowed, []grwnn.Settings{{Model: "wl"}, {Model: "wl"}}, workers{2, false}},
+		"one run":      {allowed, []grwnn.Settings{{Epochs: 5000}}, workers{1, false}},
+		"too large":    {allowed, []grwnn.Settings{huge, huge}, workers{1, false}},
+		"in a library": {t.Context(), []grwnn.Settings{long, long}, workers{2, false}},
+	} {
+		records := map[string]*Record{}
+		for fold, s := range c.settings {
+			records[fmt.Sprint(fold)] = &Record{Run: Must(subject.resolve(Run{fold, s}))(t)}
+		}
+		if got := Must(planWorkers(c.ctx, subject, records))(t); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestProcessesMakeTheSameRecords(t *testing.T) {
+	subject, done := twoCores(t), 0.0
+	runs := repeated(grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 5000, StopAfter: 1, LearningRate: 0.1}, 2, 1)
+	runner := Runner{Fresh: true, Progress: func(_ string, share float64) { done = share }}
+	apart := Must(runner.Do(worker.Allow(t.Context()), subject, runs))(t)
+	if done != 1 {
+		t.Errorf("the progress ended at %v", done)
+	}
+	for i, here := range Must(runner.Do(t.Context(), subject, runs))(t) {
+		if a := apart[i]; a.Fold != i || a.Selected != nil || a.Best != here.Best || a.Test.Loss != here.Test.Loss {
+			t.Errorf("run %d is %+v in a process, and %+v here", i, a, here)
+		}
+		if pinned := runtime.GOOS == "linux" && backend.Cores == runtime.NumCPU(); pinned && apart[i].Hardware == here.Hardware {
+			t.Errorf("run %d had all of %s", i, here.Hardware)
+		}
+	}
+}
