@@ -1,10 +1,12 @@
 package backend
 
 /*
+#define _GNU_SOURCE
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <limits.h>
 #include <malloc.h>
+#include <sched.h>
 #include <stdint.h>
 #include <sys/mman.h>
 
@@ -13,10 +15,15 @@ package backend
 __attribute__((constructor)) static void keep_freed_memory(void) {
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, INT_MAX);
-	mallopt(M_ARENA_MAX, 1);
+	mallopt(M_TOP_PAD, 64 << 20); // the size of a thread's heap, which is then never given back
 	mallopt(M_MXFAST, 0); // fast bins fill with the offcuts of aligned blocks, and must be swept again and again
 
-	// Grow the heap now, untouched, and ask for huge pages in it: a step sweeps over many megabytes.
+	// Threads on different cores wait for each other in a shared arena. But each arena keeps its own freed memory.
+	cpu_set_t cores;
+	int alone = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
+	mallopt(M_ARENA_MAX, alone ? 1 : 16);
+
+	// Grow the main heap now, untouched, and ask for huge pages in it: a step sweeps over many megabytes.
 	const size_t size = (size_t)1 << 30, page = 1 << 21;
 	void *heap = malloc(size);
 	if (heap != NULL) {

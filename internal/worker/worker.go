@@ -3,7 +3,7 @@
 // XLA's CPU plugin hands the operations of all its devices to one pool of threads, so trainings that
 // share a process keep changing cores and losing their caches. A process of its own spares a training
 // that, at the price of compiling for itself. An XLA client for each core within one process is no
-// way out: their compilers contend for the heap, and have been seen to corrupt it.
+// way out: each compiles for itself too, and side by side they can corrupt the heap.
 package worker
 
 import (
