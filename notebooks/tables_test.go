@@ -26,7 +26,7 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	}
 	discussed := []string{
 		"grwnn-fixed on MUTAG", "gr on DD", "gr on NCI1", "gr on PROTEINS",
-		"rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES", "gr on IMDB-BINARY",
+		"graphsage on ENZYMES", "rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES", "gr on IMDB-BINARY", "gin on IMDB-MULTI",
 	}
 	if !slices.Equal(outside, discussed) {
 		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
