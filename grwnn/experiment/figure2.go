@@ -27,8 +27,8 @@ type sweepPanel struct {
 // λ = 1/(Δ·(c − 1)), with Δ the dataset's largest degree: the paper's bound, which always converges.
 // The plan's Settings override each of these.
 //
-// Level Quick has three points, two folds and 40 epochs. Standard has seven points, with ten folds
-// on the left and three on the right. Paper has twenty points, ten folds and three seeds.
+// Level Quick has three points, two folds and 40 epochs. Standard has twenty points with ten folds on the left,
+// and seven with three folds on the right. Paper has twenty points, ten folds and three seeds.
 func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.asPublished(40)
 	if err != nil {
@@ -65,24 +65,24 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 }
 
 func figure2Panels(subject *Subject, plan Plan) []*sweepPanel {
-	points := func(given, quick []int) []int {
+	all := []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
+	points := func(given, quick, standard []int) []int {
 		if len(given) > 0 {
 			return slices.Compact(slices.Sorted(slices.Values(given)))
 		}
-		return byLevel(plan.Level, quick, []int{5, 10, 20, 40, 60, 80, 100},
-			[]int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100})
+		return byLevel(plan.Level, quick, standard, all)
 	}
 	folds := func(standard int) int {
 		return cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 2, standard, 10)))
 	}
 	return []*sweepPanel{
-		{name: "count", axis: "number of hidden graphs", points: points(plan.Counts, []int{5, 20, 60}), folds: folds(10),
+		{name: "count", axis: "number of hidden graphs", points: points(plan.Counts, []int{5, 20, 60}, all), folds: folds(10),
 			settings: func(count int) grwnn.Settings {
 				s := plan.Settings
 				s.HiddenGraphs = count
 				return s
 			}},
-		{name: "size", axis: "number of vertices of each hidden graph", points: points(plan.Sizes, []int{5, 10, 20}), folds: folds(3),
+		{name: "size", axis: "number of vertices of each hidden graph", points: points(plan.Sizes, []int{5, 10, 20}, []int{5, 10, 20, 40, 60, 80, 100}), folds: folds(3),
 			settings: func(size int) grwnn.Settings {
 				s := plan.Settings
 				s.HiddenGraphs, s.HiddenVertices = cmp.Or(s.HiddenGraphs, 20), size
