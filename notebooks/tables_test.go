@@ -9,6 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
@@ -25,7 +26,7 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		}
 	}
 	discussed := []string{
-		"grwnn-fixed on MUTAG", "gr on DD", "gr on NCI1", "gr on PROTEINS",
+		"grwnn-fixed on MUTAG", "gr on DD", "grwnn on DD", "gr on NCI1", "gr on PROTEINS",
 		"graphsage on ENZYMES", "rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES", "gr on IMDB-BINARY", "gin on IMDB-MULTI",
 	}
 	if !slices.Equal(outside, discussed) {
@@ -40,6 +41,20 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		means = append(means, percent(t, row[5]))
 	}
 	says(t, "table1", "the three get %.1f, %.1f and %.1f", means...)
+
+	means = nil
+	for _, other := range []struct {
+		dataset, model string
+		settings       grwnn.Settings
+	}{
+		{"ENZYMES", "graphsage", grwnn.Settings{Aggregation: "mean", Width: 64}},
+		{"IMDB-MULTI", "gin", grwnn.Settings{Layers: 1, Width: 64}},
+	} {
+		plan := recorded
+		plan.Datasets, plan.Models, plan.Settings = []string{other.dataset}, []string{other.model}, other.settings
+		means = append(means, percent(t, Must(experiment.Table1(t.Context(), plan))(t).Numbers.Rows[0][5]))
+	}
+	says(t, "table1", "no such losses, get %.1f and %.1f", means...)
 
 	var ours, theirs []float64
 	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
