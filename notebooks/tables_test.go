@@ -27,7 +27,8 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	}
 	discussed := []string{
 		"grwnn-fixed on MUTAG", "gr on DD", "grwnn on DD", "gr on NCI1", "gr on PROTEINS",
-		"graphsage on ENZYMES", "rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES", "gr on IMDB-BINARY", "gin on IMDB-MULTI",
+		"graphsage on ENZYMES", "rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES",
+		"gr on IMDB-BINARY", "gin on IMDB-MULTI", "sp on COLLAB",
 	}
 	if !slices.Equal(outside, discussed) {
 		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
