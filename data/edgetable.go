@@ -13,8 +13,12 @@ func (d *draft) readText(files fs.FS, name string) error {
 		return err
 	}
 	edges := findSheet(name, text, sourceKeys, endKeys)
-	if molecules := findSheet(name, text, smilesKeys); molecules != nil && edges == nil {
+	molecules := findSheet(name, text, d.options.smilesNames())
+	if molecules != nil && (edges == nil || d.options.SMILES != "") {
 		return d.readSMILES(molecules)
+	}
+	if d.options.SMILES != "" {
+		return place{file: name, line: 1}.fault("no header has the column %q", d.options.SMILES)
 	}
 	t := edgeTable{draft: d, byName: map[string]*draftGraph{}}
 	table := d.options.VertexTable

@@ -20,6 +20,8 @@ type ReadOptions struct {
 	KeepSelfLoops bool
 	// Weight names the edges' column of weights. Empty means "weight", if there is one.
 	Weight string
+	// SMILES names a table's column of molecules. Empty means "smiles" or a usual synonym, if there is one.
+	SMILES string
 
 	// VertexTable and GraphTable are the paths of tables with a row for each vertex and for each graph.
 	// Empty means those that lie beside the file, such as vertices.csv and labels.csv beside edges.csv.
@@ -54,10 +56,18 @@ func (o ReadOptions) check() error {
 
 // checkForFixedFormat refuses the options that name a column, for a format that has no names.
 func (o ReadOptions) checkForFixedFormat(format string) error {
-	if o.Weight+o.VertexTable+o.GraphTable+o.Group != "" || !o.NoTarget && (o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0) {
+	if o.Weight+o.SMILES+o.VertexTable+o.GraphTable+o.Group != "" || !o.NoTarget && (o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0) {
 		return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose", format)
 	}
 	return nil
+}
+
+// smilesNames returns the names that the column of molecules may have.
+func (o ReadOptions) smilesNames() []string {
+	if o.SMILES != "" {
+		return []string{o.SMILES}
+	}
+	return smilesKeys
 }
 
 // plain reduces a column's name to what must match.

@@ -19,6 +19,7 @@ func tableFlags(cmd *cobra.Command) *reader {
 	r := &reader{cmd: cmd}
 	cmd.Flags().StringVar(&r.options.VertexTable, "vertex-table", "", "a `file` with a row for each vertex (default: vertices.csv or nodes.csv beside the edges)")
 	cmd.Flags().StringVar(&r.options.Weight, "weight", "", "the edges' `column` of weights (default: weight)")
+	cmd.Flags().StringVar(&r.options.SMILES, "smiles", "", "a table's `column` of molecules (default: smiles)")
 	return r
 }
 
