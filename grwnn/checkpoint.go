@@ -2,6 +2,7 @@ package grwnn
 
 import (
 	"bytes"
+	"context"
 	"encoding/gob"
 	"fmt"
 	"hash/crc32"
@@ -20,6 +21,10 @@ import (
 // checkpointEvery is the least time between two checkpoints, and before the first.
 var checkpointEvery = 5 * time.Second
 
+// Afresh returns a context under which [Fit] ignores checkpoints, so that a training starts at its
+// first epoch even if an earlier one was stopped.
+func Afresh(ctx context.Context) context.Context { return train.Afresh(ctx) }
+
 // checkpoints keeps an unfinished training's state in the cache. That only saves time, so any fault
 // with it is passed over, and the training starts anew.
 type checkpoints struct {
@@ -36,7 +41,7 @@ type checkpoint struct {
 
 func newCheckpoints(d *data.Dataset, fold data.Fold, m *Model) (*checkpoints, error) {
 	key, err := store.Key(map[string]any{
-		"checkpoint": 1, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "revision": revision.Of(m.Settings.Model, m.Settings.Preset), "backend": m.Report.Backend,
+		"checkpoint": 2, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "revision": revision.Of(m.Settings.Model, m.Settings.Preset), "backend": m.Report.Backend,
 	})
 	if err != nil {
 		return nil, err

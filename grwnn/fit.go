@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/grwnn/grwnn/data"
@@ -46,7 +47,8 @@ type Model struct {
 // When ctx ends, Fit stops within a step and returns ctx's error.
 //
 // Every few seconds it keeps a checkpoint in the cache. A training that was stopped or killed goes on
-// from there when it is next asked for, and ends as it would have.
+// from there when it is next asked for, says so on standard error, and ends as it would have. Then watch
+// is not called for the epochs that the checkpoint held. [Afresh] makes it start anew.
 func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings, watch func(*Model)) (*Model, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
@@ -115,7 +117,8 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 	}
 	start := training.Start()
 	show(start.Weights)
-	if saved, found := kept.load(); found {
+	if saved, found := kept.load(); found && !train.IsAfresh(ctx) {
+		fmt.Fprintf(os.Stderr, "Fold %d resumes after epoch %d of %d, where an earlier training was stopped.\n", fold.Number, len(saved.Epochs), s.Epochs)
 		start, m.Report.Epochs, m.Report.Resumed = saved.Progress, saved.Epochs, len(saved.Epochs)
 	}
 	best, err := training.Run(ctx, start)
@@ -126,7 +129,12 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 	if err != nil {
 		return err
 	}
-	if kept.remove(); best.Epoch == 0 {
+	m.Report.Rules, err = scoreRules(ctx, &training, best.Choices)
+	if err != nil {
+		return err
+	}
+	kept.remove()
+	if best.Epoch == 0 {
 		return fmt.Errorf("the validation %s was not finite after any epoch: lower λ or the learning rate, or scale the features", s.ChooseBy)
 	}
 	m.weights, m.Report.Best, m.Report.CompileSeconds = best.Weights, best.Epoch, best.Compiling.Seconds()

@@ -25,6 +25,10 @@ type Report struct {
 	// has no test graphs.
 	Test     Metrics `json:"test"`
 	Constant Metrics `json:"constant,omitzero"`
+	// Rules shows how much the choice of the epoch matters. Under "loss", "accuracy" and "last" it scores
+	// the epoch with the lowest validation loss, the one with the best validation accuracy, and the last.
+	// It is empty for a kernel model, for a fold with no validation or test graphs, and in older records.
+	Rules map[string]Choice `json:"rules,omitzero"`
 	// Confusion counts the test graphs by true class (rows) and predicted class, for up to 100 classes.
 	Confusion [][]int `json:"confusion,omitzero"`
 	// ROC holds the corners of the test graphs' curve, as rates of false and of true positives.

@@ -17,7 +17,7 @@ var ErrNotRecorded = errors.New("not recorded")
 
 // Runner turns runs into records. The zero value computes what is not recorded, in silence.
 type Runner struct {
-	// Fresh ignores all records. RecordedOnly computes nothing.
+	// Fresh ignores all records and checkpoints. RecordedOnly computes nothing.
 	Fresh, RecordedOnly bool
 	// Progress is called after every epoch and every run, one call at a time, with a line for the
 	// user and the share of the work that is done.

@@ -45,6 +45,9 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 	if err != nil {
 		return err
 	}
+	if s.fresh {
+		ctx = grwnn.Afresh(ctx)
+	}
 	queue := make(chan string, len(keys))
 	for _, key := range keys {
 		s.work += cost(records[key])

@@ -60,6 +60,8 @@ type Result struct {
 	// Epoch counts from 1. It is the best on validation, or is the last if nothing validates.
 	Epoch     int
 	Compiling time.Duration
+	// Choices holds the epoch of each of the Rules. It is empty if nothing validates.
+	Choices map[string]Choice
 }
 
 // Progress is the whole state of a training between two epochs.
@@ -69,6 +71,7 @@ type Progress struct {
 	Steps            float32
 	Rate, Lowest     float64
 	Best             Result
+	Choices          map[string]Choice
 	Order            []int
 	Shuffle, Dropout *rand.PCG
 }
@@ -109,12 +112,13 @@ func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
 			return Result{}, err
 		}
 		t.judge(&p, epoch.Validation)
+		t.followRules(&p, epoch.Validation)
 		t.OnEpoch(epoch, p.Weights, func() Progress {
 			p.Moments, p.Steps = tensors.MustCopyFlatData[float32](state[stateMoments]), tensors.ToScalar[float32](state[stateSteps])
 			return p
 		})
 	}
-	p.Best.Compiling = t.compiling
+	p.Best.Compiling, p.Best.Choices = t.compiling, p.Choices
 	return p.Best, nil
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/train"
 )
 
 const argument = "--worker"
@@ -82,6 +83,7 @@ type (
 	request struct {
 		Fold     data.Fold
 		Settings grwnn.Settings
+		Afresh   bool
 	}
 	reply struct {
 		Done, Resumed int
@@ -126,7 +128,7 @@ func Start(d *data.Dataset, i, count int) (*Process, error) {
 // Train has the worker train. If ctx ends, so does the worker.
 func (p *Process) Train(ctx context.Context, fold data.Fold, settings grwnn.Settings, watch Watch) (Trained, error) {
 	defer context.AfterFunc(ctx, func() { _ = p.child.Process.Kill() })()
-	err := p.requests.Encode(request{fold, settings})
+	err := p.requests.Encode(request{fold, settings, train.IsAfresh(ctx)})
 	for err == nil {
 		var r reply
 		switch err = p.replies.Decode(&r); {
@@ -176,7 +178,12 @@ func serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		} else if err != nil {
 			return err
 		}
-		if trained, err := here.Train(ctx, r.Fold, r.Settings, func(done, resumed int) { send(reply{Done: done, Resumed: resumed}) }); err != nil {
+		training := ctx
+		if r.Afresh {
+			training = train.Afresh(ctx)
+		}
+		trained, err := here.Train(training, r.Fold, r.Settings, func(done, resumed int) { send(reply{Done: done, Resumed: resumed}) })
+		if err != nil {
 			send(reply{Failure: err.Error()})
 		} else {
 			send(reply{Trained: &trained})
