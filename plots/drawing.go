@@ -24,12 +24,13 @@ type Drawing struct {
 	// Positions are in any unit. Nil means a layout that is the same every time.
 	Positions [][2]float64
 	Labels    []string
-	// Values colour the vertices. Range and Scale are as in Heat.
+	// Values colour the vertices. Range, Scale and Signed are as in Heat.
 	Values []float64
 	Range  [2]float64
 	Scale  string
 	// Walk lists the vertices of a walk to highlight. Its last vertex is marked.
-	Walk []int
+	Walk   []int
+	Signed bool
 }
 
 func (d Drawing) build() (*plot.Plot, []legendEntry, error) {
@@ -49,7 +50,7 @@ func (d Drawing) build() (*plot.Plot, []legendEntry, error) {
 }
 
 func (d Drawing) draw(c draw.Canvas) {
-	scale, inner := newColourScale(d.Range, d.Values), c
+	scale, inner := newColourScale(d.Range, d.Values, d.Signed, false), c
 	if d.Scale != "" {
 		inner = draw.Crop(c, 0, -barWidth, 0, 0)
 		scale.drawBar(c, inner.Rectangle, d.Scale)

@@ -25,6 +25,11 @@ type Heat struct {
 	// Range is that of the colours, and zero means that of the values. Scale labels a colour bar.
 	Range [2]float64
 	Scale string
+	// Signed puts zero at white, positive values in red and negative ones in blue. Set it for any
+	// quantity that can be negative: otherwise the colours run so only if some value is.
+	Signed bool
+	// Log spaces the colours by ratio, if all values are positive.
+	Log bool
 }
 
 func (h Heat) build() (*plot.Plot, []legendEntry, error) {
@@ -66,7 +71,7 @@ func (h Heat) arrange(c draw.Canvas) (inner draw.Canvas, cell, left vg.Length, u
 
 func (h Heat) draw(c draw.Canvas) {
 	rows, columns := h.Values.Dims()
-	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data)
+	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data, h.Signed, h.Log)
 	inner, cell, left, upright := h.arrange(c)
 	half := vg.Point{X: cell * vg.Length(columns) / 2, Y: cell * vg.Length(rows) / 2}
 	box := vg.Rectangle{Min: inner.Center().Sub(half), Max: inner.Center().Add(half)}

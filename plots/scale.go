@@ -9,36 +9,51 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// colourScale runs from white to blue, or, if it has negative values, from blue through white at
-// zero to red.
-type colourScale struct{ low, high float64 }
+// colourScale runs from white to blue. A signed one runs from blue through white at zero to red.
+type colourScale struct {
+	low, high   float64
+	signed, log bool
+}
 
-// newColourScale covers the given range or, if that is zero, the finite values.
-func newColourScale(given [2]float64, values []float64) colourScale {
-	s := colourScale{given[0], given[1]}
+// newColourScale covers the given range or, if that is zero, the finite values. Negative values make
+// it signed, and only a scale of positive values can be logarithmic.
+func newColourScale(given [2]float64, values []float64, signed, log bool) colourScale {
+	low, high := given[0], given[1]
 	if given == [2]float64{} {
-		s = colourScale{math.Inf(1), math.Inf(-1)}
+		low, high = math.Inf(1), math.Inf(-1)
 		for _, v := range values {
 			if math.Abs(v) < 1e300 {
-				s = colourScale{min(s.low, v), max(s.high, v)}
+				low, high = min(low, v), max(high, v)
 			}
 		}
 	}
-	if s.low < 0 {
-		s.high = max(s.high, -s.low)
-		s.low = -s.high
+	if signed || low < 0 {
+		reach := max(high, -low)
+		if !(reach > 0) {
+			reach = 1
+		}
+		return colourScale{low: -reach, high: reach, signed: true}
 	}
-	if !(s.high-s.low > 1e-12*math.Abs(s.high)) {
-		s = colourScale{0, max(s.high, 1)}
+	if !(high-low > 1e-12*math.Abs(high)) {
+		return colourScale{low: 0, high: max(high, 1)}
 	}
-	return s
+	return colourScale{low: low, high: high, log: log && low > 0}
+}
+
+// share tells where a value lies on the scale, from 0 at its low end to 1 at its high end.
+func (s colourScale) share(value float64) float64 {
+	low, high := position(s.low, s.log), position(s.high, s.log)
+	return (position(max(value, s.low), s.log) - low) / (high - low)
 }
 
 // at returns a value's colour, and the colour of text that stands out on it.
-func (s colourScale) at(value float64) (fill, ink color.Color) {
-	full, strength := Blue.rgb(), (value-s.low)/(s.high-s.low)
-	if s.low < 0 {
-		if strength = math.Abs(value) / s.high; value > 0 {
+func (s colourScale) at(value float64) (fill, ink color.Color) { return s.shade(s.share(value)) }
+
+func (s colourScale) shade(share float64) (fill, ink color.Color) {
+	full, strength := Blue.rgb(), share
+	if s.signed {
+		strength = math.Abs(2*share - 1)
+		if share > 0.5 {
 			full = Red.rgb()
 		}
 	}
@@ -59,17 +74,21 @@ const barWidth = 58
 // drawBar draws the scale with its ticks and label, to the right of a picture.
 func (s colourScale) drawBar(c draw.Canvas, picture vg.Rectangle, label string) {
 	bar := vg.Rectangle{Min: vg.Point{X: picture.Max.X + 8, Y: picture.Min.Y + 4}, Max: vg.Point{X: picture.Max.X + 15, Y: picture.Max.Y - 4}}
-	const shades = 40
+	const shades = 41 // an odd number, so that the middle of a signed scale is white
 	for i := range shades { // each covers all above it, so that no seams show
-		fill, _ := s.at(s.low + (s.high-s.low)*(float64(i)+0.5)/shades)
+		fill, _ := s.shade((float64(i) + 0.5) / shades)
 		c.SetColor(fill)
 		c.Fill(vg.Rectangle{Min: vg.Point{X: bar.Min.X, Y: bar.Min.Y + bar.Size().Y*vg.Length(i)/shades}, Max: bar.Max}.Path())
 	}
 	c.SetLineStyle(draw.LineStyle{Color: Grey.rgb(), Width: 0.4})
 	c.Stroke(bar.Path())
 	style, widest := textStyle(8, text.XLeft), vg.Length(0)
-	for _, t := range linearTicks(s.low, s.high) {
-		y := bar.Min.Y + bar.Size().Y*vg.Length((t.Value-s.low)/(s.high-s.low))
+	ticks := linearTicks(s.low, s.high)
+	if s.log {
+		ticks = logTicks(s.low, s.high)
+	}
+	for _, t := range ticks {
+		y := bar.Min.Y + bar.Size().Y*vg.Length(s.share(t.Value))
 		c.FillText(style, vg.Point{X: bar.Max.X + 3, Y: y + 1}, t.Label)
 		widest = max(widest, style.Width(t.Label))
 	}
