@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/programs"
 )
 
 // The labels by which results name their backend.
@@ -116,6 +117,13 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 		}
 	}
 	return opened, nil
+}
+
+// keepPrograms turns the cache of compiled programs on. Without it the backend is only slower to start.
+func keepPrograms(b backends.Backend, circumstances string, notices io.Writer) {
+	if err := programs.Keep(b, circumstances); err != nil {
+		fmt.Fprintln(notices, "Notice: compiled programs are not kept:", err)
+	}
 }
 
 // guarded turns the panics with which GoMLX reports some failures into errors.

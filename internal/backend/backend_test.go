@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// programs leaves only the given shell scripts on the PATH.
-func programs(t *testing.T, scripts map[string]string) {
+// onPath leaves only the given shell scripts on the PATH.
+func onPath(t *testing.T, scripts map[string]string) {
 	dir := t.TempDir()
 	for name, script := range scripts {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755); err != nil {
@@ -58,14 +58,14 @@ func TestABrokenCUDAPluginLeavesTheCPU(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(plugin), 0o755), os.WriteFile(plugin, []byte("damaged"), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	programs(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
+	onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
 	chosen(t, CPU, "CUDA did not start", "xla_cuda12")
 }
 
 func TestWithNoPluginPureGoIsUsedWithANotice(t *testing.T) {
 	t.Setenv("GOMLX_BACKEND", "")
 	t.Setenv("GRWNN_CACHE", t.TempDir())
-	programs(t, nil)
+	onPath(t, nil)
 	original := installRelease
 	t.Cleanup(func() { installRelease = original })
 	installRelease = func(context.Context, string) error { return errors.New("no network") }
@@ -75,7 +75,7 @@ func TestWithNoPluginPureGoIsUsedWithANotice(t *testing.T) {
 func TestTheCUDAPluginThatFitsTheDriverIsInstalled(t *testing.T) {
 	for driver, want := range map[string]string{"535.1": "jax-cuda12-plugin[with-cuda]", "580.65.06": "jax-cuda13-plugin[with-cuda]", "470.2": "CUDA 12 needs 525"} {
 		t.Setenv("GRWNN_CACHE", t.TempDir())
-		programs(t, map[string]string{"nvidia-smi": "echo 'Some Card, " + driver + "'", "python3": `echo "$@"; exit 1`})
+		onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, " + driver + "'", "python3": `echo "$@"; exit 1`})
 		if _, err := openCUDA(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("driver %s: %v", driver, err)
 		}

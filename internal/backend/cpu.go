@@ -99,6 +99,12 @@ func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%w; delete %s to install it again", err, dir)
 		}
+		// Unless the flags forbid it, the compiler divides operations among the cores.
+		circumstances := ""
+		if name != wheelPlugin {
+			circumstances = fmt.Sprint(Cores, " cores")
+		}
+		keepPrograms(b, circumstances, progress)
 		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
 		// next batch be packed meanwhile.
 		runtime.GOMAXPROCS(Cores + 2)

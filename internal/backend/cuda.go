@@ -20,8 +20,9 @@ import (
 )
 
 type card struct {
-	name   string
-	driver int // major version
+	name    string
+	version string // the driver's
+	driver  int    // its major version
 }
 
 // nvidiaCard asks the driver for the first card.
@@ -32,6 +33,7 @@ func nvidiaCard(ctx context.Context) (c card, found bool) {
 		return card{}, false
 	}
 	c.name = name
+	c.version, _, _ = strings.Cut(strings.TrimSpace(version), "\n")
 	_, err = fmt.Sscanf(version, "%d", &c.driver)
 	return c, err == nil
 }
@@ -140,5 +142,6 @@ func openCUDA(ctx context.Context, progress io.Writer) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	keepPrograms(b, "driver "+c.version, progress)
 	return &Backend{b, CUDA, c.name}, nil
 }

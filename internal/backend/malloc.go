@@ -8,11 +8,21 @@ package backend
 #include <malloc.h>
 #include <sched.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
+
+// The allocator belongs to the whole program, so it is tuned only on request, and in a notebook's cell.
+static int asked(void) {
+	const char *request = getenv("GRWNN_KEEP_MEMORY");
+	return request != NULL ? strcmp(request, "1") == 0 : getenv("GONB_PIPE") != NULL;
+}
 
 // XLA allocates its scratch space in every call. If glibc returns freed memory to the system, up to
 // half of a step goes on page faults. This must run before Go starts threads with arenas of their own.
 __attribute__((constructor)) static void keep_freed_memory(void) {
+	if (!asked()) {
+		return;
+	}
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, INT_MAX);
 	mallopt(M_TOP_PAD, 64 << 20); // the size of a thread's heap, which is then never given back

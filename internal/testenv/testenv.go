@@ -11,7 +11,9 @@ import (
 	"github.com/gomlx/gomlx/backends"
 
 	"github.com/grwnn/grwnn/internal/backend"
+	_ "github.com/grwnn/grwnn/internal/backend/keepmemory" // benchmarks measure what the command does
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/programs"
 )
 
 // XLA opens the backend, and fails the test unless it is XLA's.
@@ -30,11 +32,14 @@ func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
 	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGoConfig))(t)) })
 }
 
-// EmptyCache gives the test a cache with the installed tools, and no data or records.
+// EmptyCache gives the test a cache with the installed tools and the compiled programs, and no data or records.
 func EmptyCache(t testing.TB) {
 	XLA(t)
-	tools, dir := Must(cache.Path("tools"))(t), t.TempDir()
-	Must(0, errors.Join(os.MkdirAll(tools, 0o755), os.Symlink(tools, filepath.Join(dir, "tools"))))(t)
+	dir := t.TempDir()
+	for name, mode := range map[string]os.FileMode{"tools": 0o755, programs.Folder: 0o700} {
+		shared := Must(cache.Path(name))(t)
+		Must(0, errors.Join(os.MkdirAll(shared, mode), os.Symlink(shared, filepath.Join(dir, name))))(t)
+	}
 	t.Setenv("GRWNN_CACHE", dir)
 }
 
