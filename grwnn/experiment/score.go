@@ -28,6 +28,10 @@ type Score struct {
 	Records []Record
 
 	task data.Task
+	// subject is nil unless the score is from CrossValidate.
+	subject *Subject
+	// testShare is the number of test graphs for each other graph of a fold.
+	testShare float64
 }
 
 // Summary is one score of the test graphs, over the folds.

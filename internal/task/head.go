@@ -12,6 +12,9 @@ type Head struct{ Positions, Choices int }
 // Outputs returns the number of a network's outputs.
 func (h Head) Outputs() int { return h.Positions * h.Choices }
 
+// RowWidth returns the length of a row of targets.
+func (h Head) RowWidth() int { return h.Positions + 1 }
+
 // Read turns logits [G, Outputs] into the logarithms of each position's probabilities. A value stays as it is.
 func (h Head) Read(logits *Node) *Node {
 	if h.Choices == 1 {
