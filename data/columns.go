@@ -57,7 +57,7 @@ func (e Encoding) Conform(graphs []*Graph) ([]*Graph, error) {
 		}
 		err := g.checkLike(g)
 		if err == nil {
-			conformed[i], err = e.conform(g, numbers)
+			conformed[i], err = e.conform(e.suitStereo(g), numbers)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("graph %q %w", g.Name, err)

@@ -2,6 +2,7 @@ package data
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -24,6 +25,8 @@ type Dataset struct {
 	Values []float64
 	// Words holds the words of each graph's name, as in ogbg-code2.
 	Words [][]string
+	// Targets holds several targets of one Task, in place of Classes or Values.
+	Targets []Target
 	// Groups, if set, names each graph's patient, scaffold or the like. No fold divides a group.
 	Groups []string
 	// Folds is the dataset's own split, or nil.
@@ -56,6 +59,8 @@ const (
 // Task returns the kind of the dataset's targets. It is empty if there are none.
 func (d *Dataset) Task() Task {
 	switch {
+	case len(d.Targets) > 0:
+		return d.Only(0).Task()
 	case len(d.Classes) > 0:
 		return Classification
 	case len(d.Values) > 0:
@@ -66,8 +71,13 @@ func (d *Dataset) Task() Task {
 	return ""
 }
 
-// HasTarget reports whether the target of graph i is known.
+// HasTarget reports whether the target of graph i is known, or any of several.
 func (d *Dataset) HasTarget(i int) bool {
+	for target := range d.Targets {
+		if d.Only(target).HasTarget(i) {
+			return true
+		}
+	}
 	return len(d.Classes) > 0 && d.Classes[i] >= 0 || len(d.Values) > 0 && !math.IsNaN(d.Values[i]) || len(d.Words) > 0
 }
 
@@ -80,6 +90,18 @@ func (d *Dataset) Check() error {
 	if len(d.Graphs) == 0 {
 		return errors.New("the dataset has no graphs")
 	}
+	if err := cmp.Or(d.checkTarget(), d.checkSeveral()); err != nil {
+		return err
+	}
+	for i, g := range d.Graphs {
+		if err := g.checkLike(d.Graphs[0]); err != nil {
+			return fmt.Errorf("graph %d %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (d *Dataset) checkTarget() error {
 	for name, n := range map[string]int{"classes": len(d.Classes), "values": len(d.Values), "lists of words": len(d.Words), "groups": len(d.Groups)} {
 		if n != 0 && n != len(d.Graphs) {
 			return fmt.Errorf("the dataset has %d graphs but %d %s", len(d.Graphs), n, name)
@@ -95,11 +117,6 @@ func (d *Dataset) Check() error {
 	}
 	if i := slices.IndexFunc(d.Values, func(x float64) bool { return math.IsInf(x, 0) }); i >= 0 {
 		return fmt.Errorf("graph %d has the value %v", i, d.Values[i])
-	}
-	for i, g := range d.Graphs {
-		if err := g.checkLike(d.Graphs[0]); err != nil {
-			return fmt.Errorf("graph %d %w", i, err)
-		}
 	}
 	return nil
 }
@@ -174,6 +191,13 @@ func (d *Dataset) Digest() string {
 		putAll(put, d.Classes)
 		for _, value := range d.Values {
 			put(math.Float64bits(value))
+		}
+		for _, target := range d.Targets {
+			put(uint64(len(target.ClassNames)))
+			putAll(put, target.Classes)
+			for _, value := range target.Values {
+				put(math.Float64bits(value))
+			}
 		}
 		for _, words := range d.Words {
 			putAll(put, []rune(strings.Join(words, " ")+"\n"))

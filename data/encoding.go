@@ -122,6 +122,9 @@ func (e Encoding) encode(g *Graph, width int, mark func(row []float32, column, p
 
 // Unknown names the labels of a conforming graph that the encoding does not list.
 func (e Encoding) Unknown(g *Graph) (names []string) {
+	if e.isOfMolecules() {
+		return e.unknownChemistry(g)
+	}
 	unknown := func(labels, values []int) []int {
 		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(labels), func(label int) bool {
 			_, known := slices.BinarySearch(values, label)

@@ -94,7 +94,7 @@ func StratifiedFolds(d *Dataset, count int, seed uint64) (*Folds, error) {
 	if d.Task() == "" {
 		return nil, fmt.Errorf("%s has no classes or other targets", d.Name)
 	}
-	deal := dealer{d, rand.New(rand.NewPCG(seed, 0))}
+	deal := newDealer(d, seed)
 	known := slices.DeleteFunc(deal.random.Perm(len(d.Graphs)), func(i int) bool { return !d.HasTarget(i) })
 	folds, units, unit := &Folds{Origin: fmt.Sprintf("stratified with seed %d, not published", seed)}, len(known), "graphs with a target"
 	if len(d.Groups) > 0 {
@@ -111,6 +111,17 @@ func StratifiedFolds(d *Dataset, count int, seed uint64) (*Folds, error) {
 type dealer struct {
 	*Dataset
 	random *rand.Rand
+	// The parts get equal shares of each stratum, and within one of each range of values. Either may be nil.
+	strata []int
+	values []float64
+}
+
+func newDealer(d *Dataset, seed uint64) dealer {
+	deal := dealer{d, rand.New(rand.NewPCG(seed, 0)), d.Classes, d.Values}
+	if len(d.Targets) > 0 {
+		deal.strata, deal.values = d.rarestTargets()
+	}
+	return deal
 }
 
 // folds makes each part the test graphs of a fold.
@@ -137,8 +148,8 @@ func (d dealer) hands(graphs []int, n int) [][]int {
 		return d.handsOfGroups(graphs, n)
 	}
 	slices.SortStableFunc(graphs, func(a, b int) int {
-		if len(d.Values) > 0 {
-			return cmp.Compare(d.Values[a], d.Values[b])
+		if len(d.values) > 0 && d.class(a) == d.class(b) {
+			return cmp.Compare(d.values[a], d.values[b])
 		}
 		return d.class(a) - d.class(b)
 	})
@@ -150,10 +161,10 @@ func (d dealer) hands(graphs []int, n int) [][]int {
 }
 
 func (d dealer) class(graph int) int {
-	if len(d.Classes) == 0 {
+	if len(d.strata) == 0 {
 		return 0
 	}
-	return d.Classes[graph]
+	return d.strata[graph]
 }
 
 func (d dealer) groups(graphs []int) (groups [][]int) {

@@ -13,8 +13,7 @@ func (d *draft) readText(files fs.FS, name string) error {
 		return err
 	}
 	edges := findSheet(name, text, sourceKeys, endKeys)
-	molecules := findSheet(name, text, d.options.smilesNames())
-	if molecules != nil && (edges == nil || d.options.SMILES != "") {
+	if molecules := d.findMolecules(name, text, edges != nil); molecules != nil {
 		return d.readSMILES(molecules)
 	}
 	if d.options.SMILES != "" {

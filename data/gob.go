@@ -21,6 +21,7 @@ type parsedDataset struct {
 	Skipped            []Skipped
 	Notices            []string
 	Lambda             float64
+	Targets            []Target
 }
 
 type parsedGraph struct {
@@ -31,6 +32,7 @@ type parsedGraph struct {
 	Directed               bool
 	Tokens, First, Columns []int32
 	Weights                []float64
+	Molecule               *moleculeSource
 }
 
 // GobEncode lets package gob send a valid dataset to another process of the same release. It is no
@@ -49,10 +51,10 @@ func (d *Dataset) GobDecode(stream []byte) error { return d.decode(bytes.NewRead
 
 func (d *Dataset) encode(stream io.Writer) error {
 	w := gob.NewEncoder(stream)
-	err := w.Encode(parsedDataset{d.Name, len(d.Graphs), d.Graphs[0].Columns, d.Classes, d.ClassNames, d.Groups, d.Values, d.Words, d.Folds, d.Skipped, d.Notices, d.Lambda})
+	err := w.Encode(parsedDataset{d.Name, len(d.Graphs), d.Graphs[0].Columns, d.Classes, d.ClassNames, d.Groups, d.Values, d.Words, d.Folds, d.Skipped, d.Notices, d.Lambda, d.Targets})
 	for i := 0; i < len(d.Graphs) && err == nil; i++ {
 		g := d.Graphs[i]
-		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.directed, g.Tokens, g.first, g.columns, g.weights})
+		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.directed, g.Tokens, g.first, g.columns, g.weights, g.molecule})
 	}
 	return err
 }
@@ -62,12 +64,15 @@ func (d *Dataset) decode(stream io.Reader) error {
 	err := r.Decode(&h)
 	*d = Dataset{
 		Name: h.Name, Classes: h.Classes, ClassNames: h.ClassNames, Groups: h.Groups, Values: h.Values, Words: h.Words,
-		Folds: h.Folds, Lambda: h.Lambda, Skipped: h.Skipped, Notices: h.Notices,
+		Folds: h.Folds, Lambda: h.Lambda, Skipped: h.Skipped, Notices: h.Notices, Targets: h.Targets,
 	}
 	for err == nil && len(d.Graphs) < h.Graphs {
 		var g parsedGraph
 		err = r.Decode(&g)
-		d.Graphs = append(d.Graphs, &Graph{g.Name, g.Labels, g.Attributes, g.EdgeLabels, g.Tokens, g.VertexNames, h.Columns, g.Directed, g.First, g.Columns, g.Weights})
+		d.Graphs = append(d.Graphs, &Graph{
+			Name: g.Name, Labels: g.Labels, Attributes: g.Attributes, EdgeLabels: g.EdgeLabels, Tokens: g.Tokens, VertexNames: g.VertexNames,
+			Columns: h.Columns, directed: g.Directed, first: g.First, columns: g.Columns, weights: g.Weights, molecule: g.Molecule,
+		})
 	}
 	return err
 }

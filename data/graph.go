@@ -41,6 +41,8 @@ type Graph struct {
 	first    []int32   // the entries of row v are first[v]:first[v+1]
 	columns  []int32   // ascending within a row
 	weights  []float64 // nil if all are 1
+
+	molecule *moleculeSource // nil unless it was read from SMILES or SDF
 }
 
 // NewGraph returns an undirected graph. An edge may be listed in either direction or in both, and

@@ -18,7 +18,7 @@ import (
 
 func TestSMILESAndSDFGiveTheSameGraphs(t *testing.T) {
 	table := Must(folder(data.ReadOptions{}, "m.csv", "Name;SMILES;Label\nethanol;CCO;safe\nbroken;C1CC;safe\nblank;;safe\nbenzene;c1ccccc1;toxic\n"))(t)
-	if got := spell(table); !strings.HasPrefix(got, "ethanol=safe: C1/C/0/4/5/3/0/2/0/0 C2/C/0/4/5/2/0/2/0/0 O3/O/0/2/5/1/0/2/0/0; 0-1 1-2\nbenzene=toxic: C1/C/0/3/5/1/0/1/1/1 ") {
+	if got := spell(table); !strings.HasPrefix(got, "ethanol=safe: C1/C/none/4/5/3/0/2/0/0 C2/C/none/4/5/2/0/2/0/0 O3/O/none/2/5/1/0/2/0/0; 0-1 1-2\nbenzene=toxic: C1/C/none/3/5/1/0/1/1/1 ") {
 		t.Error(got)
 	}
 	if s := table.Skipped; len(s) != 2 || s[0].Name != "broken" || s[1].Before != 1 || !strings.HasPrefix(table.Notices[0], `m.csv:3: molecule "broken"`) {
@@ -62,7 +62,7 @@ func molhivBothWays(t testing.TB, n int) (counts map[string]int) {
 	}
 	own, parsed := Must(data.Open(t.Context(), name, data.ReadOptions{}))(t), Must(folder(data.ReadOptions{}, "mol.csv", text.String()))(t)
 	counts = map[string]int{"unreadable": len(parsed.Skipped)}
-	for i, g := range parsed.Graphs {
+	for i, g := range Must(data.NewEncoding(own.Graphs[:1]).Conform(parsed.Graphs))(t) {
 		row := i + len(slices.DeleteFunc(slices.Clone(parsed.Skipped), func(s data.Skipped) bool { return s.Before > i }))
 		switch want := own.Graphs[n*row]; {
 		case parsed.Classes[i] != own.Classes[n*row] || g.Order() != want.Order() || !slices.Equal(slices.Collect(g.Edges()), slices.Collect(want.Edges())):

@@ -122,7 +122,11 @@ func read(ctx context.Context, files fs.FS, title string, options ReadOptions) (
 			return nil, fmt.Errorf("several datasets, name the folder of one: %s", strings.Join(marks, ", "))
 		}
 		if len(marks) == 1 {
-			return readFixedFormat(files, title, marks[0], options)
+			d, err := readFixedFormat(files, title, marks[0], options)
+			if err == nil {
+				d.groupTwins(options)
+			}
+			return d, err
 		}
 		if all = append(all, names...); len(nearest) == 0 {
 			nearest = graphFiles(names, options)

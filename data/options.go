@@ -31,7 +31,8 @@ type ReadOptions struct {
 	Features, Categorical, Numeric []string
 
 	// Target names the graphs' column to predict. In TU and OGB it is a number, counted from 1.
-	// Empty means the one called label, class, target or y, or else the only one.
+	// Empty means the one called label, class, target or y, or else the only one. Several
+	// names with commas give the dataset's Targets.
 	Target string
 	// NoTarget reads no targets, groups or split.
 	NoTarget bool
@@ -40,7 +41,9 @@ type ReadOptions struct {
 	// Positive names the class that ROC-AUC and PR-AUC look for. Empty means the last in sorted order.
 	Positive string
 	// Group names the column whose values no fold divides, and Split the one that gives each graph's
-	// part or fold. Empty means a column with a usual name for that, if there is one.
+	// part or fold. Empty means a column with a usual name for that, if there is one. Where no column
+	// has the name, the Group "scaffold" means a molecule's Bemis-Murcko scaffold, and "graph" means
+	// identical graphs. Group may list several names with commas.
 	Group, Split string
 }
 
@@ -56,6 +59,9 @@ func (o ReadOptions) check() error {
 
 // checkForFixedFormat refuses the options that name a column, for a format that has no names.
 func (o ReadOptions) checkForFixedFormat(format string) error {
+	if o.groupsTwinsOnly() {
+		o.Group = ""
+	}
 	if o.Weight+o.SMILES+o.VertexTable+o.GraphTable+o.Group != "" || !o.NoTarget && (o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0) {
 		return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose", format)
 	}

@@ -18,6 +18,7 @@ type draft struct {
 	graphs          []*draftGraph
 	vertices, about properties // about has a row for each graph
 	weights         decimals
+	molecules       moleculeQueue
 
 	tables       []string // of vertices and graphs, that lie beside the files
 	readVertices bool

@@ -76,6 +76,9 @@ func readFiles(ctx context.Context, files fs.FS, title string, names, others []s
 			return nil, err
 		}
 	}
+	if err := d.parseMolecules(); err != nil {
+		return nil, err
+	}
 	if options.VertexTable != "" && !d.readVertices {
 		return nil, place{file: options.VertexTable}.fault("a table of vertices goes with a table or a list of edges")
 	}

@@ -2,8 +2,8 @@ package data
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,71 +12,146 @@ import (
 // maxNumberedClasses is the most distinct whole numbers that are taken for classes unasked.
 const maxNumberedClasses = 20
 
-// setTargets finds the target, the groups and the split among the graphs' columns, for these rows.
+// graphColumns hands out the graphs' columns, each for one role.
+type graphColumns struct {
+	about *properties
+	rows  []int
+	free  []string // the names, with "" for those that are taken
+}
+
+// take returns the first of the named columns that is free. Its texts are nil if there is none.
+func (c *graphColumns) take(names ...string) series {
+	at := indexOfName(c.free, names...)
+	if at < 0 {
+		return series{}
+	}
+	c.free[at] = ""
+	return c.about.series(at, c.rows)
+}
+
+// takeListed takes the columns of a list with commas, or the one whose name is the whole list.
+// It returns the names among builtIn that no column has, and an error for any other.
+func (c *graphColumns) takeListed(list string, builtIn ...string) (columns []series, others []string, err error) {
+	if whole := c.take(list); whole.texts != nil {
+		return []series{whole}, nil, nil
+	}
+	for _, name := range commaList(list) {
+		switch column := c.take(name); {
+		case column.texts != nil:
+			columns = append(columns, column)
+		case indexOfName(builtIn, name) >= 0:
+			others = append(others, plain(name))
+		case indexOfName(c.about.names, name) >= 0:
+			return nil, nil, fmt.Errorf("the column %q is named twice", name)
+		default:
+			return nil, nil, fmt.Errorf("the graphs have no column %q; they have %.300q", name, c.about.names)
+		}
+	}
+	return columns, others, nil
+}
+
+func (c *graphColumns) left() []string {
+	return slices.DeleteFunc(slices.Clone(c.free), func(name string) bool { return name == "" })
+}
+
+// orUsual returns the columns, or if there are none, the first with one of the usual names.
+func (c *graphColumns) orUsual(columns []series, usual []string) []series {
+	if len(columns) > 0 {
+		return columns
+	}
+	if found := c.take(usual...); found.texts != nil {
+		return []series{found}
+	}
+	return nil
+}
+
+func commaList(list string) (names []string) {
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// setTargets finds the targets, the groups and the split among the graphs' columns, for these rows.
 func (d *draft) setTargets(rows []int) error {
-	o, free, file := d.options, slices.Clone(d.about.names), place{file: d.about.places[0].file}
+	o, file := d.options, place{file: d.about.places[0].file}
 	if o.NoTarget {
 		return nil
 	}
-	var target, group, split series
-	roles := []struct {
-		found *series
-		given string
-		usual []string
-	}{{&target, o.Target, targetKeys}, {&group, o.Group, groupKeys}, {&split, o.Split, splitKeys}}
-	take := func(found *series, names ...string) {
-		if at := indexOfName(free, names...); at >= 0 && found.texts == nil {
-			*found, free[at] = d.about.series(at, rows), ""
-		}
+	columns := graphColumns{&d.about, rows, slices.Clone(d.about.names)}
+	targets, _, targetErr := columns.takeListed(o.Target)
+	groups, groupings, groupErr := columns.takeListed(o.Group, byScaffold, byGraph)
+	splits, _, splitErr := columns.takeListed(o.Split)
+	if err := cmp.Or(targetErr, groupErr, splitErr); err != nil {
+		return file.located(err)
 	}
-	for _, role := range roles {
-		if take(role.found, role.given); role.given != "" && role.found.texts == nil {
-			return file.fault("the graphs have no column %q; they have %.300q", role.given, d.about.names)
-		}
+	if len(splits) > 1 {
+		return file.fault("the split must be one column, not %q", o.Split)
 	}
-	for _, role := range roles {
-		take(role.found, role.usual...)
+	groupIsNamed := len(groups) > 0
+	targets = columns.orUsual(targets, targetKeys)
+	groups = columns.orUsual(groups, groupKeys)
+	splits = columns.orUsual(splits, splitKeys)
+
+	switch left := columns.left(); {
+	case len(targets) > 0:
+	case len(left) == 1:
+		targets = columns.orUsual(nil, left)
+	case len(left) > 1:
+		d.dataset.notice("there is no target unless you name one of these columns, or several with commas: %s", listed(left))
+	case !groupIsNamed && len(groups) == 1 && plain(groups[0].name) == "group": // as in patients and controls
+		targets, groups = groups, nil
 	}
-	left := slices.DeleteFunc(slices.Clone(free), func(name string) bool { return name == "" })
-	if len(left) == 1 {
-		take(&target, left[0])
-	} else if len(left) == 0 && target.texts == nil && o.Group == "" && plain(group.name) == "group" { // as in patients and controls
-		target, group = group, series{}
-	}
-	if target.texts == nil {
-		if len(left) > 0 {
-			d.dataset.notice("there is no target unless you name one of these columns: %s", listed(left))
-		}
+	if len(targets) == 0 {
 		return nil
 	}
-	if err := d.dataset.setTarget(target, o); err != nil {
+	if err := d.dataset.setOneOrSeveral(targets, o); err != nil {
 		return err
 	}
-	d.dataset.notice("the target is %q, for %s", target.name, d.dataset.Task())
-	if err := d.dataset.setGroups(group); err != nil {
-		return err
+	if len(targets) == 1 {
+		d.dataset.notice("the target is %q, for %s", targets[0].name, d.dataset.Task())
 	}
-	return d.dataset.setSplit(split)
+	if left := columns.left(); len(left) > 0 {
+		d.dataset.notice("these columns of the graphs are not used: %s", listed(left))
+	}
+	if err := d.dataset.setGroups(groups, groupings); err != nil {
+		return file.located(err)
+	}
+	if len(splits) == 0 {
+		return nil
+	}
+	err := d.dataset.setSplit(splits[0])
+	if errors.Is(err, errDividesGroup) && len(groupings) > 0 && o.Split == "" {
+		d.dataset.notice("the column %q would divide a group, so it is not used", splits[0].name)
+		return nil
+	}
+	return err
 }
 
-// setNumberedTarget takes the target from rows that have no header.
+// setNumberedTarget takes the targets from rows that have no header.
 func (d *Dataset) setNumberedTarget(file string, rows [][]string, o ReadOptions) error {
-	column, err := strconv.Atoi(cmp.Or(o.Target, "1"))
-	if err != nil || column < 1 || column > len(rows[0]) {
-		return place{file: file}.fault("the target is %q, but must be a column's number, from 1 to %d", o.Target, len(rows[0]))
-	}
 	if len(rows[0]) > 1 && o.Target == "" {
 		d.notice("%s has %d columns, and the first is the target", file, len(rows[0]))
 	}
-	s := series{fmt.Sprint("column ", column), make([]string, len(rows)), func(row int) place { return place{file: file, line: row + 1} }}
-	for i, row := range rows {
-		if n, err := parseInt([]byte(row[column-1])); err == nil {
-			s.texts[i] = strconv.Itoa(n)
-		} else if !isMissing(row[column-1]) {
-			s.texts[i] = row[column-1]
+	var targets []series
+	for number := range strings.SplitSeq(cmp.Or(o.Target, "1"), ",") {
+		column, err := strconv.Atoi(strings.TrimSpace(number))
+		if err != nil || column < 1 || column > len(rows[0]) {
+			return place{file: file}.fault("the target is %q, but must be a column's number, from 1 to %d", number, len(rows[0]))
 		}
+		s := series{fmt.Sprint("column ", column), make([]string, len(rows)), func(row int) place { return place{file: file, line: row + 1} }}
+		for i, row := range rows {
+			if n, err := parseInt([]byte(row[column-1])); err == nil {
+				s.texts[i] = strconv.Itoa(n)
+			} else if !isMissing(row[column-1]) {
+				s.texts[i] = row[column-1]
+			}
+		}
+		targets = append(targets, s)
 	}
-	return d.setTarget(s, o)
+	return d.setOneOrSeveral(targets, o)
 }
 
 func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
@@ -95,9 +170,6 @@ func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
 		}
 		d.tellLookalikes(s.name, d.ClassNames)
 		err = d.setClasses(names, classes, o.Positive)
-	}
-	if unknown := len(slices.DeleteFunc(upTo(len(s.texts)), d.HasTarget)); err == nil && unknown > 0 {
-		d.notice("%d graphs have no value for %q, and are in no fold", unknown, s.name)
 	}
 	return err
 }
@@ -118,69 +190,5 @@ func (d *Dataset) setClasses(names []string, positions []int, positive string) e
 	for _, at := range positions {
 		d.Classes = append(d.Classes, numbers[names[at]]-1)
 	}
-	return nil
-}
-
-func (d *Dataset) setGroups(s series) error {
-	for i, text := range s.texts {
-		if text == "" && d.HasTarget(i) {
-			return s.places(i).fault("the value of %q is missing", s.name)
-		}
-		d.Groups = append(d.Groups, identifier(text))
-	}
-	if s.texts != nil {
-		d.notice("no fold divides a value of %q", s.name)
-	}
-	return nil
-}
-
-var partNames = map[string]int{"train": 0, "training": 0, "valid": 1, "validation": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
-
-// setSplit takes the names of the three parts as one fold, and any other values as a test part each.
-func (d *Dataset) setSplit(s series) error {
-	if s.texts == nil {
-		return nil
-	}
-	isPart := func(text string) bool { _, is := partNames[plain(text)]; return is }
-	names, positions := s.categories()
-	byName := slices.ContainsFunc(names, isPart)
-	parts, partOfGroup := make([][]int, max(3, len(names))), map[string]int{}
-	for i, text := range s.texts {
-		if !d.HasTarget(i) {
-			continue
-		}
-		if text == "" || byName && !isPart(text) {
-			return s.places(i).fault("%q is %.40q, but must be train, validation or test throughout, or a fold's name throughout", s.name, text)
-		}
-		part := positions[i]
-		if byName {
-			part = partNames[plain(text)]
-		}
-		if parts[part] = append(parts[part], i); len(d.Groups) > 0 {
-			if other, met := partOfGroup[d.Groups[i]]; met && other != part {
-				return s.places(i).fault("the column %q divides the group %.40q", s.name, d.Groups[i])
-			}
-			partOfGroup[d.Groups[i]] = part
-		}
-	}
-	deal := dealer{d, rand.New(rand.NewPCG(0, 0))}
-	d.Folds = &Folds{Origin: fmt.Sprintf("from the column %q", s.name)}
-	if !byName {
-		if parts = slices.DeleteFunc(parts, func(part []int) bool { return len(part) == 0 }); len(parts) < 2 || len(parts) > 100 {
-			return s.places(0).fault("%q names %d folds, but there must be from 2 to 100", s.name, len(parts))
-		}
-		d.Folds.All = deal.folds(parts)
-		return nil
-	}
-	if len(parts[0]) == 0 {
-		d.Folds = nil
-		d.notice("%q marks no graph as train, so it is not used", s.name)
-		return nil
-	}
-	if len(parts[1]) == 0 {
-		parts[0], parts[1] = deal.holdOut(parts[0])
-		d.Folds.Origin += ", with a tenth of its training graphs for validation"
-	}
-	d.Folds.All = []Fold{{0, parts[0], parts[1], parts[2]}}
 	return nil
 }

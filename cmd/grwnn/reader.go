@@ -33,10 +33,10 @@ func readerFlags(cmd *cobra.Command) *reader {
 	f.StringSliceVar(&o.Categorical, "categorical", nil, "the vertices' `columns` to take as categories")
 	f.StringSliceVar(&o.Numeric, "numeric", nil, "the vertices' `columns` to take as numbers")
 	f.StringVar(&o.GraphTable, "graph-table", "", "a `file` with a row for each graph (default: labels.csv or graphs.csv beside the edges)")
-	f.StringVar(&o.Target, "target", "", "the graphs' `column` to predict (default: label, class, target or y)")
+	f.StringVar(&o.Target, "target", "", "the graphs' `column` to predict, or several with commas (default: label, class, target or y)")
 	f.StringVar((*string)(&o.Task), "task", "", "classification or regression (default: by the target's values)")
 	f.StringVar(&o.Positive, "positive", "", "the `class` that ROC-AUC and PR-AUC look for (default: the last in sorted order)")
-	f.StringVar(&o.Group, "group", "", "the graphs' `column` whose values no fold divides (default: group, patient, subject or scaffold)")
+	f.StringVar(&o.Group, "group", "", "the graphs' `column` whose values no fold divides; with no such column, scaffold (Bemis-Murcko) or graph (identical graphs); or several with commas (default: group, patient, subject or scaffold)")
 	f.StringVar(&o.Split, "split", "", "the graphs' `column` with train, validation and test, or with folds (default: split or fold)")
 	return r
 }

@@ -153,7 +153,7 @@ func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
 	if d.Folds != nil {
 		return d.Folds, nil
 	}
-	if e, listed := Lookup(d.Name); listed && !e.isOGB() && d.Lambda == e.Lambda {
+	if e, listed := Lookup(d.Name); listed && !e.isOGB() && d.Lambda == e.Lambda && len(d.Groups) == 0 {
 		folds, err := e.folds(ctx, len(d.Graphs))
 		if !errors.Is(err, ErrUnavailable) {
 			return folds, err

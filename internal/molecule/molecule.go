@@ -29,6 +29,24 @@ const (
 	SDF    Format = "sdf"
 )
 
+// Source is a molecule as a file has it.
+type Source struct {
+	Format Format
+	Text   string
+}
+
+// Extra is a field of Molecule that is computed only on request.
+type Extra string
+
+// The extras.
+const (
+	Scaffold  Extra = "scaffold"
+	Positions Extra = "positions"
+)
+
+// Centres spells the labels of Molecule.Centres. The last is a centre with no CIP label, as in a racemate.
+var Centres = []string{"none", "R", "S", "r", "s", "other"}
+
 // Molecule has OGB's features, and no hydrogens of its own.
 type Molecule struct {
 	// Cause says why the text is no molecule. The other fields are then empty.
@@ -36,23 +54,33 @@ type Molecule struct {
 	Symbols []string
 	// Atoms has nine labels for each atom. Ends has two atoms, and Bonds three labels, for each bond.
 	Atoms, Ends, Bonds []int
+	// Centres has a label for each atom, and DoubleBonds one for each bond: none, Z, E or other. They
+	// follow the rules of Cahn, Ingold and Prelog, so unlike OGB's they do not depend on the spelling.
+	Centres, DoubleBonds []int
+	// Scaffold is the canonical SMILES of the Bemis-Murcko scaffold. It is empty if there is no ring.
+	Scaffold string
+	// Positions places each atom in a drawing.
+	Positions [][2]float64
 	// Properties holds the names and values of an SDF record's fields.
 	Properties [][2]string
 }
 
-// Parse calls visit with each text's molecule, in order.
-func Parse(ctx context.Context, format Format, texts []string, progress io.Writer, visit func(i int, m Molecule)) error {
-	if len(texts) == 0 {
+// Parse calls visit with each source's molecule, in order. One process parses them all.
+func Parse(ctx context.Context, sources []Source, extras []Extra, progress io.Writer, visit func(i int, m Molecule)) error {
+	if len(sources) == 0 {
 		return nil
 	}
 	if _, err := RDKit.Ensure(ctx, progress); err != nil {
 		return err
 	}
 	var input, complaints bytes.Buffer
-	for _, text := range texts {
-		_ = json.NewEncoder(&input).Encode(text) // a buffer takes every string
+	for _, source := range sources {
+		_ = json.NewEncoder(&input).Encode(source) // a buffer takes every string
 	}
-	cmd := exec.CommandContext(ctx, cache.Python(), "-I", "-c", script, string(format))
+	cmd := exec.CommandContext(ctx, cache.Python(), "-I", "-c", script)
+	for _, extra := range extras {
+		cmd.Args = append(cmd.Args, string(extra))
+	}
 	cmd.Stdin, cmd.Stderr = &input, &complaints
 	output, err := cmd.StdoutPipe()
 	if err == nil {
@@ -62,13 +90,13 @@ func Parse(ctx context.Context, format Format, texts []string, progress io.Write
 		return fmt.Errorf("starting RDKit: %w", err)
 	}
 	done := 0
-	for r := json.NewDecoder(output); done < len(texts); done++ {
+	for r := json.NewDecoder(output); done < len(sources); done++ {
 		var m Molecule
 		if err = r.Decode(&m); err != nil {
 			break
 		}
 		if visit(done, m); done > 0 && done%10_000 == 0 {
-			fmt.Fprintf(progress, "Parsed %d of %d molecules\n", done, len(texts))
+			fmt.Fprintf(progress, "Parsed %d of %d molecules\n", done, len(sources))
 		}
 	}
 	_, _ = io.Copy(io.Discard, output) // or it may never end

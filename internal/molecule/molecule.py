@@ -1,7 +1,7 @@
-"""Turn molecules into graphs with the features of the Open Graph Benchmark.
+"""Turn molecules into graphs with the features of the Open Graph Benchmark, and with CIP labels.
 
-The argument is "smiles" or "sdf". Each line of standard input is one molecule as a JSON string, and
-gets one JSON object as a line of standard output. molecule.go describes its fields.
+The arguments name the extras to compute. Each line of standard input is one molecule as a JSON
+object, and gets one as a line of standard output. molecule.go describes the fields of both.
 """
 
 import io
@@ -12,11 +12,18 @@ import sys
 from collections.abc import Sequence
 
 from rdkit import Chem, rdBase
+from rdkit.Chem import rdCIPLabeler, rdDepictor
+from rdkit.Chem.Scaffolds import MurckoScaffold
 
 CHIRALITIES = ("CHI_UNSPECIFIED", "CHI_TETRAHEDRAL_CW", "CHI_TETRAHEDRAL_CCW", "CHI_OTHER")
 HYBRIDISATIONS = ("SP", "SP2", "SP3", "SP3D", "SP3D2")
 ORDERS = ("SINGLE", "DOUBLE", "TRIPLE", "AROMATIC")
 STEREOS = ("STEREONONE", "STEREOZ", "STEREOE", "STEREOCIS", "STEREOTRANS")
+CENTRES = ("none", "R", "S", "r", "s")
+DOUBLE_BONDS = ("none", "Z", "E")
+
+# This bounds the time for a symmetric cage, whose centres then have the label "other".
+MAX_CIP_STEPS = 1_250_000
 
 
 def category(value: object, listed: Sequence[object]) -> int:
@@ -42,17 +49,69 @@ def bond_labels(bond: Chem.Bond) -> list[int]:
     return [category(bond.GetBondType().name, ORDERS), category(bond.GetStereo().name, STEREOS), int(bond.GetIsConjugated())]
 
 
+def parts(molecule: Chem.Mol) -> tuple[list[Chem.Atom], list[Chem.Bond]]:
+    atoms = [molecule.GetAtomWithIdx(i) for i in range(molecule.GetNumAtoms())]
+    bonds = [molecule.GetBondWithIdx(i) for i in range(molecule.GetNumBonds())]
+    return atoms, bonds
+
+
+def cip_labels(molecule: Chem.Mol) -> tuple[list[int], list[int]]:
+    """Name each atom's and each bond's configuration by the rules of Cahn, Ingold and Prelog."""
+    molecule = Chem.Mol(molecule)  # the labeller rewrites the bonds' tags
+    atoms, bonds = parts(molecule)
+    centres = [atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED for atom in atoms]
+    doubles = [bond.GetStereo() not in (Chem.BondStereo.STEREONONE, Chem.BondStereo.STEREOANY) for bond in bonds]
+    if not any(centres + doubles):
+        return [0] * len(atoms), [0] * len(bonds)
+    try:
+        rdCIPLabeler.AssignCIPLabels(molecule, maxRecursiveIterations=MAX_CIP_STEPS)
+    except RuntimeError:
+        for part in atoms + bonds:
+            part.ClearProp("_CIPCode")
+    for group in molecule.GetStereoGroups():
+        if group.GetGroupType() != Chem.StereoGroupType.STEREO_ABSOLUTE:  # a racemate may be written as R or as S
+            for atom in group.GetAtoms():
+                atom.ClearProp("_CIPCode")
+
+    def code(part: Chem.Atom | Chem.Bond, specified: bool) -> str:
+        if not specified:
+            return "none"
+        return str(part.GetProp("_CIPCode")) if part.HasProp("_CIPCode") else "other"
+
+    return (
+        [category(code(atom, specified), CENTRES) for atom, specified in zip(atoms, centres)],
+        [category(code(bond, specified), DOUBLE_BONDS) for bond, specified in zip(bonds, doubles)],
+    )
+
+
+def scaffold(molecule: Chem.Mol) -> str:
+    """The rings and what links them, with no stereochemistry or isotopes."""
+    flat = Chem.Mol(molecule)
+    Chem.RemoveStereochemistry(flat)
+    for atom in flat.GetAtoms():
+        atom.SetAtomMapNum(0)
+    return str(Chem.MolToSmiles(MurckoScaffold.GetScaffoldForMol(flat), isomericSmiles=False))
+
+
+def positions(molecule: Chem.Mol) -> list[list[float]]:
+    drawn = Chem.Mol(molecule)
+    rdDepictor.Compute2DCoords(drawn)
+    return [[x, y] for x, y, _ in drawn.GetConformer().GetPositions().tolist()]
+
+
 def parse(kind: str, text: str) -> Chem.Mol | None:
     if kind == "sdf":
         return next(Chem.ForwardSDMolSupplier(io.BytesIO(text.encode())), None)
     if not text.isascii():  # RDKit would stop at the character, and return what came before
         raise ValueError("a SMILES has only ASCII characters")
+    if re.search(r"\s", re.sub(r"\s+\|[^|]*\|$", "", text)):  # only CXSMILES has more, between bars
+        raise ValueError("there is text after a space in the SMILES: give a name a column of its own")
     options = Chem.SmilesParserParams()
     options.parseName = False  # or a space would cut the molecule short
     return Chem.MolFromSmiles(text, options)
 
 
-def describe(kind: str, text: str, log: io.StringIO) -> dict[str, object]:
+def describe(kind: str, text: str, extras: Sequence[str], log: io.StringIO) -> dict[str, object]:
     log.seek(0)
     log.truncate()
     try:
@@ -62,13 +121,17 @@ def describe(kind: str, text: str, log: io.StringIO) -> dict[str, object]:
     if molecule is None or molecule.GetNumAtoms() == 0:
         complaint = re.sub(r"^\[[\d:]+\] ", "", log.getvalue().strip()).partition("\n")[0]
         return {"cause": complaint[:200] or "it has no atoms"}
-    atoms = [molecule.GetAtomWithIdx(i) for i in range(molecule.GetNumAtoms())]
-    bonds = [molecule.GetBondWithIdx(i) for i in range(molecule.GetNumBonds())]
+    atoms, bonds = parts(molecule)
+    centres, double_bonds = cip_labels(molecule)
     return {
         "symbols": [atom.GetSymbol() for atom in atoms],
         "atoms": [label for atom in atoms for label in atom_labels(atom)],
         "ends": [end for bond in bonds for end in (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())],
         "bonds": [label for bond in bonds for label in bond_labels(bond)],
+        "centres": centres,
+        "doubleBonds": double_bonds,
+        "scaffold": scaffold(molecule) if "scaffold" in extras else "",
+        "positions": positions(molecule) if "positions" in extras else None,
         "properties": [(name, molecule.GetProp(name)) for name in molecule.GetPropNames()],
     }
 
@@ -78,7 +141,8 @@ def main() -> None:
     rdBase.LogToPythonLogger()
     logging.getLogger("rdkit").handlers = [logging.StreamHandler(log)]
     for line in sys.stdin.buffer:
-        print(json.dumps(describe(sys.argv[1], json.loads(line), log)))
+        source = json.loads(line)
+        print(json.dumps(describe(source["Format"], source["Text"], sys.argv[1:], log)))
 
 
 if __name__ == "__main__":
