@@ -16,8 +16,8 @@ import (
 )
 
 // Drawing is a Panel that shows a graph of up to 500 vertices. The width of an edge of a weighted
-// graph follows its weight, up to 1. Self-loops are not drawn. Each slice is nil or has an entry for
-// each vertex.
+// graph follows its weight, up to 1. An edge bends round the vertices in its way. Each slice is nil
+// or has an entry for each vertex.
 type Drawing struct {
 	Title string
 	Graph *data.Graph
@@ -56,24 +56,16 @@ func (d Drawing) draw(c draw.Canvas) {
 		scale.drawBar(c, inner.Rectangle, d.Scale)
 	}
 	at, radius := d.place(inner)
-	edge := func(from, to int, style draw.LineStyle, arrow bool) {
-		c.StrokeLine2(style, at[from].X, at[from].Y, at[to].X, at[to].Y)
-		if along := at[to].Sub(at[from]); arrow && length(along) > 0 {
-			along = along.Scale(1 / length(along))
-			tip, across := at[to].Sub(along.Scale(radius)), vg.Point{X: -along.Y, Y: along.X}.Scale(2.5+style.Width/2)
-			base := tip.Sub(along.Scale(5 + style.Width))
-			c.FillPolygon(style.Color, []vg.Point{tip, base.Add(across), base.Sub(across)})
-		}
-	}
+	pen := edgePen{c, at, radius}
 	for e := range d.Graph.Edges() {
 		style := draw.LineStyle{Color: Grey.rgb(), Width: 1.1}
 		if d.Graph.Weighted() {
 			style.Width = vg.Length(0.1 + 4*min(1, e.Weight))
 		}
-		edge(e.From, e.To, style, d.Graph.Directed())
+		pen.edge(e.From, e.To, style, d.Graph.Directed())
 	}
 	for i := 1; i < len(d.Walk); i++ {
-		edge(d.Walk[i-1], d.Walk[i], draw.LineStyle{Color: Orange.rgb(), Width: 3}, true)
+		pen.edge(d.Walk[i-1], d.Walk[i], draw.LineStyle{Color: Orange.rgb(), Width: 3}, true)
 	}
 
 	style := textStyle(min(10, 1.15*radius), text.XCenter)

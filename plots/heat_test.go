@@ -2,6 +2,7 @@ package plots
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -27,6 +28,57 @@ func TestAHeatMapMakesRoomForItsNames(t *testing.T) {
 			return ok && written.String == "3983"
 		}) {
 			t.Errorf("%d classes: the count is not written out", classes)
+		}
+	}
+}
+
+func writtenBy(h Heat, canvas draw.Canvas) (texts []*recorder.FillString) {
+	record := &recorder.Canvas{}
+	canvas.Canvas = record
+	h.draw(canvas)
+	for _, action := range record.Actions {
+		if written, ok := action.(*recorder.FillString); ok && written.String != "" {
+			texts = append(texts, written)
+		}
+	}
+	return texts
+}
+
+func TestLongNamesStayInsideAHeatMapAndApart(t *testing.T) {
+	long := strings.Repeat("inhibitor of the receptor ", 5)
+	names := []string{long + "A", long + "B", long + "C"}
+	h, canvas := Heat{Values: mat.NewDense(3, 3, nil), Rows: names, Columns: names}, draw.NewCanvas(&recorder.Canvas{}, 380, 200)
+	inner, cell, left, _ := h.arrange(canvas)
+	var ends string
+	for _, written := range writtenBy(h, canvas) {
+		if strings.HasPrefix(written.String, "inhib") {
+			room := canvas.Max.Y - (inner.Center().Y + 1.5*cell) // the columns' names come first
+			if len(ends) >= len(names) {
+				room = left
+			}
+			if width := cellStyle(cell).Width(written.String); width > room {
+				t.Errorf("%q takes %v of %v points", written.String, width, room)
+			}
+			ends += written.String[len(written.String)-1:]
+		}
+	}
+	if ends != "ABCABC" {
+		t.Errorf("the names end in %q", ends)
+	}
+}
+
+func TestGroupsAreNamedWhereRowsCannotBe(t *testing.T) {
+	for size, want := range map[int]string{4: "row", 100: "first"} {
+		rows := slices.Repeat([]string{"row"}, size)
+		groups := append(slices.Repeat([]string{"first"}, size/2), slices.Repeat([]string{"second"}, size/2)...)
+		var got []string
+		for _, written := range writtenBy(Heat{Values: mat.NewDense(size, size, nil), Rows: rows, Groups: groups}, draw.NewCanvas(&recorder.Canvas{}, 200, 200)) {
+			if written.String == "row" || written.String == "first" {
+				got = append(got, written.String)
+			}
+		}
+		if got = slices.Compact(got); !slices.Equal(got, []string{want}) {
+			t.Errorf("%d rows are named by %q, want %q", size, got, want)
 		}
 	}
 }

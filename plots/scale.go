@@ -74,7 +74,7 @@ const barWidth = 58
 // drawBar draws the scale with its ticks and label, to the right of a picture.
 func (s colourScale) drawBar(c draw.Canvas, picture vg.Rectangle, label string) {
 	bar := vg.Rectangle{Min: vg.Point{X: picture.Max.X + 8, Y: picture.Min.Y + 4}, Max: vg.Point{X: picture.Max.X + 15, Y: picture.Max.Y - 4}}
-	const shades = 41 // an odd number, so that the middle of a signed scale is white
+	const shades = 41       // an odd number, so that the middle of a signed scale is white
 	for i := range shades { // each covers all above it, so that no seams show
 		fill, _ := s.shade((float64(i) + 0.5) / shades)
 		c.SetColor(fill)
