@@ -22,17 +22,25 @@ const (
 	F1               = "f1"
 	RMSE             = "rmse"
 	MAE              = "mae"
+	// LogLoss and Coverage are defined only after calibration. They score the probabilities and the intervals.
+	LogLoss  = "log_loss"
+	Coverage = "coverage"
 )
 
-// Scores lists them all.
-var Scores = []string{Loss, Accuracy, BalancedAccuracy, ROCAUC, PRAUC, F1, RMSE, MAE}
+// Scores lists those that may choose an epoch, and Reported those that a result shows.
+var (
+	Scores   = []string{Loss, Accuracy, BalancedAccuracy, ROCAUC, PRAUC, F1, RMSE, MAE}
+	Reported = []string{Accuracy, BalancedAccuracy, ROCAUC, PRAUC, LogLoss, F1, RMSE, MAE, Coverage}
+)
 
 // Title returns a score's name as a reader knows it.
 func Title(name string, kind data.Task) string {
 	switch {
 	case name == Accuracy && kind == data.Regression:
 		return "R²"
-	case name == Loss || name == Accuracy || name == BalancedAccuracy:
+	case name == Coverage:
+		return fmt.Sprintf("in the %d%% interval", IntervalPercent)
+	case name == Loss || name == Accuracy || name == BalancedAccuracy || name == LogLoss:
 		return strings.ReplaceAll(name, "_", " ")
 	}
 	return strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
@@ -40,7 +48,7 @@ func Title(name string, kind data.Task) string {
 
 // Cost turns a score so that lower is better.
 func Cost(name string, score float64) float64 {
-	if name == Loss || name == RMSE || name == MAE {
+	if name == Loss || name == LogLoss || name == RMSE || name == MAE {
 		return score
 	}
 	return -score
@@ -57,29 +65,65 @@ type Tally struct {
 
 	wanted, given []int
 	ranks         []float64
+
+	parts []*Tally
 }
 
 // Tally returns an empty one.
-func (t *Targets) Tally() *Tally { return &Tally{targets: t, sums: map[string]float64{}} }
+func (t *Targets) Tally() *Tally {
+	tally := &Tally{targets: t, sums: map[string]float64{}}
+	for _, part := range t.parts {
+		tally.parts = append(tally.parts, part.Tally())
+	}
+	return tally
+}
 
 // Add counts the answer for graph i.
 func (t *Tally) Add(i int, a Answer) {
+	t.graphs++
+	switch {
+	case len(t.parts) > 0:
+		for target, part := range t.parts {
+			if part.targets.dataset.HasTarget(i) {
+				part.Add(i, a.Parts[target])
+			}
+		}
+	case t.targets.Kind == data.Regression:
+		t.addValue(t.targets.dataset.Values[i], a)
+	default:
+		t.addChoices(i, a)
+	}
+}
+
+func (t *Tally) addValue(value float64, a Answer) {
+	miss := (a.Value - value) / t.targets.Scale
+	t.sums[Loss] += miss * miss
+	t.sums[Accuracy] += 1 - miss*miss
+	t.sums[MAE] += math.Abs(miss) * t.targets.Scale
+	if a.Interval != nil {
+		inside := 0.0
+		if a.Interval[0] <= value && value <= a.Interval[1] {
+			inside = 1
+		}
+		t.sums[Coverage] += inside
+	}
+}
+
+func (t *Tally) addChoices(i int, a Answer) {
 	row, h := t.targets.Row(i), t.targets.Head()
-	if t.graphs++; t.targets.Kind == data.Regression {
-		miss := (a.Value - t.targets.dataset.Values[i]) / t.targets.Scale
-		t.sums[Loss] += miss * miss
-		t.sums[Accuracy] += 1 - miss*miss
-		t.sums[MAE] += math.Abs(miss) * t.targets.Scale
-		return
+	if a.Calibrated != nil {
+		t.sums[LogLoss] -= a.Calibrated[int(row[0])]
 	}
 	right := 1.0
 	for position, choice := range row[:h.Positions] {
 		logs := a.Outputs[position*h.Choices:][:h.Choices]
-		if t.sums[Loss] -= logs[int(choice)] * float64(row[h.Positions]) / float64(h.Positions); floats.MaxIdx(logs) != int(choice) {
+		t.sums[Loss] -= logs[int(choice)] * float64(row[h.Positions]) / float64(h.Positions)
+		if floats.MaxIdx(logs) != int(choice) {
 			right = 0
 		}
 	}
-	if t.sums[Accuracy] += right; t.targets.Kind == data.Naming {
+	t.sums[Accuracy] += right
+	if t.targets.Kind == data.Naming {
 		t.sums[F1] += metric.F1(a.Words, t.targets.dataset.Words[i])
 	} else {
 		t.wanted, t.given, t.ranks = append(t.wanted, int(row[0])), append(t.given, a.Class), append(t.ranks, a.Rank)
@@ -93,12 +137,17 @@ type Result struct {
 	// Confusion has a row for each true class, and a column for each predicted one.
 	Confusion [][]int
 	ROC       [][2]float64
+	// Parts has a result for each of several targets. A score above is the mean of those that define it.
+	Parts []Result
 }
 
 // Result returns the scores so far.
 func (t *Tally) Result() (r Result) {
 	if t.graphs == 0 {
 		return r
+	}
+	if len(t.parts) > 0 {
+		return t.resultOfSeveral()
 	}
 	r.Scores = map[string]float64{}
 	for name, sum := range t.sums {
@@ -120,10 +169,12 @@ func (t *Tally) scoreClasses(r *Result) {
 	}
 	members, found, positive := make([]float64, classes), make([]float64, classes), make([]bool, len(t.wanted))
 	for i, class := range t.wanted {
-		if members[class]++; t.given[i] == class {
+		members[class]++
+		if t.given[i] == class {
 			found[class]++
 		}
-		if positive[i] = class == 1; r.Confusion != nil {
+		positive[i] = class == 1
+		if r.Confusion != nil {
 			r.Confusion[class][t.given[i]]++
 		}
 	}
@@ -151,7 +202,7 @@ func (t *Targets) CheckScore(name string, fold data.Fold) error {
 	switch _, defined := scores[name]; {
 	case defined || len(fold.Validation) == 0:
 		return nil
-	case len(t.Names) == 2 && (name == ROCAUC || name == PRAUC):
+	case t.Head().Choices == 2 && (name == ROCAUC || name == PRAUC):
 		return fmt.Errorf("the validation graphs of fold %d have only one class, so %s is not defined", fold.Number, name)
 	}
 	suitable := slices.DeleteFunc(slices.Clone(Scores), func(name string) bool { _, has := scores[name]; return !has })

@@ -5,7 +5,6 @@ package task
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,11 +25,23 @@ type Task struct {
 	// A regression learns (value − Mean) / Scale.
 	Mean  float64 `json:"mean,omitzero"`
 	Scale float64 `json:"scale,omitzero"`
+	// Calibration is fitted after the training, to the validation graphs.
+	Calibration Calibration `json:"calibration,omitzero"`
+
+	// Parts has a task for each of several targets, and Name is a part's. Of the fields above, only
+	// Kind is then set. Share weighs a known target, so that a training graph's add up to 1 on average.
+	Parts []Task  `json:"parts,omitzero"`
+	Name  string  `json:"name,omitzero"`
+	Share float64 `json:"share,omitzero"`
 }
 
 // New fits a task. ClassWeights is empty, "balanced", or a list such as "active=10,inactive=1".
 func New(d *data.Dataset, train []int, classWeights string) (t Task, err error) {
-	if t.Kind = d.Task(); classWeights != "" && t.Kind != data.Classification {
+	if len(d.Targets) > 0 {
+		return newSeveral(d, train, classWeights)
+	}
+	t.Kind = d.Task()
+	if classWeights != "" && t.Kind != data.Classification {
 		return t, errors.New("class weights are for classification")
 	}
 	switch t.Kind {
@@ -57,6 +68,12 @@ func New(d *data.Dataset, train []int, classWeights string) (t Task, err error) 
 
 // Check returns an error if a task that was read from a file cannot be used.
 func (t Task) Check() error {
+	if len(t.Parts) > 0 {
+		return t.checkSeveral()
+	}
+	if t.Calibration.Temperature < 0 || t.Weights != nil && (len(t.Weights) != len(t.Names) || slices.Min(append([]float64{1}, t.Weights...)) <= 0) {
+		return errors.New("the task has an impossible temperature or class weights")
+	}
 	if t.Kind == data.Regression && t.Scale > 0 || (t.Kind == data.Classification || t.Kind == data.Naming) && len(t.Names) >= 2 {
 		return nil
 	}
@@ -98,6 +115,9 @@ func (t Task) weigh(text string, counts []float64) ([]float64, error) {
 
 // Head returns the shape of the outputs.
 func (t Task) Head() Head {
+	if len(t.Parts) > 0 {
+		return t.headOfSeveral()
+	}
 	if t.Kind == data.Naming {
 		return Head{Positions: positions, Choices: len(t.Names)}
 	}
@@ -109,11 +129,15 @@ type Targets struct {
 	Task
 	dataset *data.Dataset
 	numbers map[string]int // of the vocabulary's words
+	parts   []*Targets
 }
 
 // On returns the targets of a dataset.
 func (t Task) On(d *data.Dataset) *Targets {
-	targets := &Targets{t, d, map[string]int{}}
+	targets := &Targets{Task: t, dataset: d, numbers: map[string]int{}}
+	for i, part := range t.Parts {
+		targets.parts = append(targets.parts, part.On(d.Only(i)))
+	}
 	for number, name := range t.Names {
 		targets.numbers[name] = number
 	}
@@ -122,6 +146,9 @@ func (t Task) On(d *data.Dataset) *Targets {
 
 // Row returns what Head.Loss takes for graph i: a target for each position, and then its weight.
 func (t *Targets) Row(i int) []float32 {
+	if len(t.parts) > 0 {
+		return t.rowOfSeveral(i)
+	}
 	switch t.Kind {
 	case data.Regression:
 		return []float32{float32((t.dataset.Values[i] - t.Mean) / t.Scale), 1}
@@ -134,50 +161,3 @@ func (t *Targets) Row(i int) []float32 {
 	return []float32{float32(t.dataset.Classes[i]), 1}
 }
 
-// Answer is what a model says of one graph.
-type Answer struct {
-	Class int
-	// Rank is higher the likelier the second of two classes is.
-	Rank  float64
-	Value float64
-	Words []string
-	// Outputs is a row of Head.Read.
-	Outputs []float64
-}
-
-// Answer interprets a row of Head.Read.
-func (t Task) Answer(outputs []float64) Answer {
-	a := Answer{Outputs: outputs}
-	switch t.Kind {
-	case data.Regression:
-		a.Value = t.Mean + t.Scale*outputs[0]
-	case data.Naming:
-		a.Words = t.words(outputs)
-	default:
-		a.Class, a.Rank = floats.MaxIdx(outputs), outputs[1]-outputs[0]
-	}
-	return a
-}
-
-// Constant returns the answer that ignores the graph: the training graphs' commonest class, their
-// mean, or as many of their commonest words as score best on them.
-func (t *Targets) Constant(train []int) Answer {
-	if t.Kind == data.Regression {
-		return t.Answer([]float64{0})
-	}
-	h := t.Head()
-	counts := slices.Repeat([]float64{0.5}, h.Outputs()) // so that no loss is infinite
-	for _, i := range train {
-		for position, choice := range t.Row(i)[:h.Positions] {
-			counts[position*h.Choices+int(choice)]++
-		}
-	}
-	for i, count := range counts {
-		counts[i] = math.Log(count / (float64(len(train)) + 0.5*float64(h.Choices)))
-	}
-	a := t.Answer(counts)
-	if t.Kind == data.Naming {
-		a.Words = t.commonestWords(train)
-	}
-	return a
-}

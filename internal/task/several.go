@@ -1,0 +1,109 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Several targets share one network. Each has a position among its outputs, and is otherwise a task
+// of its own, on the graphs for which it is known.
+
+// known returns those of the picked graphs that have a target.
+func known(d *data.Dataset, picked []int) []int {
+	return slices.DeleteFunc(slices.Clone(picked), func(i int) bool { return !d.HasTarget(i) })
+}
+
+func newSeveral(d *data.Dataset, train []int, classWeights string) (Task, error) {
+	t, cells := Task{Kind: d.Task()}, 0
+	for i, target := range d.Targets {
+		only := d.Only(i)
+		own := known(only, train)
+		if len(own) == 0 {
+			return t, fmt.Errorf("no training graph has a value for the target %q", target.Name)
+		}
+		part, err := New(only, own, classWeights)
+		if err != nil {
+			return t, fmt.Errorf("the target %q: %w", target.Name, err)
+		}
+		part.Name = target.Name
+		t.Parts = append(t.Parts, part)
+		cells += len(own)
+	}
+	t.Share = float64(len(train)) / float64(cells)
+	return t, nil
+}
+
+func (t Task) checkSeveral() error {
+	for _, part := range t.Parts {
+		if part.Kind != t.Kind || part.Kind == data.Naming || len(part.Parts) > 0 {
+			return errors.New("the targets are not all classes or all values")
+		}
+		if err := part.Check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Each returns the task of each target: the Parts, or the task itself.
+func (t Task) Each() []Task {
+	if len(t.Parts) > 0 {
+		return t.Parts
+	}
+	return []Task{t}
+}
+
+// headOfSeveral gives every position as many choices as the target with the most classes has.
+func (t Task) headOfSeveral() Head {
+	h := Head{Positions: len(t.Parts), Several: true}
+	for _, part := range t.Parts {
+		h.Choices = max(h.Choices, part.Head().Choices)
+	}
+	return h
+}
+
+func (t *Targets) rowOfSeveral(i int) []float32 {
+	row := make([]float32, 2*len(t.parts))
+	wanted, weights := row[:len(t.parts)], row[len(t.parts):]
+	for target, part := range t.parts {
+		if part.dataset.HasTarget(i) {
+			own := part.Row(i)
+			wanted[target], weights[target] = own[0], own[1]*float32(t.Share)
+		}
+	}
+	return row
+}
+
+func (t Task) answerOfSeveral(members [][]float64) (a Answer) {
+	choices := t.Head().Choices
+	for target, part := range t.Parts {
+		own := make([][]float64, len(members))
+		for i, outputs := range members {
+			own[i] = outputs[target*choices:][:part.Head().Choices]
+			if len(own[i]) < choices { // the other choices are no classes of this target
+				own[i] = normalise(slices.Clone(own[i]))
+			}
+		}
+		a.Parts = append(a.Parts, part.Answer(own...))
+	}
+	return a
+}
+
+func (t *Tally) resultOfSeveral() Result {
+	r, defined := Result{Scores: map[string]float64{}}, map[string]float64{}
+	for _, part := range t.parts {
+		own := part.Result()
+		r.Parts = append(r.Parts, own)
+		for name, score := range own.Scores {
+			r.Scores[name] += score
+			defined[name]++
+		}
+	}
+	for name, count := range defined {
+		r.Scores[name] /= count
+	}
+	return r
+}
