@@ -16,13 +16,15 @@ import (
 // Style is how a Series is drawn.
 type Style int
 
-// The styles. Joined is dots on a line.
+// The styles. Joined is dots on a line. In the paper's exhibits, solid lines and dots are measured values,
+// dashed lines and rings are published ones, and a dotted line is a guide for the eye.
 const (
 	Line Style = iota
 	Dashed
 	Joined
 	Dots
 	Rings
+	Dotted
 )
 
 // Series is a curve or a set of points. Values that an axis cannot show, such as NaN, are left out.
@@ -35,6 +37,10 @@ type Series struct {
 	Spread []float64
 	Style  Style
 	Colour Colour
+	// Labels, if set, names each point. An empty name is left out.
+	Labels []string
+	// Width is that of its line, in points. Zero means 1.3.
+	Width float64
 }
 
 // Chart is a Panel of series on two axes.
@@ -66,13 +72,14 @@ func (c Chart) build() (*plot.Plot, []legendEntry, error) {
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 0xE4}, color.Gray{Y: 0xE4}
 	p.Add(grid)
 	var legend []legendEntry
-	whole := true
+	whole, labels := true, &pointLabels{}
 	for i, s := range c.Series {
 		s.Colour = cmp.Or(s.Colour, Colour(i+1))
-		points, band, err := c.points(s)
+		points, band, names, err := c.points(s)
 		if err != nil {
 			return nil, nil, err
 		}
+		labels.points, labels.names = append(labels.points, points...), append(labels.names, names...)
 		whole = whole && !slices.ContainsFunc(s.X, func(x float64) bool { return x != math.Round(x) })
 		entry := legendEntry{name: s.Name}
 		for _, mark := range s.marks(points, band) {
@@ -83,15 +90,22 @@ func (c Chart) build() (*plot.Plot, []legendEntry, error) {
 		}
 		legend = append(legend, entry)
 	}
+	p.Add(labels)
 	fitAxis(&p.X, c.XRange, c.LogX, whole, 0.01)
 	fitAxis(&p.Y, c.YRange, c.LogY, false, 0.04)
 	return p, legend, nil
 }
 
-// points returns what can be shown of a series, and the outline of its band.
-func (c Chart) points(s Series) (points, band plotter.XYs, err error) {
+// points returns what can be shown of a series, the outline of its band, and a name for each point.
+func (c Chart) points(s Series) (points, band plotter.XYs, names []string, err error) {
+	if s.Labels == nil {
+		s.Labels = make([]string, len(s.Y))
+	}
+	if len(s.Labels) != len(s.Y) {
+		return nil, nil, nil, fmt.Errorf("series %q has %d values of Y, but %d labels", s.Name, len(s.Y), len(s.Labels))
+	}
 	if s.X != nil && len(s.X) != len(s.Y) || s.Spread != nil && len(s.Spread) != len(s.Y) {
-		return nil, nil, fmt.Errorf("series %q has %d values of Y, but %d of X and %d of Spread", s.Name, len(s.Y), len(s.X), len(s.Spread))
+		return nil, nil, nil, fmt.Errorf("series %q has %d values of Y, but %d of X and %d of Spread", s.Name, len(s.Y), len(s.X), len(s.Spread))
 	}
 	shown := func(v float64, log bool) bool { return math.Abs(v) < 1e300 && (v > 0 || !log) }
 	var below plotter.XYs
@@ -104,13 +118,13 @@ func (c Chart) points(s Series) (points, band plotter.XYs, err error) {
 			continue
 		}
 		at := func(y float64) plotter.XY { return plotter.XY{X: position(x, c.LogX), Y: position(y, c.LogY)} }
-		points = append(points, at(y))
+		points, names = append(points, at(y)), append(names, s.Labels[i])
 		if s.Spread != nil && shown(y-s.Spread[i], c.LogY) {
 			band, below = append(band, at(y+s.Spread[i])), append(below, at(y-s.Spread[i]))
 		}
 	}
 	slices.Reverse(below)
-	return points, append(band, below...), nil
+	return points, append(band, below...), names, nil
 }
 
 type mark interface {
@@ -122,7 +136,7 @@ func (s Series) marks(points, band plotter.XYs) (marks []mark) {
 	if len(band) > 0 {
 		marks = append(marks, &plotter.Polygon{XYs: []plotter.XYs{band}, Color: s.Colour.wash()})
 	}
-	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: s.Colour.rgb(), Width: 1.3}}
+	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: s.Colour.rgb(), Width: vg.Length(cmp.Or(s.Width, 1.3))}}
 	dots := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: s.Colour.rgb(), Radius: 2.4, Shape: draw.CircleGlyph{}}}
 	switch {
 	case s.Style == Rings:
@@ -134,6 +148,8 @@ func (s Series) marks(points, band plotter.XYs) (marks []mark) {
 		return append(marks, line, dots)
 	case s.Style == Dashed:
 		line.Dashes = []vg.Length{4, 2.5}
+	case s.Style == Dotted:
+		line.Dashes = []vg.Length{1.2, 2.2}
 	}
 	return append(marks, line)
 }

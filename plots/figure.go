@@ -40,8 +40,10 @@ type Figure struct {
 	Panels []Panel
 	// Columns is the number of panels in a row. Zero means all.
 	Columns int
-	// Width and Height are in points. Zero means a size that suits a page.
+	// Width and Height are in points, without the caption. Zero means a size that suits a page.
 	Width, Height float64
+	// Caption is set below the legend, so that a saved picture still says what it shows.
+	Caption string
 }
 
 // Row returns a figure of panels side by side.
@@ -50,6 +52,7 @@ func Row(panels ...Panel) Figure { return Figure{Panels: panels} }
 const (
 	margin     = 8
 	legendLine = 15
+	legendRoom = 50
 )
 
 func (f Figure) grid() (rows, columns int) {
@@ -59,8 +62,22 @@ func (f Figure) grid() (rows, columns int) {
 
 // Size returns the width and height in points.
 func (f Figure) Size() (width, height float64) {
+	width, height = f.uncaptionedSize()
+	return width, height + captionLine*float64(len(f.captionLines(width)))
+}
+
+func (f Figure) uncaptionedSize() (width, height float64) {
 	rows, columns := f.grid()
-	return cmp.Or(f.Width, min(580, 400*float64(columns))), cmp.Or(f.Height, 50+185*float64(rows))
+	return cmp.Or(f.Width, min(580, 400*float64(columns))), cmp.Or(f.Height, legendRoom+185*float64(rows))
+}
+
+// Stacked returns the figure in one narrow column, as it reads best on a phone.
+func (f Figure) Stacked() Figure {
+	rows, _ := f.grid()
+	_, height := f.uncaptionedSize()
+	panelHeight := (height - legendRoom) / float64(max(1, rows))
+	f.Columns, f.Width, f.Height = 1, 300, 1.5*legendRoom+panelHeight*float64(len(f.Panels))
+	return f
 }
 
 // Encode returns the figure in a format: "svg", "png" or "pdf".
@@ -137,7 +154,9 @@ func (f Figure) draw(c draw.Canvas) error {
 
 	c.SetColor(color.White)
 	c.Fill(c.Path())
+	caption := f.captionLines(float64(c.Size().X))
 	c = draw.Crop(c, margin, -margin, margin, -margin)
+	c = draw.Crop(c, 0, 0, drawCaption(c, caption), 0)
 	c = draw.Crop(c, 0, 0, drawLegend(c, legend), 0)
 	tiles := draw.Tiles{Rows: rows, Cols: columns, PadX: 16, PadY: 12}
 	// The axes of a column line up, however wide their labels are.
