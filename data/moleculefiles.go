@@ -54,7 +54,7 @@ func (d *draft) readSMILES(s *sheet) error {
 		d.dataset.notice("%s: the molecules are from the column %q; --smiles names another", s.file, s.header[smiles])
 	}
 	key := s.take(&taken, slices.Concat(rowKeys, moleculeKeys)...)
-	if key >= 0 && lists(strings.Split(o.Target+","+o.Group, ","), s.header[key]) {
+	if key >= 0 && lists(o.namedColumns(), s.header[key]) {
 		taken = taken[:1]
 	}
 	d.molecules.fromTable = true

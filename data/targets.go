@@ -74,6 +74,11 @@ func commaList(list string) (names []string) {
 	return names
 }
 
+// namedColumns returns the graphs' columns that the options name, whether or not a comma is part of a name.
+func (o ReadOptions) namedColumns() []string {
+	return slices.Concat([]string{o.Target, o.Group, o.Split}, commaList(o.Target), commaList(o.Group))
+}
+
 // setTargets finds the targets, the groups and the split among the graphs' columns, for these rows.
 func (d *draft) setTargets(rows []int) error {
 	o, file := d.options, place{file: d.about.places[0].file}
@@ -157,7 +162,9 @@ func (d *Dataset) setNumberedTarget(file string, rows [][]string, o ReadOptions)
 func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
 	names, classes := s.categories()
 	whole, fractions, words := s.looks()
-	if o.Task == "" && s.isNumeric() && (fractions > 0 || len(names) > maxNumberedClasses && !lists(classKeys, s.name)) || o.Task == Regression {
+	manyClasses := lists(classKeys, s.name) && 2*len(names) <= len(s.texts)
+	looksMeasured := s.isNumeric() && (fractions > 0 || len(names) > maxNumberedClasses && !manyClasses)
+	if o.Task == "" && looksMeasured || o.Task == Regression {
 		if o.Positive != "" {
 			return s.places(0).fault("the target %q is a number, and has no positive class", s.name)
 		}

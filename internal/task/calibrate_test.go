@@ -1,0 +1,119 @@
+package task
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/grwnn/grwnn/data"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func upTo(n int) (all []int) {
+	for i := range n {
+		all = append(all, i)
+	}
+	return all
+}
+
+func logOdds(x float64) []float64 { return normalise([]float64{0, x}) }
+
+func TestCalibrationRecoversTheTrueProbabilities(t *testing.T) {
+	for _, weights := range []string{"", "yes=8"} {
+		random, d := rand.New(rand.NewPCG(1, 2)), &data.Dataset{ClassNames: []string{"no", "yes"}}
+		var truths []float64
+		for i := range 10_000 {
+			truths, d.Classes = append(truths, 2*random.NormFloat64()-1), append(d.Classes, 0)
+			if random.Float64() < math.Exp(logOdds(truths[i])[1]) {
+				d.Classes[i] = 1
+			}
+		}
+		all := upTo(len(truths))
+		targets := Must(New(d, all, weights))(t).On(d)
+		// The network has learnt the weighted odds, and is five times too sure of them.
+		network := func(truth float64) []float64 { return logOdds(5 * (truth + targets.Offset(0) - targets.Offset(1))) }
+		var answers []Answer
+		for _, truth := range truths {
+			answers = append(answers, targets.Answer(network(truth)))
+		}
+		calibrated := targets.Calibrated(all, answers)
+		a := calibrated.Answer(network(-1))
+		Near(t, weights, []float64{calibrated.Calibration.Temperature / 5, a.Probabilities()[1]}, []float64{1, 1 / (1 + math.E)}, 0.04)
+		if a.Class != targets.Answer(network(-1)).Class {
+			t.Error("calibration changed the class")
+		}
+	}
+}
+
+func TestAFewRightAnswersGiveNoCertainty(t *testing.T) {
+	d := &data.Dataset{ClassNames: []string{"no", "yes"}, Classes: []int{0, 0, 0, 1, 1, 1}}
+	targets := Must(New(d, upTo(6), ""))(t).On(d)
+	no, yes := targets.Answer(logOdds(-30)), targets.Answer(logOdds(30))
+	calibrated := targets.Calibrated(upTo(6), []Answer{no, no, no, yes, yes, yes})
+	Near(t, "after three of three", calibrated.Answer(yes.Outputs).Probabilities(), []float64{0.2, 0.8}, 1e-3)
+
+	for _, own := range []Task{targets.Task, calibrated} {
+		tally := own.On(d).Tally()
+		tally.Add(0, own.Answer(yes.Outputs))
+		loss, defined := tally.Result().Scores[LogLoss]
+		if defined != (own.Calibration.Temperature > 0) || defined && math.Abs(loss-math.Log(5)) > 1e-3 {
+			t.Errorf("%+v has the log loss %v", own.Calibration, loss)
+		}
+	}
+}
+
+func TestIntervalsHoldNineValuesOfTen(t *testing.T) {
+	random, d := rand.New(rand.NewPCG(3, 4)), &data.Dataset{}
+	for range 8000 {
+		d.Values = append(d.Values, 50+10*random.ExpFloat64())
+	}
+	all, members := upTo(8000), [][]float64{{-0.1}, {0.1}}
+	targets := Must(New(d, all, ""))(t).On(d)
+	answers := slices.Repeat([]Answer{targets.Answer(members...)}, 4000)
+	calibrated := targets.Calibrated(all[:4000], answers)
+	tally := calibrated.On(d).Tally()
+	for _, i := range all[4000:] {
+		tally.Add(i, calibrated.Answer(members...))
+	}
+	Near(t, "coverage", []float64{tally.Result().Scores[Coverage]}, []float64{0.9}, 0.015)
+	if sure, unsure := calibrated.Answer(members...), calibrated.Answer([]float64{-2}, []float64{2}); unsure.Interval[1] < sure.Interval[1]+10 {
+		t.Errorf("members that disagree give %v, and others %v", unsure.Interval, sure.Interval)
+	}
+	if a := targets.Calibrated(all[:8], answers[:8]).Answer(members...); a.Interval != nil {
+		t.Errorf("eight graphs gave %v", a.Interval)
+	}
+}
+
+func TestSeveralTargetsAreScoredWhereTheyAreKnown(t *testing.T) {
+	d := &data.Dataset{Targets: []data.Target{
+		{Name: "two", ClassNames: []string{"no", "yes"}, Classes: []int{0, 1, -1, -1}},
+		{Name: "three", ClassNames: []string{"a", "b", "c"}, Classes: []int{0, 1, 2, 2}},
+	}}
+	targets := Must(New(d, upTo(4), ""))(t).On(d)
+	if got := targets.Row(2); !slices.Equal(got, []float32{0, 2, 0, 4.0 / 6}) {
+		t.Error(got)
+	}
+	// The first target's third output stands for no class.
+	a, tally := targets.Answer(slices.Concat(normalise([]float64{0, math.Log(3), 9}), normalise([]float64{5, 0, 0}))), targets.Tally()
+	for i := range 4 {
+		tally.Add(i, a)
+	}
+	r := tally.Result()
+	Near(t, "probabilities", a.Parts[0].Probabilities(), []float64{0.25, 0.75}, 1e-12)
+	Near(t, "accuracies", []float64{r.Parts[0].Scores[Accuracy], r.Parts[1].Scores[Accuracy], r.Scores[Accuracy]}, []float64{0.5, 0.25, 0.375}, 1e-12)
+	if _, err := New(d, []int{2, 3}, ""); err == nil || !strings.Contains(err.Error(), `"two"`) {
+		t.Error(err)
+	}
+}
+
+func TestOnlyARareClassThatIsMissedGetsANotice(t *testing.T) {
+	names := []string{"inactive", "active"}
+	if got := RareNotice(Missed("", names, [][]int{{1200, 3}, {72, 2}}), "", true); !strings.Contains(got, `2 of 74 in the class "active". --class-weights balanced`) {
+		t.Error(got)
+	}
+	if got := slices.Concat(Missed("", names, [][]int{{1200, 3}, {20, 54}}), Missed("", names, [][]int{{90, 3}, {72, 2}}), Missed("", names, [][]int{{9, 0}, {0, 0}})); got != nil {
+		t.Error(got)
+	}
+}
