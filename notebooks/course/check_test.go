@@ -93,3 +93,32 @@ func TestOddAnswersGetAVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnswerWithFewDigitsIsToldSo(t *testing.T) {
+	for _, c := range []struct {
+		exercise string
+		answer   any
+		want     string
+	}{
+		{"2.3", 0.028, "Nearly"}, {"2.3", 0.027, "Nearly"}, {"2.3", 0.03, "Nearly"}, {"2.1", 0.166, "Nearly"}, {"2.1", 0.17, "Nearly"},
+		{"2.3", 0.0278, "Correct"}, {"2.1", float32(1.0 / 6), "Correct"}, {"1.1", int64(4), "Correct"},
+		{"2.3", 0.029, "smaller case"}, {"2.2", 49, "smaller case"}, {"4.2", 90, "smaller case"}, {"2.3", 0.022, "self-loops"},
+		{"2.3", 0.02, "smaller case"}, {"2.1", 0.1, "smaller case"},
+		{"2.1", 1 / 6, "write 1.0 / 3"}, {"2.1", 0.0, "Not answered yet"}, {"2.1", nil, "does not take"}, {"2.1", []int{1}, "does not take"},
+	} {
+		if got := Check(c.exercise, c.answer); !strings.Contains(got, c.want) {
+			t.Errorf("%s with %v: got %q, want %q", c.exercise, c.answer, got, c.want)
+		}
+	}
+}
+
+func TestAPanicInAnAnswerIsShownWithItsLine(t *testing.T) {
+	verdict := Check("5.2", func(m, q *mat.Dense) *mat.Dense {
+		x := mat.DenseCopyOf(q)
+		x.Mul(q, m)
+		return x
+	})
+	if want := "✗ Your function failed at the line “x.Mul(q, m)”: mat: dimension mismatch"; verdict != want {
+		t.Errorf("got %q, want %q", verdict, want)
+	}
+}

@@ -12,11 +12,13 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
+const plantedName = "planted motif"
+
 var (
 	motifEdges = [][2]int{{0, 1}, {0, 4}, {1, 4}, {1, 2}, {3, 4}}
 	// Motif is the pattern that PlantedMotif hides: a triangle with two horns.
 	Motif = func() *data.Graph {
-		g := graph(5, motifEdges)
+		g := Graph(5, motifEdges)
 		g.Labels = OneOfEach(5).Labels
 		return g
 	}()
@@ -28,7 +30,7 @@ var (
 // In class 1 the five are joined as in Motif, and in class 0 by as many edges drawn at random.
 func PlantedMotif(graphs int, seed uint64) *data.Dataset {
 	random, pairs := rand.New(rand.NewPCG(seed, 0)), slices.Collect(Complete(5).Edges())
-	d := &data.Dataset{Name: "planted motif", ClassNames: []string{"random", "motif"}}
+	d := &data.Dataset{Name: plantedName, ClassNames: []string{"random", "motif"}}
 	for i := range graphs {
 		ends, labels := slices.Clone(motifEdges), []int{0, 1, 2, 3, 4, 5}
 		for at, pair := range random.Perm(len(pairs))[:len(ends)] {
@@ -42,7 +44,7 @@ func PlantedMotif(graphs int, seed uint64) *data.Dataset {
 		for range 2 {
 			ends = append(ends, [2]int{random.IntN(5), 5 + random.IntN(len(labels)-5)})
 		}
-		g := graph(len(labels), ends)
+		g := Graph(len(labels), ends)
 		g.Labels = [][]int{labels}
 		d.Graphs, d.Classes = append(d.Graphs, g), append(d.Classes, i%2)
 	}
@@ -84,7 +86,7 @@ func Recovery(h *data.Graph, similarity *mat.Dense) (weights *mat.Dense, correla
 // MarkedCycles returns two cycles of n vertices as one graph, and one cycle of 2n. In both, vertex 0
 // has the label 1, vertex n has the label 2, and all others have the label 0.
 func MarkedCycles(n int) (two, one *data.Graph) {
-	two, one = graph(2*n, append(cycleEdges(0, n), cycleEdges(n, n)...)), Cycle(2*n)
+	two, one = Graph(2*n, append(cycleEdges(0, n), cycleEdges(n, n)...)), Cycle(2*n)
 	labels := make([]int, 2*n)
 	labels[0], labels[n] = 1, 2
 	two.Labels, one.Labels = [][]int{labels}, [][]int{labels}
@@ -117,7 +119,7 @@ func CycleTask(n int) (*data.Dataset, data.Fold) {
 			ends = append(ends, [2]int{position[e.From], position[e.To]})
 		}
 		labels[position[0]], labels[position[n]] = 1, 2
-		g := graph(2*n, ends)
+		g := Graph(2*n, ends)
 		g.Labels = [][]int{labels}
 		d.Graphs, d.Classes = append(d.Graphs, g), append(d.Classes, i%2)
 		part := []*[]int{&fold.Train, &fold.Validation, &fold.Test}[i/16]

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/plots"
@@ -20,14 +20,29 @@ func Normalise(gram *mat.Dense) *mat.Dense {
 	return &normalised
 }
 
+func byClassAndSize(d *data.Dataset) []int {
+	order := upTo(len(d.Graphs))
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(d.Classes[a]-d.Classes[b], d.Graphs[a].Order()-d.Graphs[b].Order()) })
+	return order
+}
+
+// upTo returns 0, 1, …, n − 1.
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
 // DrawGram draws a dataset's Gram matrix with the graphs sorted by class, and within a class by size.
 func DrawGram(title string, gram *mat.Dense, d *data.Dataset) plots.Heat {
-	order := make([]int, len(d.Graphs))
-	for i := range order {
-		order[i] = i
+	order := byClassAndSize(d)
+	h := plots.Heat{Title: title, Values: submatrix(gram, order, order), XLabel: "graphs, by class and size", Scale: "kernel value"}
+	for _, i := range order {
+		h.Groups = append(h.Groups, className(d, d.Classes[i]))
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(d.Classes[a]-d.Classes[b], d.Graphs[a].Order()-d.Graphs[b].Order()) })
-	return plots.Heat{Title: title, Values: submatrix(gram, order, order), XLabel: "graphs, by class and size", YLabel: "the same graphs", Scale: "kernel value"}
+	return h
 }
 
 func submatrix(m *mat.Dense, rows, columns []int) *mat.Dense {
@@ -61,6 +76,9 @@ func centre(gram *mat.Dense, graphs []int) *mat.Dense {
 	for _, i := range graphs {
 		grand, spread = grand+share*means[i], spread+share*(gram.At(i, i)-means[i])
 	}
+	if spread <= 1e-12*grand { // the kernel cannot tell any two graphs apart
+		return mat.NewDense(n, n, nil)
+	}
 	var centred mat.Dense
 	centred.Apply(func(i, j int, k float64) float64 { return (k - means[i] - means[j] + grand) / spread }, gram)
 	return &centred
@@ -69,65 +87,35 @@ func centre(gram *mat.Dense, graphs []int) *mat.Dense {
 // DrawPCA places a dataset's graphs on the two directions of the kernel's feature space along which
 // they vary most.
 func DrawPCA(gram *mat.Dense, d *data.Dataset) plots.Chart {
-	n, all := len(d.Graphs), make([]int, len(d.Graphs))
-	for i := range all {
-		all[i] = i
+	n := len(d.Graphs)
+	values, vectors := Eigen(centre(gram, upTo(n)))
+	// An eigenvector's sign is arbitrary. So that the picture does not flip as λ changes, both point
+	// towards the graph whose walks grow fastest, which stands further out the larger λ is.
+	var radii []float64
+	for _, g := range d.Graphs {
+		radii = append(radii, g.SpectralRadius())
 	}
-	values, vectors := Eigen(centre(gram, all))
-	coordinate := func(graph, axis int) float64 { // the first graph fixes the eigenvector's sign
-		return vectors.At(graph, n-axis) * math.Copysign(math.Sqrt(max(0, values[n-axis])), vectors.At(0, n-axis))
+	component := func(number int) (coordinates []float64, label string) {
+		variance := max(0, values[n-number])
+		coordinates = mat.Col(nil, n-number, vectors)
+		floats.Scale(math.Copysign(math.Sqrt(variance), coordinates[floats.MaxIdx(radii)]), coordinates)
+		return coordinates, fmt.Sprintf("component %d (%.3g%% of variance)", number, 100*variance/float64(n))
 	}
-	label := func(axis int) string {
-		return fmt.Sprintf("component %d (%.3g%% of variance)", axis, 100*values[n-axis]/float64(n))
-	}
-	chart := plots.Chart{Title: "Kernel PCA", XLabel: label(1), YLabel: label(2)}
-	for class, name := range d.ClassNames {
-		s := plots.Series{Name: "class " + name, Style: []plots.Style{plots.Rings, plots.Dots}[class%2]}
+	x, xLabel := component(1)
+	y, yLabel := component(2)
+
+	chart := plots.Chart{Title: "kernel PCA", XLabel: xLabel, YLabel: yLabel}
+	for class := range d.ClassNames {
+		s := plots.Series{Name: className(d, class), Style: []plots.Style{plots.Dots, plots.Dots}[class%2]}
+		if len(d.ClassNames) == 2 { // the second is the positive one, which is red in explanations too
+			s.Colour = []plots.Colour{plots.Blue, plots.Red}[class]
+		}
 		for i := range n {
 			if d.Classes[i] == class {
-				s.X, s.Y = append(s.X, coordinate(i, 1)), append(s.Y, coordinate(i, 2))
+				s.X, s.Y = append(s.X, x[i]), append(s.Y, y[i])
 			}
 		}
 		chart.Series = append(chart.Series, s)
 	}
 	return chart
-}
-
-// Classify cross-validates kernel ridge regression on the targets ±1 of a dataset with two classes.
-// Each of ten stratified folds chooses its ridge on its validation graphs. The results are the mean
-// test accuracy and its standard deviation over the folds.
-func Classify(gram *mat.Dense, d *data.Dataset) (mean, deviation float64) {
-	var scores []float64
-	for _, fold := range must(data.StratifiedFolds(d, 10, 0)).All {
-		centred, best, score := centre(gram, fold.Train), -1.0, 0.0
-		for _, ridge := range []float64{10, 1, 0.1, 0.01, 1e-3, 1e-4} {
-			accuracy := fitRidge(centred, d.Classes, fold.Train, ridge)
-			if validation := accuracy(fold.Validation); validation > best {
-				best, score = validation, accuracy(fold.Test)
-			}
-		}
-		scores = append(scores, score)
-	}
-	return stat.PopMeanStdDev(scores, nil)
-}
-
-// fitRidge returns a function that scores the fitted classifier on a set of graphs.
-func fitRidge(gram *mat.Dense, classes, train []int, ridge float64) func(graphs []int) float64 {
-	system, targets := submatrix(gram, train, train), make([]float64, len(train))
-	for i, graph := range train {
-		system.Set(i, i, system.At(i, i)+ridge)
-		targets[i] = float64(2*classes[graph] - 1)
-	}
-	var weights mat.VecDense
-	must(0, weights.SolveVec(system, mat.NewVecDense(len(train), targets)))
-	return func(graphs []int) (accuracy float64) {
-		var outputs mat.VecDense
-		outputs.MulVec(submatrix(gram, graphs, train), &weights)
-		for i, graph := range graphs {
-			if (outputs.AtVec(i)+stat.Mean(targets, nil) > 0) == (classes[graph] == 1) {
-				accuracy++
-			}
-		}
-		return accuracy / float64(len(graphs))
-	}
 }
