@@ -2,7 +2,6 @@ package plots
 
 import (
 	"fmt"
-	"html"
 	"regexp"
 	"strings"
 )
@@ -41,33 +40,6 @@ func (t Table) marked(escape func(string) string, bold, underlined string) (line
 		lines = append(lines, cells)
 	}
 	return lines
-}
-
-// HTML returns the table and its caption, with all text escaped.
-func (t Table) HTML() string {
-	var text strings.Builder
-	row := func(tag string, cells []string) {
-		text.WriteString("<tr>")
-		for _, cell := range cells {
-			fmt.Fprintf(&text, "<%s>%s</%[1]s>", tag, cell)
-		}
-		text.WriteString("</tr>\n")
-	}
-	lines, start, end := t.marked(html.EscapeString, "<b>%s</b>", "<u>%s</u>"), `<table style="margin-left:0">`, "</table>"
-	if len(t.Header) > 9 { // it scrolls, instead of breaking its numbers
-		start, end = `<div style="overflow-x:auto"><table style="margin-left:0;white-space:nowrap;table-layout:auto">`, "</table></div>"
-	}
-	text.WriteString(start + "<thead>")
-	row("th", lines[0])
-	text.WriteString("</thead><tbody>")
-	for _, cells := range lines[1:] {
-		row("td", cells)
-	}
-	text.WriteString("</tbody>" + end)
-	if t.Caption != "" {
-		text.WriteString("<p>" + html.EscapeString(t.Caption) + "</p>")
-	}
-	return text.String()
 }
 
 var markdownSpecial = regexp.MustCompile("[\\\\`*_\\[\\]<>|~$&#]")

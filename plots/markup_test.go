@@ -15,7 +15,7 @@ func TestTextStaysTextAndEmphasisShows(t *testing.T) {
 	for got, wanted := range map[string][]string{
 		table.Markdown(): {"| name | λ |\n| --- | --- |\n" + `| a\|b\_c \\input{x} \& \*y\* | **<ins>1 ± 2</ins>** |`, `100% \<i\>`},
 		table.LaTeX():    {`{lr}`, `name & $\lambda$ \\`, `a\textbar{}b\_c \textbackslash{}input\{x\} \& {*}y{*} & \textbf{\underline{1 $\pm$ 2}} \\`, `\caption{100\% \textless{}i`},
-		table.HTML():     {"<td><b><u>1 ± 2</u></b></td>", "&amp; *y*", "&lt;i&gt;"},
+		table.HTML():     {"><b><u>1 ± 2</u></b></td>", "&amp; *y*", "&lt;i&gt;"},
 	} {
 		for _, want := range wanted {
 			if !strings.Contains(got, want) {

@@ -8,16 +8,15 @@ import (
 	"gonum.org/v1/gonum/lapack/gonum"
 )
 
-// UndirectedRadius returns the spectral radius of an undirected graph, to about ten digits. It runs
-// the Lanczos iteration from the all-ones vector, which cannot be orthogonal to the leading
-// eigenvector of a non-negative matrix.
-func UndirectedRadius(g Graph) float64 {
-	n := g.Order()
+// LanczosRadius returns the spectral radius, to about ten digits, of the symmetric and non-negative
+// n×n matrix that mulVec multiplies by. It runs the Lanczos iteration from the all-ones vector, which
+// cannot be orthogonal to the leading eigenvector of such a matrix.
+func LanczosRadius(n int, mulVec func(dst, x []float64)) float64 {
 	previous, current, next := make([]float64, n), slices.Repeat([]float64{1 / math.Sqrt(float64(n))}, n), make([]float64, n)
 	var diagonal, beside []float64
 	radius, beta := 0.0, 0.0
 	for check := 16; ; {
-		g.MulVec(next, current)
+		mulVec(next, current)
 		alpha := floats.Dot(next, current)
 		floats.AddScaled(next, -alpha, current)
 		floats.AddScaled(next, -beta, previous)

@@ -1,67 +1,93 @@
 package jupyter
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"codeberg.org/go-fonts/stix/stix2mathregular"
 
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/playground"
 )
 
-//go:embed pages.py
-var pagesScript string
+var (
+	//go:embed pages.py
+	pagesScript string
+	//go:embed site.css
+	siteStyle string
+	//go:embed font-licence.txt
+	fontLicence []byte
+)
 
-// Export writes the notebooks with their saved outputs to dir as a static site. For students it
-// leaves the solutions out, and also writes the notebooks themselves so, to dir/notebooks.
+// Export writes the playground and the notebooks with their saved outputs to dir as a static site. For
+// students it leaves the solutions out, and also writes the notebooks themselves so, to dir/notebooks.
+// If it would replace a file that no export wrote, it writes nothing.
 func Export(ctx context.Context, dir string, students bool, progress io.Writer) error {
 	source, err := Source(ctx)
 	if err != nil {
 		return err
 	}
-	names := notebooksIn(filepath.Join(source, "notebooks"))
-	for i, name := range names {
-		names[i] = filepath.Join(source, "notebooks", name)
-		if students {
-			handout := filepath.Join(dir, "notebooks", name)
-			if err := copyWithoutSolutions(names[i], handout); err != nil {
-				return err
-			}
-			names[i] = handout
-		}
-	}
 	if _, err := lab.Ensure(ctx, progress); err != nil {
 		return err
 	}
-	if err := cache.Run(ctx, nil, cache.Python(), append([]string{"-I", "-c", pagesScript, dir}, names...)...); err != nil {
-		return err
-	}
-	start, err := os.ReadFile(filepath.Join(dir, strings.TrimSuffix(StartNotebook, ".ipynb")+".html"))
+	draft, err := os.MkdirTemp("", "grwnn-site")
 	if err != nil {
 		return err
 	}
-	return cache.WriteFile(filepath.Join(dir, "index.html"), start)
+	defer os.RemoveAll(draft)
+	if err := writeSite(ctx, source, draft, students); err != nil {
+		return err
+	}
+	return publish(os.DirFS(draft), dir)
 }
 
-// copyWithoutSolutions never replaces a different file, which may hold someone's work.
-func copyWithoutSolutions(from, to string) error {
-	notebook, err := Read(from)
+// writeSite fills an empty folder.
+func writeSite(ctx context.Context, source, dir string, students bool) error {
+	index, err := playground.Build(ctx, source)
 	if err != nil {
 		return err
+	}
+	for name, content := range map[string][]byte{
+		"index.html": index, "fonts/STIXTwoMath-Regular.otf": stix2mathregular.TTF, "fonts/OFL.txt": fontLicence,
+	} {
+		if err := writeBelow(dir, name, content); err != nil {
+			return err
+		}
+	}
+
+	notebooks := filepath.Join(source, "notebooks")
+	if students {
+		for _, name := range notebooksIn(notebooks) {
+			text, err := withoutSolutions(filepath.Join(notebooks, name))
+			if err != nil {
+				return err
+			}
+			if err := writeBelow(dir, "notebooks/"+name, text); err != nil {
+				return err
+			}
+		}
+		notebooks = filepath.Join(dir, "notebooks")
+	}
+	style := playground.Theme + siteStyle
+	return cache.Run(ctx, nil, cache.Python(), "-I", "-c", pagesScript, dir, filepath.Join(notebooks, StartNotebook), style)
+}
+
+func withoutSolutions(name string) ([]byte, error) {
+	notebook, err := Read(name)
+	if err != nil {
+		return nil, err
 	}
 	notebook.Cells = slices.DeleteFunc(notebook.Cells, func(c Cell) bool { return c.Tagged(Solution) })
-	text, err := notebook.encode()
-	if err != nil {
-		return err
-	}
-	if old, err := os.ReadFile(to); err == nil && !bytes.Equal(old, text) {
-		return fmt.Errorf("%s exists and differs: move it, or export to another folder", to)
-	}
-	return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), cache.WriteFile(to, text))
+	return notebook.encode()
+}
+
+// writeBelow writes the file with this slash-separated name, and the folders that lead to it.
+func writeBelow(dir, name string, content []byte) error {
+	path := filepath.Join(dir, filepath.FromSlash(name))
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), cache.WriteFile(path, content))
 }

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	_ "embed"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,11 @@ import (
 
 	"github.com/grwnn/grwnn/internal/cache"
 )
+
+// Theme is the part of the playground's style sheet that the other pages of the exported site share.
+//
+//go:embed page/theme.css
+var Theme string
 
 // Build returns the playground as one HTML file, from the module whose source is in the given folder.
 // All is inside that file, because a page that is opened from disk may fetch nothing, not even a module.
@@ -38,7 +44,7 @@ func Build(ctx context.Context, source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	style, err := join(files, "theme.css", "playground.css", "pictures.css")
+	style, err := join(files, "theme.css", "playground.css", "pictures.css", "contents.css")
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func multiply(g, h Graph) product {
 	pair, _ := exact.NewPair(g, h, exact.Options{LabelsG: [][]int{g.Colours}, LabelsH: [][]int{h.Colours}}) // only a matrix can be refused
 	w := Graph{Weights: zeros(len(pair.S))}
 	pair.EachEntry(func(from, to int, weight float64) { w.Weights[from][to] = weight })
-	return product{pair, w, exact.UndirectedRadius(w)}
+	return product{pair, w, exact.LanczosRadius(w.Order(), w.MulVec)}
 }
 
 // Compute returns the numbers of the views Count, Sum and Solve.

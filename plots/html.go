@@ -1,0 +1,115 @@
+package plots
+
+import (
+	_ "embed"
+	"fmt"
+	"html"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Widths, in characters.
+const (
+	longestUnbroken = 30  // a longer cell is a sentence, which may take several lines
+	longestPinned   = 24  // longer names would leave a phone no room for the other columns
+	columnWidth     = 110 // what a notebook's column and a sheet of A4 hold
+)
+
+//go:embed table.css
+var tableSheet string
+
+// tableStyle is the style sheet on one line and without its comments, since every table carries it.
+var tableStyle = regexp.MustCompile(`(?s)(\s|/\*.*?\*/)+`).ReplaceAllString(tableSheet, " ")
+
+// HTML returns the table and its caption, with all text escaped.
+//
+// No number or name is broken over lines. A table that does not fit scrolls under its pinned header and
+// first column, and says so. In print it is cut into parts, each of which repeats the first column.
+func (t Table) HTML() string {
+	widths := t.widths()
+	all := make([]int, len(widths))
+	for column := range all {
+		all[column] = column
+	}
+	parts := partsThatFit(widths)
+
+	// What is written in style attributes also holds in a notebook that is not trusted, where the sheet is removed.
+	classes, sign, printed := "grwnn-table", ` style="display:none"`, ""
+	if len(widths) > 0 && widths[0] <= longestPinned {
+		classes += " pinned"
+	}
+	if len(parts) > 1 {
+		classes, sign = classes+" cut", ""
+		for _, columns := range parts {
+			printed += t.htmlColumns(columns)
+		}
+		printed = `<div class="parts" style="display:none">` + printed + "</div>"
+	}
+	text := fmt.Sprintf(`<div class="%s"><style>%s</style><div class="more"%s>Scroll sideways for all %d columns →</div>`+
+		`<div class="scrolls" style="overflow-x:auto">%s</div>%s</div>`, classes, tableStyle, sign, len(widths), t.htmlColumns(all), printed)
+	if t.Caption != "" {
+		text += "<p>" + html.EscapeString(t.Caption) + "</p>"
+	}
+	return text
+}
+
+// widths returns the length of each column's longest line.
+func (t Table) widths() (widths []int) {
+	for _, line := range t.lines() {
+		for column, cell := range line {
+			if column == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[column] = max(widths[column], min(utf8.RuneCountInString(cell), longestUnbroken))
+		}
+	}
+	return widths
+}
+
+// partsThatFit shares out the columns among as few parts as fit a page. Each part begins with column 0.
+func partsThatFit(widths []int) (parts [][]int) {
+	const padding = 2
+	used := columnWidth
+	for column := 1; column < len(widths); column++ {
+		if used+padding+widths[column] > columnWidth {
+			parts, used = append(parts, []int{0}), padding+widths[0]
+		}
+		parts[len(parts)-1] = append(parts[len(parts)-1], column)
+		used += padding + widths[column]
+	}
+	return parts
+}
+
+// htmlColumns returns a table element with some of the columns.
+func (t Table) htmlColumns(columns []int) string {
+	var text strings.Builder
+	plain, marked := t.lines(), t.marked(html.EscapeString, "<b>%s</b>", "<u>%s</u>")
+	writeRow := func(tag string, at int) {
+		text.WriteString("<tr>")
+		for _, column := range columns {
+			if column < len(plain[at]) {
+				fmt.Fprintf(&text, "<%s%s>%s</%[1]s>", tag, cellStyle(plain[at][column]), marked[at][column])
+			}
+		}
+		text.WriteString("</tr>\n")
+	}
+	text.WriteString(`<table style="margin-left:0;table-layout:auto"><thead>`)
+	writeRow("th", 0)
+	text.WriteString("</thead><tbody>")
+	for row := range t.Rows {
+		writeRow("td", row+1)
+	}
+	return text.String() + "</tbody></table>"
+}
+
+// cellStyle stands on each cell, because JupyterLab's own style breaks a cell whatever its table says.
+func cellStyle(cell string) string {
+	if utf8.RuneCountInString(cell) > longestUnbroken {
+		return ` style="min-width:12em;overflow-wrap:anywhere"`
+	}
+	if strings.ContainsAny(cell, " -–/") {
+		return ` style="white-space:nowrap"`
+	}
+	return ""
+}
