@@ -3,6 +3,7 @@ module github.com/grwnn/grwnn
 go 1.26.0
 
 require (
+	codeberg.org/go-fonts/stix v0.3.0
 	github.com/dustin/go-humanize v1.0.1
 	github.com/go-rod/rod v0.116.2
 	github.com/gofrs/flock v0.13.2

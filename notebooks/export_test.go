@@ -19,15 +19,18 @@ func TestExport(t *testing.T) {
 	for _, name := range Must(filepath.Glob("*.ipynb"))(t) {
 		pageName := strings.TrimSuffix(name, "ipynb") + "html"
 		page := read(teachers, pageName)
-		if found := regexp.MustCompile(`<script|<link|src="[^d]|\.ipynb"|\$|>\\[a-z]+<`).FindString(page); found != "" || !strings.Contains(page, "<math") {
+		if found := regexp.MustCompile(`<script|<link rel="[^i]|src="[^d]|href="/|href="[^"]*\.ipynb"|\$|>\\[a-z]+<|Not answered yet`).FindString(page); found != "" || !strings.Contains(page, "<math") {
 			t.Errorf("%s holds %q, or no equation", pageName, found)
 		}
 		exercises := strings.Count(page, "<strong>Exercise")
 		if isLesson := regexp.MustCompile(`^0[1-9]`).MatchString(name); isLesson && exercises < 2 || strings.Count(page, "<summary>Solution") != exercises {
 			t.Errorf("%s has %d exercises, or one has no solution", pageName, exercises)
 		}
-		for _, text := range []string{read(students, pageName), read(students, "notebooks", name)} {
-			if strings.Contains(text, "<summary>") || strings.Count(text, "Not answered yet") != exercises {
+		if !strings.Contains(page, "This is a reading copy") || !strings.Contains(read(teachers, "index.html"), `href="`+pageName) {
+			t.Errorf("%s does not say what it is, or the first page does not lead to it", pageName)
+		}
+		for unanswered, text := range map[string]string{`class="unanswered"`: read(students, pageName), "Not answered yet": read(students, "notebooks", name)} {
+			if strings.Contains(text, "<summary>Solution") || strings.Count(text, unanswered) != exercises {
 				t.Errorf("the students' %s has a solution, or lacks an exercise", name)
 			}
 		}

@@ -89,7 +89,7 @@ func (t Table) htmlColumns(columns []int) string {
 		text.WriteString("<tr>")
 		for _, column := range columns {
 			if column < len(plain[at]) {
-				fmt.Fprintf(&text, "<%s%s>%s</%[1]s>", tag, cellStyle(plain[at][column]), marked[at][column])
+				fmt.Fprintf(&text, "<%s%s>%s</%[1]s>", tag, wrapping(plain[at][column]), marked[at][column])
 			}
 		}
 		text.WriteString("</tr>\n")
@@ -103,8 +103,8 @@ func (t Table) htmlColumns(columns []int) string {
 	return text.String() + "</tbody></table>"
 }
 
-// cellStyle stands on each cell, because JupyterLab's own style breaks a cell whatever its table says.
-func cellStyle(cell string) string {
+// wrapping stands on each cell, because JupyterLab's own style breaks a cell whatever its table says.
+func wrapping(cell string) string {
 	if utf8.RuneCountInString(cell) > longestUnbroken {
 		return ` style="min-width:12em;overflow-wrap:anywhere"`
 	}

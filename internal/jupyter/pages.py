@@ -144,7 +144,7 @@ def read_contents(start: Path) -> dict[str, tuple[str, str]]:
     """Returns the title and the summary of each page by its name, from the rows of the first notebook's table."""
     text = "\n".join(cell.source for cell in read_cells(start))
     rows = re.findall(r"^\| \[(.+?)\]\((.+?)\.ipynb\) \| (.*) \|$", text, re.MULTILINE)
-    return {name: (render_phrase(title), render_phrase(summary)) for title, name, summary in rows}
+    return {name: (html.escape(title), render_phrase(summary)) for title, name, summary in rows}
 
 
 def navigation(pages: dict[str, str], current: str) -> str:

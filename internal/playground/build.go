@@ -44,7 +44,7 @@ func Build(ctx context.Context, source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	style, err := join(files, "theme.css", "playground.css", "pictures.css", "contents.css")
+	style, err := join(files, "theme.css", "controls.css", "playground.css", "decay.css", "pictures.css", "contents.css")
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,20 @@ type Example struct {
 	Step int `json:"step"`
 }
 
+// Bounds say for which λ the series has a sum.
+type Bounds struct {
+	// Guaranteed is 1/(ΔΔ′), from the largest degrees, and Limit is 1/ρ. Each is nil if no λ is too large.
+	Guaranteed *float64 `json:"guaranteed"`
+	Limit      *float64 `json:"limit"`
+	// Rate is λρ.
+	Rate     float64 `json:"rate"`
+	Diverges bool    `json:"diverges"`
+}
+
+func boundsOf(lambda, degrees, radius float64) Bounds {
+	return Bounds{inverse(degrees), inverse(radius), lambda * radius, exact.Diverges(lambda, radius)}
+}
+
 // Numbers describe the kernel of G and H. A vector has the pair of v in G and i in H at v·c + i.
 type Numbers struct {
 	// Product lists the product graph's edges, each as its two ends and its weight.
@@ -38,12 +52,7 @@ type Numbers struct {
 	Walks     []float64   `json:"walks"`
 	WalksFrom [][]float64 `json:"walksFrom"`
 
-	// Guaranteed is 1/(ΔΔ′) and Limit is 1/ρ. Each is nil if no λ is too large.
-	Guaranteed *float64 `json:"guaranteed"`
-	Limit      *float64 `json:"limit"`
-	// Rate is λρ.
-	Rate     float64 `json:"rate"`
-	Diverges bool    `json:"diverges"`
+	Bounds
 	// Terms are λˡ times Walks, and Sums are their partial sums.
 	Terms []float64 `json:"terms"`
 	Sums  []float64 `json:"sums"`
@@ -77,12 +86,9 @@ func multiply(g, h Graph) product {
 func Compute(e Example) Numbers {
 	p := multiply(e.G, e.H)
 	n := Numbers{
-		Product:    [][3]float64{},
-		Pieces:     [4]int{e.G.pieces(), e.H.pieces(), e.Rival.pieces(), p.w.pieces()},
-		Guaranteed: inverse(e.G.largestDegree() * e.H.largestDegree()),
-		Limit:      inverse(p.radius),
-		Rate:       e.Lambda * p.radius,
-		Diverges:   exact.Diverges(e.Lambda, p.radius),
+		Product: [][3]float64{},
+		Pieces:  [4]int{e.G.pieces(), e.H.pieces(), e.Rival.pieces(), p.w.pieces()},
+		Bounds:  boundsOf(e.Lambda, e.G.largestDegree()*e.H.largestDegree(), p.radius),
 	}
 	p.EachEntry(func(from, to int, weight float64) {
 		if from < to {

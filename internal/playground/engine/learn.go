@@ -1,10 +1,6 @@
 package engine
 
-import (
-	"math"
-
-	"github.com/grwnn/grwnn/internal/exact"
-)
+import "math"
 
 const (
 	largestMove = 0.04 // the most that one step changes a weight
@@ -13,10 +9,10 @@ const (
 
 // Contrast says how well the hidden graph H tells G from G′.
 type Contrast struct {
-	// Obstacle is "diverges" if either kernel has no sum, and "empty" if either is 0. Then only Rate is set.
+	// Obstacle is "diverges" if either kernel has no sum, and "empty" if either is 0. Then only Bounds are set.
 	Obstacle string `json:"obstacle"`
-	// Rate is the larger λρ of the two product graphs.
-	Rate float64 `json:"rate"`
+	// Bounds hold for both kernels.
+	Bounds
 	// Kernels are k(G, H) and k(G′, H), and Ratio is the first over the second.
 	Kernels [2]float64 `json:"kernels"`
 	Ratio   float64    `json:"ratio"`
@@ -27,19 +23,19 @@ type Contrast struct {
 // Compare returns the numbers of the view Learn.
 func Compare(e Example) Contrast {
 	products := []product{multiply(e.G, e.H), multiply(e.Rival, e.H)}
-	radius := max(products[0].radius, products[1].radius)
-	c := Contrast{Rate: e.Lambda * radius, Gradient: zeros(e.H.Order())}
-	if exact.Diverges(e.Lambda, radius) {
-		return Contrast{Obstacle: "diverges", Rate: c.Rate}
+	degrees := max(e.G.largestDegree(), e.Rival.largestDegree()) * e.H.largestDegree()
+	c := Contrast{Bounds: boundsOf(e.Lambda, degrees, max(products[0].radius, products[1].radius)), Gradient: zeros(e.H.Order())}
+	if c.Diverges {
+		return Contrast{Obstacle: "diverges", Bounds: c.Bounds}
 	}
 	for which, sign := range []float64{1, -1} {
 		p := products[which]
 		k, err := p.Solve(p.w, e.Lambda)
 		if err != nil { // so near the limit that the system is singular in float64
-			return Contrast{Obstacle: "diverges", Rate: c.Rate}
+			return Contrast{Obstacle: "diverges", Bounds: c.Bounds}
 		}
 		if k.Value == 0 {
-			return Contrast{Obstacle: "empty", Rate: c.Rate}
+			return Contrast{Obstacle: "empty", Bounds: c.Bounds}
 		}
 		c.Kernels[which] = k.Value
 		for i, row := range c.Gradient {

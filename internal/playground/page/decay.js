@@ -20,7 +20,7 @@ typed.addEventListener("input", () => {
 typed.addEventListener("change", () => typed.reportValidity());
 typed.addEventListener("blur", () => change({}));
 
-/** @param {Numbers} numbers */
+/** @param {Bounds} bounds */
 export function drawDecay({ guaranteed, limit, diverges }) {
   const { lambda } = state.example;
   const end = Math.min(largestLambda, limit === null ? 1 : 1.3 * limit);
@@ -34,13 +34,13 @@ export function drawDecay({ guaranteed, limit, diverges }) {
   }
 
   const share = (/** @type {number | null} */ value) => 100 * Math.min(1, (value ?? end) / end);
-  const bound = guaranteed === null ? "" : `guaranteed below 1/(ΔΔ′) = ${number(guaranteed, 3)}`;
+  const bound = guaranteed === null ? "" : `guaranteed: 1/(ΔΔ′) = ${number(guaranteed, 3)}`;
   const truth = limit === null ? "the product has no edge, so any λ will do" : `the true limit 1/ρ = ${number(limit, 3)}`;
   paint(
     "zones",
     `<div class="zones" style="--safe:${share(guaranteed)}%;--sum:${share(limit)}%">
       <div class="track"></div>
-      <span class="safe ${share(guaranteed) > 40 ? "before" : "after"}" title="Δ and Δ′ are the largest degrees in G and H">${bound}</span>
+      <span class="safe ${share(guaranteed) > 50 ? "before" : "after"}" title="Δ and Δ′ are the largest degrees in G and H">${bound}</span>
       <span class="limit" title="ρ is the spectral radius of the product graph">${truth}</span>
       <span class="beyond">${share(limit) < 90 ? "no sum" : ""}</span>
     </div>`,

@@ -46,7 +46,14 @@ export const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 export const text = ([x, y], words, classes = "") => `<text x="${x}" y="${y}" class="${classes}">${words}</text>`;
 
 /** @type {(path: string, classes: string, style?: string) => string} */
-export const stroke = (path, classes, style = "") => `<path d="${path}" class="${classes}" style="${style}" pathLength="100"/>`;
+export const stroke = (path, classes, style = "") => `<path d="${path}" class="${classes}" style="${style}"/>`;
+
+/**
+ * Draws a walk's edges, of which the last is being crossed.
+ * @param {string[]} paths
+ */
+export const trail = (paths) =>
+  `${stroke(paths.join(""), "trail")}<path d="${paths.at(-1) ?? ""}" class="stride" pathLength="100"/>`;
 
 /** @type {(corner: Point, width: number, height: number, classes: string) => string} */
 export const box = ([x, y], width, height, classes) =>

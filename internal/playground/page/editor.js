@@ -1,7 +1,7 @@
 // The three sheets on which the reader draws, by mouse, touch or keyboard.
 
 import { roles } from "playground/address.js";
-import { arrows, find, onClick, paint, pointIn, stroke, vertex } from "playground/draw.js";
+import { arrows, find, onClick, paint, pointIn, stroke, trail, vertex } from "playground/draw.js";
 import * as graphs from "playground/graph.js";
 import { change, edit, light, redraw, remember, replace, state } from "playground/state.js";
 
@@ -187,12 +187,12 @@ function drawSheet(role) {
     const isLit = lit.length > 0 && lit.every((end) => end === v || end === u) && walked.length === 0;
     return stroke(line([v, u]), isLit ? "edge lit" : "edge", `--weight:${graph.weights[v][u]}`);
   });
-  const trail = walked.length > 1 ? stroke(line(walked), "trail") + stroke(line(walked.slice(-2)), "stride") : "";
+  const strides = walked.slice(1).map((to, step) => line([walked[step], to]));
   const vertices = graph.places.map((place, v) => {
     const classes = `${lit.includes(v) ? "lit" : ""} ${selectedIn(role) === v ? "selected" : ""}`;
     return vertex(place, radius, graph.colours[v], names[role][v], classes);
   });
-  paint(`${role}-picture`, ...edges, trail, ...vertices);
+  paint(`${role}-picture`, ...edges, trail(strides), ...vertices);
 
   for (const v of graphs.upTo(graphs.mostVertices)) describe(role, v);
   for (const action of ["colour", "remove"]) {

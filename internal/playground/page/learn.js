@@ -2,13 +2,12 @@
 
 import { chart } from "playground/chart.js";
 import { drawDecay } from "playground/decay.js";
-import { find, number, onClick, paint, stroke, text, vertex } from "playground/draw.js";
+import { find, number, onClick, paint, text } from "playground/draw.js";
 import { compare, compute, learn as stepUp } from "playground/engine.js";
-import { names, pairsOf, sheet, withWeight } from "playground/graph.js";
+import { drawGradient, flat } from "playground/gradient.js";
+import { names, pairsOf, withWeight } from "playground/graph.js";
 import { change, edit, pause, play, redraw, remember, replace, state } from "playground/state.js";
 
-/** A slope below this is a rounding error. */
-const flat = 1e-9;
 const chooser = find("edge", HTMLSelectElement);
 const slider = find("weight", HTMLInputElement);
 
@@ -34,40 +33,6 @@ function step() {
 }
 
 /** @param {Contrast} contrast */
-function drawGradient({ gradient, obstacle }) {
-  const { h } = state.example;
-  const place = (/** @type {number} */ i) =>
-    /** @type {Point} */ ([170 + 1.6 * (h.places[i][0] - sheet.width / 2), 122 + 1.6 * (h.places[i][1] - sheet.height / 2)]);
-  const sloping = obstacle ? [] : edgesOfH().filter(([i, j]) => Math.abs(gradient[i][j]) > flat);
-  const steepest = Math.max(...sloping.map(([i, j]) => Math.abs(gradient[i][j])));
-  // An edge from one end of a straight path to the other must not hide the edges under it.
-  const middle = (/** @type {number[]} */ [i, j], /** @type {number} */ bend) => {
-    const [[x0, y0], [x1, y1]] = [place(i), place(j)];
-    const turn = h.weights[i][j] > 0 ? 0 : bend;
-    return /** @type {Point} */ ([(x0 + x1) / 2 + turn * (y1 - y0), (y0 + y1) / 2 - turn * (x1 - x0)]);
-  };
-  const edges = sloping.map(([i, j]) => {
-    const classes = `slope ${gradient[i][j] > 0 ? "up" : "down"} ${h.weights[i][j] > 0 ? "" : "missing"}`;
-    const width = 1 + (8 * Math.abs(gradient[i][j])) / steepest;
-    return stroke(`M${place(i)}Q${middle([i, j], 0.24)} ${place(j)}`, classes, `stroke-width:${width}px`);
-  });
-  const labels = sloping.map(([i, j]) => {
-    const [[x, y], [x0, y0]] = [middle([i, j], 0.12), place(i)];
-    const words = `${gradient[i][j] > 0 ? "+" : ""}${number(gradient[i][j], 2)}`;
-    const aside = j - i > 1 && h.weights[i][j] > 0 ? 0.35 : 0; // diagonals cross in their middles
-    return sloping.length > 6 ? "" : text([x + aside * (x0 - x), y + aside * (y0 - y)], words, "value haloed");
-  });
-  const vertices = h.places.map((_, i) => vertex(place(i), 16, h.colours[i], names.h[i], "pair"));
-  const key =
-    sloping.length > 0
-      ? text([60, 258], "━ should grow", "note lit") +
-        text([170, 258], "━ should shrink", "note blue") +
-        text([284, 258], "pale: weight 0", "note plain")
-      : text([170, 258], obstacle ? "There is no gradient." : "The gradient is zero on every edge.", "note plain");
-  paint("gradient", ...edges, ...labels, ...vertices, key);
-}
-
-/** @param {Contrast} contrast */
 function drawHistory({ kernels, obstacle }) {
   const all = obstacle ? [] : [...earlierKernels(), kernels];
   const last = 20 * Math.max(1, Math.ceil((all.length - 1) / 20));
@@ -76,7 +41,7 @@ function drawHistory({ kernels, obstacle }) {
     const values = all.map((both) => both[which]);
     const x = Math.max(90, Math.min(290, axes.x(all.length - 1)));
     const y = axes.y(kernels[which]) + (kernels[0] >= kernels[1] === (which === 0) ? -14 : 16);
-    const label = text([x, y], `k(${["G", "G′"][which]}, H) = ${number(kernels[which], 3)}`, `note haloed ${classes}`);
+    const label = text([x, y], `k(${["G", "G′"][which]}, H) = ${number(kernels[which], 3)}`, `note ${classes}`);
     return obstacle ? "" : axes.line(values, classes) + axes.dots(values, classes) + label;
   });
   paint("history", axes.frame, ...curves);
@@ -138,7 +103,7 @@ export const learn = {
   draw() {
     const contrast = compare(state.example);
     const canStep = stepUp(state.example) !== null;
-    drawDecay(compute(state.example));
+    drawDecay(contrast);
     drawGradient(contrast);
     drawHistory(contrast);
     drawWeighing(contrast);

@@ -1,6 +1,6 @@
 // The product graph, drawn with a row for each vertex of G and a column for each vertex of H.
 
-import { byWeight, pointIn, stroke, text, vertex } from "playground/draw.js";
+import { byWeight, pointIn, text, trail, vertex } from "playground/draw.js";
 import { names, upTo } from "playground/graph.js";
 import { light, state } from "playground/state.js";
 
@@ -60,7 +60,6 @@ export function drawProduct(numbers, label) {
     );
   const litEdges = numbers.product.filter(([from, to]) => (isStep ? lit[from] && lit[to] : lit[from] || lit[to]));
   const strides = walked.slice(1).map((to, step) => edgePath(layout, walked[step], to));
-  const trail = stroke(strides.join(""), "trail") + stroke(strides.at(-1) ?? "", "stride");
 
   const [left, top] = [place(0)[0] - radius - 14, place(0)[1] - radius - 11];
   const headings = [
@@ -75,7 +74,7 @@ export function drawProduct(numbers, label) {
     return vertex(place(pair), radius, state.example.g.colours[v], words, classes, `--share:${Math.round(100 * (heat ?? 0))}%`);
   });
   const edges = drawEdges(numbers.product, numbers.product.length > 150 ? "link dense" : "link");
-  return [edges, walked.length > 0 ? trail : drawEdges(litEdges, "link lit"), ...headings, ...pairs].join("");
+  return [edges, walked.length > 0 ? trail(strides) : drawEdges(litEdges, "link lit"), ...headings, ...pairs].join("");
 }
 
 /**

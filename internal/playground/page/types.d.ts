@@ -1,4 +1,4 @@
-// The types that the scripts share. Package engine describes the fields of Numbers and Contrast.
+// The types that the scripts share. Package engine describes the fields of Bounds, Numbers and Contrast.
 
 type Point = [x: number, y: number];
 type Role = "g" | "h" | "rival";
@@ -30,15 +30,18 @@ interface View {
   solved(): boolean;
 }
 
-interface Numbers {
-  product: [from: number, to: number, weight: number][];
-  pieces: [g: number, h: number, rival: number, product: number];
-  walks: number[];
-  walksFrom: number[][];
+interface Bounds {
   guaranteed: number | null;
   limit: number | null;
   rate: number;
   diverges: boolean;
+}
+
+interface Numbers extends Bounds {
+  product: [from: number, to: number, weight: number][];
+  pieces: [g: number, h: number, rival: number, product: number];
+  walks: number[];
+  walksFrom: number[][];
   terms: number[];
   sums: number[];
   closedForm: number | null;
@@ -48,9 +51,8 @@ interface Numbers {
   needed: number;
 }
 
-interface Contrast {
+interface Contrast extends Bounds {
   obstacle: "" | "diverges" | "empty";
-  rate: number;
   kernels: [g: number, rival: number];
   ratio: number;
   gradient: number[][];
