@@ -58,8 +58,9 @@ func distinctLabels(graphs []*Graph, of func(*Graph) [][]int) (values [][]int) {
 // ReadOptions returns the options under which a file gives graphs like those that the encoding was made of.
 func (e Encoding) ReadOptions() ReadOptions {
 	o := ReadOptions{Directed: e.Directed, Undirected: !e.Directed, KeepSelfLoops: e.SelfLoops, NoTarget: true}
+	o.fromModel, o.learntWeights = true, e.Weighted
 	if e.Columns != nil {
-		o.Weight = e.Columns.Weight
+		o.Weight, o.EdgeLabel = e.Columns.Weight, e.Columns.EdgeLabels
 	}
 	if e.Attributes+len(e.Labels) == 0 {
 		o.Features = []string{}
@@ -142,7 +143,11 @@ func (e Encoding) Unknown(g *Graph) (names []string) {
 	}
 	for column, values := range e.EdgeLabels {
 		for _, label := range unknown(g.EdgeLabels[column], values) {
-			names = append(names, fmt.Sprintf("edge label %d in column %d", label, column+1))
+			if categories := g.Columns.edgeCategories(column); categories == nil {
+				names = append(names, fmt.Sprintf("edge label %d in column %d", label, column+1))
+			} else {
+				names = append(names, e.Columns.EdgeLabels[column]+" "+spell(categories, label))
+			}
 		}
 	}
 	return names

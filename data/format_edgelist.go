@@ -1,68 +1,170 @@
 package data
 
 import (
+	"iter"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
-func isComment(text string) bool { return strings.HasPrefix(text, "#") || strings.HasPrefix(text, "%") }
+// edgeList reads one graph from lines of two vertices and an optional weight.
+type edgeList struct {
+	*edgeTable
+	looseText
+	// hashtags is true if the names of vertices start with #, which then begins no comment unless a space follows.
+	hashtags bool
+	// header names the columns, or is nil. With rowNames, every later line has one more value in front, as R writes it.
+	header   []string
+	rowNames bool
+}
 
-// pythonWeight finds the weight in the dictionary that networkx writes after an edge.
-var pythonWeight = regexp.MustCompile(`'weight': (?:np\.\w+\()?([^,)}]+)`)
+// edgeLine is a line of an edge list.
+type edgeLine struct {
+	at     place
+	text   string
+	fields []string
+	// dictionary is what networkx writes after an edge, from its opening brace on.
+	dictionary string
+}
 
-// readEdgeList reads one graph from lines of two vertices and an optional weight. A header, which
-// may be nil, stands in a comment.
-func (t *edgeTable) readEdgeList(name string, text []byte, header *sheet) error {
-	at, width, third := place{file: name}, 0, header == nil || len(header.header) < 3 || lists(t.weightKeys(), header.header[2])
-	for line := range strings.Lines(string(text)) {
-		at.line++
-		line, dictionary, hasDictionary := strings.Cut(strings.TrimSpace(line), " {")
-		fields := edgeFields(line)
-		if isComment(line) || len(fields) == 0 {
-			continue
-		}
-		if width == 0 && len(fields) >= 2 && lists(sourceKeys, fields[0]) && lists(endKeys, fields[1]) && len(fields[0]) > 1 {
-			third = len(fields) < 3 || lists(t.weightKeys(), fields[2])
-			continue
-		}
-		spreadsheet := extension(name) == ".csv" || extension(name) == ".tsv"
-		if len(fields) > 3 || len(fields) < 2 || len(fields) == 3 && spreadsheet && header == nil {
-			return at.fault("%d values, and no header above names the columns source and target (with graph and weight, if any), or smiles", len(fields))
-		}
-		if width != 0 && len(fields) != width {
-			return at.fault("%d values, but earlier lines have %d", len(fields), width)
-		}
-		weight := ""
-		if found := pythonWeight.FindStringSubmatch(dictionary); hasDictionary && found != nil {
-			weight = found[1]
-		} else if len(fields) == 3 && third {
-			if weight = fields[2]; width == 0 {
-				t.dataset.notice("%s: the third column is taken for the weight", name)
+func (l *edgeList) parse(at place, text string) edgeLine {
+	line := edgeLine{at: at, text: text}
+	if start := strings.IndexByte(text, '{'); start > 0 && strings.ContainsRune(" \t,;", rune(text[start-1])) {
+		line.text, line.dictionary = text[:start-1], text[start:]
+	}
+	// A comment may follow an edge.
+	for start := 1; start < len(line.text); start++ {
+		if line.text[start] == '#' && strings.ContainsRune(" \t", rune(line.text[start-1])) && strings.Count(line.text[:start], `"`)%2 == 0 {
+			if before := strings.TrimSpace(line.text[:start]); len(l.fields(before)) >= 2 {
+				line.text = before
+			}
+			if start > 1000 {
+				break
 			}
 		}
-		if width == 0 && spreadsheet && header == nil {
-			t.dataset.notice("%s has no columns called source and target, so its first line is taken for an edge", name)
+	}
+	line.fields = l.fields(line.text)
+	return line
+}
+
+// edgeLines yields the lines that are no comments.
+func (l *edgeList) edgeLines() iter.Seq[edgeLine] {
+	return func(yield func(edgeLine) bool) {
+		for at, text := range l.everyLine() {
+			if isComment(text) && !(l.hashtags && hashtag.MatchString(text)) {
+				continue
+			}
+			if line := l.parse(at, text); len(line.fields) > 0 && !yield(line) {
+				return
+			}
 		}
-		if _, err := t.add(at, "", fields[0], fields[1], weight, unstated); err != nil {
+	}
+}
+
+var hashtag = regexp.MustCompile(`^#[^\s#]`)
+
+// findHashtags decides whether lines such as "#go ann" are edges. They are if such a name also ends an edge.
+func (l *edgeList) findHashtags() {
+	if !strings.Contains(l.text, "#") {
+		return
+	}
+	doubtful := 0
+	for at, text := range l.everyLine() {
+		if !strings.Contains(text, "#") || isComment(text) && !hashtag.MatchString(text) {
+			continue
+		}
+		line := l.parse(at, text)
+		fields := line.fields
+		if len(fields) >= 2 && hashtag.MatchString(fields[1]) {
+			l.hashtags = true
+		}
+		isEdge := len(fields) == 2 || len(fields) == 3 && isNumber(fields[2])
+		if hashtag.MatchString(text) && isEdge && !namesEnds(fields) {
+			doubtful++
+		}
+	}
+	if l.hashtags {
+		l.remark(l.file, "names start with #, so a comment needs a space after its #")
+	} else if doubtful > 0 {
+		l.remark(l.file, "%d lines that look like edges start with #, and are taken for comments; put such a name in quotes", doubtful)
+	}
+}
+
+// readEdgeList takes the header from a comment, if one has it.
+func (t *edgeTable) readEdgeList(text looseText, commented *sheet) error {
+	l := &edgeList{edgeTable: t, looseText: text}
+	l.findHashtags()
+	if commented != nil {
+		l.header = commented.header
+	}
+	skipped, err := l.readFirstLine()
+	if err != nil {
+		return err
+	}
+	width := 0
+	for line := range l.edgeLines() {
+		fields := line.fields
+		if line.at.line <= skipped || l.header != nil && slices.Equal(fields, l.header) {
+			continue
+		}
+		if l.rowNames {
+			fields = fields[1:]
+		}
+		if width == 0 {
+			width = len(fields)
+			err = l.checkWidth(line, width)
+		} else if len(fields) != width {
+			err = line.at.fault("%d values, but earlier lines have %d; put a name that has spaces in quotes", len(fields), width)
+		}
+		if err == nil {
+			_, err = t.add(line.at, "", fields[0], fields[1], l.values(fields, line.dictionary), unstated)
+		}
+		if err != nil {
 			return err
 		}
-		width = len(fields)
 	}
 	return nil
 }
 
-// edgeFields splits a line at its semicolons, or else its tabs, or else its spaces, or else its commas.
-func edgeFields(line string) (fields []string) {
-	switch fields = strings.Fields(line); {
-	case strings.Contains(line, ";"):
-		fields = strings.Split(line, ";")
-	case strings.Contains(line, "\t"):
-		fields = strings.FieldsFunc(line, func(r rune) bool { return r == '\t' })
-	case len(fields) == 1 || len(fields) > 1 && strings.Contains(fields[0], ","):
-		fields = strings.Split(line, ",")
+// checkWidth takes the first edge, and says what is made of its columns.
+func (l *edgeList) checkWidth(line edgeLine, width int) error {
+	unnamed := l.header == nil && l.isSpreadsheet(line.text)
+	switch {
+	case width >= 2 && width <= len(l.header):
+	case width > 3 && line.dictionary != "":
+		return line.at.fault("%d values stand for an edge's two ends: put names that have spaces in quotes", width)
+	case width < 2 || width > 3 || width == 3 && unnamed:
+		return line.at.fault("%d values, and no header above names the columns source and target (with graph and weight, if any), or smiles (see --smiles); "+
+			"nor are the lines a square matrix of numbers", width)
+	case unnamed:
+		l.remark(l.file, "no columns are called source and target, so the first line is taken for an edge")
+	case width == 3 && l.nameOf(2) == unnamedWeight:
+		l.remark(l.file, "the third column is taken for the weight")
 	}
-	for i := range fields {
-		fields[i] = strings.Trim(strings.TrimSpace(fields[i]), `"`)
+	return nil
+}
+
+// nameOf returns a column's name. With no header, the options may name the third by its number.
+func (l *edgeList) nameOf(column int) string {
+	switch number := strconv.Itoa(column + 1); {
+	case column < len(l.header) && l.header[column] != "":
+		return l.header[column]
+	case column > 2 || slices.Contains(l.options.EdgeLabel, number):
+		return number
 	}
-	return trimmed(fields)
+	return unnamedWeight
+}
+
+// pythonEntry matches an entry of a dictionary as Python prints it.
+var pythonEntry = regexp.MustCompile(`['"]([^'"]+)['"]: *(?:np\.\w+\()?('[^']*'|"[^"]*"|[^,)}]+)`)
+
+func (l *edgeList) values(fields []string, dictionary string) (values []namedText) {
+	for _, entry := range pythonEntry.FindAllStringSubmatch(dictionary, -1) {
+		values = append(values, namedText{entry[1], strings.Trim(entry[2], `'" `)})
+	}
+	for column := 2; column < len(fields); column++ {
+		values = append(values, namedText{l.nameOf(column), fields[column]})
+	}
+	return values
 }

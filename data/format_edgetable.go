@@ -6,13 +6,29 @@ import (
 	"strings"
 )
 
-// readText reads a table of edges, a table of SMILES or a plain edge list, whichever the file is.
+// readText reads a file of lines, whose content decides its format.
 func (d *draft) readText(files fs.FS, name string) error {
 	text, err := readText(files, name)
 	if err != nil {
 		return err
 	}
-	edges := findSheet(name, text, sourceKeys, endKeys)
+	if err := checkNotUnread(name, text); err != nil {
+		return err
+	}
+	return d.readGraphsOf(files, name, text, d.vertexTableOf(name))
+}
+
+// vertexTableOf returns the table of vertices that goes with a file, or "".
+func (d *draft) vertexTableOf(name string) string {
+	if d.options.VertexTable != "" {
+		return d.options.VertexTable
+	}
+	return companion(d.tables, edgesName.ReplaceAllString(stem(name), ""), vertexWords)
+}
+
+// readGraphsOf reads a table of SMILES, an adjacency matrix, a table of edges or a plain edge list, whichever the text is.
+func (d *draft) readGraphsOf(files fs.FS, name string, text []byte, vertexTable string) error {
+	edges := findEdges(name, text)
 	if molecules := d.findMolecules(name, text, edges != nil); molecules != nil {
 		return d.readSMILES(molecules)
 	}
@@ -20,21 +36,37 @@ func (d *draft) readText(files fs.FS, name string) error {
 		return place{file: name, line: 1}.fault("no header has the column %q", d.options.SMILES)
 	}
 	t := edgeTable{draft: d, byName: map[string]*draftGraph{}}
-	table := d.options.VertexTable
-	if table != "" {
+	namesGraphs := edges != nil && indexOfName(edges.header, graphKeys...) >= 0
+	if d.options.VertexTable != "" {
 		files = hostFiles{}
-	} else {
-		table = companion(d.tables, edgesName.ReplaceAllString(stem(name), ""), vertexWords)
 	}
-	if table != "" {
-		if err := t.readVertexTable(files, table, edges != nil && indexOfName(edges.header, graphKeys...) >= 0); err != nil {
+	if vertexTable != "" {
+		if err := t.readVertexTable(files, vertexTable, namesGraphs); err != nil {
 			return err
 		}
 	}
-	if edges == nil || isComment(edges.header[0]) && indexOfName(edges.header, graphKeys...) < 0 {
-		return t.readEdgeList(name, text, edges)
+	defer t.tellSpellings(name)
+	loose := newLooseText(name, text)
+	if matrix := findMatrix(loose); matrix != nil {
+		return t.readMatrix(matrix)
+	}
+	if edges == nil || isComment(edges.header[0]) && !namesGraphs {
+		return t.readEdgeList(loose, edges)
 	}
 	return t.readEdges(edges)
+}
+
+// findEdges returns the text as a table of edges, or nil. Spaces separate a table's columns only where
+// the ends do not come first, since such a file is otherwise an edge list.
+func findEdges(name string, text []byte) *sheet {
+	if s := findSheet(name, text, sourceKeys, endKeys); s != nil {
+		return s
+	}
+	s := findSheetBy(" ", 1, name, text, sourceKeys, endKeys)
+	if s == nil || len(s.header) < 3 || isComment(s.header[0]) || indexOfName(s.header, graphKeys...) < 0 {
+		return nil
+	}
+	return s
 }
 
 // edgeTable joins a table of edges with one of vertices. A vertex's name holds within its graph. If
@@ -49,6 +81,9 @@ type edgeTable struct {
 	// waiting holds the vertices of a table that names no graphs, until an edge does.
 	waiting map[string]*waitingVertex
 	order   []string
+
+	// spellings watches the edges' graphs, sources and targets.
+	spellings [3]spellings
 }
 
 type waitingVertex struct {
@@ -56,17 +91,39 @@ type waitingVertex struct {
 	owner *draftGraph
 }
 
-func (t *edgeTable) graphNamed(at place, name string) *draftGraph {
-	if name = identifier(name); t.byName[name] == nil {
-		t.byName[name] = t.addGraph(at, name)
+// spellings notices a column of names that has whole numbers both as 2 and as 2.0.
+type spellings struct{ whole, real string }
+
+func (s *spellings) see(typed, id string) {
+	if s.real == "" && typed != id && isNumber(id) {
+		s.real = typed
 	}
-	return t.byName[name]
+	if s.whole == "" && typed == id && strings.Trim(id, "-0123456789") == "" {
+		s.whole = typed
+	}
+}
+
+func (t *edgeTable) tellSpellings(file string) {
+	for _, s := range t.spellings {
+		if s.whole != "" && s.real != "" {
+			t.remark(file, "one column has names such as %q and %q, and %q is taken to be the same as %q", s.whole, s.real, s.real, identifier(s.real))
+			return
+		}
+	}
+}
+
+func (t *edgeTable) graphNamed(at place, typed string) *draftGraph {
+	id := identifier(typed)
+	if t.byName[id] == nil {
+		t.byName[id] = t.addGraph(at, typed)
+	}
+	return t.byName[id]
 }
 
 const restarts = "names of vertices may restart in each graph only if both tables have a graph column"
 
 func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bool) error {
-	text, err := readText(files, name)
+	text, err := t.tableText(files, name)
 	if err != nil {
 		return err
 	}
@@ -77,12 +134,13 @@ func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bo
 	var taken []int
 	graph, vertex := s.take(&taken, graphKeys...), s.take(&taken, vertexKeys...)
 	rest := s.rest(taken)
-	if t.vertexFile, t.readVertices = name, true; !edgesNameGraphs {
+	t.vertexFile, t.readVertices = name, true
+	if !edgesNameGraphs {
 		t.owners = map[string]*draftGraph{}
 	} else if graph < 0 {
 		t.waiting = map[string]*waitingVertex{}
 	}
-	t.dataset.notice("the vertices are from %s", name)
+	t.remark(name, "the vertices are from this table")
 	return s.each(func(at place, cells []string) (err error) {
 		id, row := identifier(cells[vertex]), 0
 		switch {
@@ -95,147 +153,114 @@ func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bo
 			t.waiting[id], t.order = &waitingVertex{row: row}, append(t.order, id)
 		default:
 			g := t.graphNamed(at, cellAt(cells, graph))
-			if row, err = t.declare(g, at, id); t.owners != nil {
+			if row, err = t.declare(g, at, id); err != nil {
+				return err
+			}
+			g.spell(g.ids.of(id), cells[vertex])
+			if t.owners != nil {
 				t.owners[id] = g
 			}
 		}
 		for _, column := range rest {
 			t.vertices.set(row, s.header[column], cells[column])
 		}
-		return err
+		return nil
 	})
 }
 
-func cellAt(cells []string, column int) string {
-	if column < 0 {
-		return ""
-	}
-	return cells[column]
-}
-
 // add adds an edge, or a lone vertex if to is empty, and returns its graph.
-func (t *edgeTable) add(at place, graph, from, to, weight string, way direction) (*draftGraph, error) {
-	from, to = identifier(from), identifier(to)
-	g := t.owners[from]
+func (t *edgeTable) add(at place, graph, from, to string, values []namedText, way direction) (*draftGraph, error) {
+	if from == "" {
+		return nil, at.fault("the edge has no source")
+	}
+	g := t.owners[identifier(from)]
 	if t.owners == nil {
 		g = t.graphNamed(at, graph)
+		t.spellings[0].see(graph, identifier(graph))
 	}
-	if from == "" {
-		return g, at.fault("the edge has no source")
+	source, err := t.end(g, at, from, &t.spellings[1])
+	if err != nil || to == "" {
+		return g, err
 	}
-	for _, end := range []string{from, to} {
-		other := t.owners[end]
-		if w := t.waiting[end]; w != nil {
-			if w.owner == nil {
-				w.owner, g.rows = g, append(g.rows, w.row)
-				g.ids.of(end)
-			}
-			other = w.owner
-		}
-		switch {
-		case end == "" || t.vertexFile == "":
-		case other != nil && other != g:
-			return g, at.fault("the edge joins graph %.40q to vertex %.40q of graph %.40q; %s", g.name, end, other.name, restarts)
-		case g == nil:
-			return g, at.fault("%s has no vertex %.40q", t.vertexFile, end)
-		case !g.has(end):
-			return g, at.fault("%s has no vertex %.40q in graph %.40q, and an edge cannot join two graphs", t.vertexFile, end, g.name)
-		}
+	target, err := t.end(g, at, to, &t.spellings[2])
+	if err != nil {
+		return g, err
 	}
-	if to == "" {
-		t.vertex(g, at, from)
-		return g, nil
-	}
-	return g, t.addEdge(g, at, from, to, weight, way)
+	return g, t.addEdge(g, at, newArc(source, target), values, way)
 }
+
+// end returns the vertex at which an edge of g ends. With no table of vertices, it adds a new one.
+func (t *edgeTable) end(g *draftGraph, at place, typed string, column *spellings) (int, error) {
+	id := identifier(typed)
+	column.see(typed, id)
+	owner := t.owners[id]
+	if w := t.waiting[id]; w != nil {
+		if w.owner == nil {
+			w.owner, g.rows = g, append(g.rows, w.row)
+			g.spell(g.ids.of(id), typed)
+		}
+		owner = w.owner
+	}
+	switch {
+	case t.vertexFile == "":
+	case owner != nil && owner != g:
+		return 0, at.fault("the edge joins graph %.40q to vertex %.40q of graph %.40q; %s", g.name, id, owner.name, restarts)
+	case g == nil:
+		return 0, at.fault("%s has no vertex %.40q", t.vertexFile, id)
+	case !g.has(id):
+		return 0, at.fault("%s has no vertex %.40q in graph %.40q, and an edge cannot join two graphs", t.vertexFile, id, g.name)
+	}
+	known := len(g.rows)
+	v := t.vertex(g, at, id)
+	if v == known {
+		g.spell(v, typed)
+	}
+	return v, nil
+}
+
+// gephiTypes are the values of Gephi's column "Type".
+var gephiTypes = map[string]direction{"directed": oneWay, "undirected": bothWays}
 
 func (t *edgeTable) readEdges(s *sheet) error {
 	var taken []int
 	graph, from, to := s.take(&taken, graphKeys...), s.take(&taken, sourceKeys...), s.take(&taken, endKeys...)
-	weight, kind := s.take(&taken, t.weightKeys()...), indexOfName(s.header, "type") // Gephi's is Directed or Undirected
-	o := t.options
-	described, unused := []int{}, []string{}
+	kind := indexOfName(s.header, "type")
+	var ofEdges, ofGraphs []int
+	if weight := s.take(&taken, t.options.weightNames()...); weight >= 0 {
+		ofEdges = append(ofEdges, weight)
+	}
+	describesGraphs := indexNames(slices.Concat(targetKeys, groupKeys, splitKeys, t.options.namedColumns())...)
 	for _, column := range s.rest(taken) {
-		if name := s.header[column]; graph >= 0 && lists(slices.Concat(targetKeys, groupKeys, splitKeys, []string{o.Target, o.Group, o.Split}), name) {
-			described = append(described, column)
-		} else if column != kind {
-			unused = append(unused, name)
+		if name := s.header[column]; graph >= 0 && describesGraphs.lists(name) && !t.roleOf(name).label {
+			ofGraphs = append(ofGraphs, column)
+		} else {
+			ofEdges = append(ofEdges, column)
 		}
 	}
-	first := map[*draftGraph][]cell{} // the values that describe each graph
+	var values []namedText
+	firsts := map[graphColumn]cell{}
 	err := s.each(func(at place, cells []string) error {
 		if graph >= 0 && cells[graph] == "" {
 			return at.fault("the edge has no graph")
 		}
-		way := map[string]direction{"directed": oneWay, "undirected": bothWays}[strings.ToLower(cellAt(cells, kind))]
-		g, err := t.add(at, cellAt(cells, graph), cells[from], cells[to], cellAt(cells, weight), way)
-		for i := 0; i < len(described) && err == nil && !o.NoTarget; i++ {
-			name, text := s.header[described[i]], cells[described[i]]
-			if len(first[g]) == i {
-				first[g] = append(first[g], cell{})
-			}
-			if earlier := first[g][i]; earlier.text == "" && text != "" {
-				first[g][i] = cell{text, &at}
-				t.about.setAt(g.row, name, first[g][i])
-			} else if text != "" && text != earlier.text {
-				err = at.fault("%q of graph %.40q is %.40q here and %.40q on line %d; rename the column if it describes edges", name, g.name, text, earlier.text, earlier.at.line)
+		way := gephiTypes[strings.ToLower(cellAt(cells, kind))]
+		values = values[:0]
+		for _, column := range ofEdges {
+			if column != kind || way == unstated {
+				values = append(values, namedText{s.header[column], cells[column]})
 			}
 		}
-		return err
+		g, err := t.add(at, cellAt(cells, graph), cells[from], cells[to], values, way)
+		if err != nil {
+			return err
+		}
+		for _, column := range ofGraphs {
+			t.describeOnEdge(firsts, graphColumn{g, s.header[column]}, at, cells[column])
+		}
+		return nil
 	})
-	if len(unused) > 0 && !o.NoTarget {
-		t.dataset.notice("%s: these columns are not used: %s", s.file, listed(unused))
-	}
 	if at := slices.IndexFunc(t.order, func(id string) bool { return t.waiting[id].owner == nil }); err == nil && at >= 0 {
 		return t.vertices.places[t.waiting[t.order[at]].row].fault("vertex %.40q has no edge, so this table needs a graph column", t.order[at])
 	}
 	return err
-}
-
-// readGraphTable joins a table with a row for each graph, by the graphs' names.
-func (d *draft) readGraphTable(files fs.FS, name string) error {
-	text, err := readText(files, name)
-	if err != nil {
-		return err
-	}
-	s := findSheet(name, text, rowKeys)
-	if s == nil {
-		return place{file: name, line: 1}.fault("no header has a column for the graph, called one of %s", listed(rowKeys))
-	}
-	var taken []int
-	key, byName := s.take(&taken, rowKeys...), map[string]*draftGraph{}
-	for _, g := range d.graphs {
-		if byName[identifier(g.name)] != nil {
-			return d.about.places[g.row].fault("two graphs are called %.40q, so %s cannot tell them apart", g.name, name)
-		}
-		byName[identifier(g.name)] = g
-	}
-	met, extra, rest, last := map[*draftGraph]int{}, []string{}, s.rest(taken), s.place
-	if err := s.each(func(at place, cells []string) error {
-		g := byName[identifier(cells[key])]
-		if last = at; g == nil && formats[extension(cells[key])] != nil {
-			g = byName[identifier(stem(cells[key]))]
-		}
-		if g == nil {
-			extra = append(extra, cells[key])
-			return nil
-		}
-		if met[g] != 0 {
-			return at.fault("graph %.40q has a row already, on line %d", g.name, met[g])
-		}
-		met[g] = at.line
-		for _, column := range rest {
-			d.about.setAt(g.row, s.header[column], cell{cells[column], &at})
-		}
-		return nil
-	}); err != nil {
-		return err
-	}
-	if at := slices.IndexFunc(d.graphs, func(g *draftGraph) bool { return met[g] == 0 }); at >= 0 {
-		return last.fault("the table has rows for %d of %d graphs, and none for %.40q", len(met), len(d.graphs), d.graphs[at].name)
-	}
-	if d.dataset.notice("the graphs are described by %s", name); len(extra) > 0 {
-		d.dataset.notice("%s: %d rows name a graph with no edge and no listed vertex, and are left out: %s", name, len(extra), listed(extra))
-	}
-	return nil
 }

@@ -102,6 +102,8 @@ func parseGraphML(files fs.FS, name string) (*graphmlItem, error) {
 			if err = root.decode(r, start, 0); err == nil {
 				return root, nil
 			}
+		} else if format, known := unread["."+start.Name.Local]; opens && known { // GEXF and GXL
+			err = format
 		}
 	}
 	line, _ := r.InputPos()
@@ -115,43 +117,63 @@ func (d *draft) readGraphML(files fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
+	keys := indexKeys(root.keys)
 	for _, top := range root.inner["graph"] {
 		g := d.addGraph(place{file: name, line: top.line}, top.attributes["id"])
-		for _, v := range top.values(root.keys, "graph") {
+		for _, v := range d.valuesOf(top, "graph", name, keys) {
 			d.describe(g, v.name, v.text)
 		}
-		if err := d.addGraphML(g, name, root.keys, top); err != nil {
+		if err := d.addGraphML(g, name, keys, top); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// describe sets one of a graph's own properties, which may be its name.
-func (d *draft) describe(g *draftGraph, name, text string) {
-	if indexOfName(slices.Concat(graphKeys, []string{"name", "id"}), name) < 0 || lists([]string{d.options.Target, d.options.Group}, name) {
-		d.about.set(g.row, name, text)
-	} else if text != "" {
-		g.name = text
-	}
+// graphmlKeys finds the keys that an item has values for, in a time that does not grow with the others.
+type graphmlKeys struct {
+	all      []graphmlKey
+	byID     map[string][]int
+	defaults []int
 }
 
-type namedText struct{ name, text string }
+func indexKeys(all []graphmlKey) graphmlKeys {
+	keys := graphmlKeys{all: all, byID: map[string][]int{}}
+	for at, key := range all {
+		keys.byID[key.ID] = append(keys.byID[key.ID], at)
+		if key.Default != nil {
+			keys.defaults = append(keys.defaults, at)
+		}
+	}
+	return keys
+}
 
-// values returns an item's data in the order of the keys, with their defaults.
-func (item *graphmlItem) values(keys []graphmlKey, kind string) (values []namedText) {
-	for _, key := range keys {
-		at := slices.IndexFunc(item.data, func(d graphmlData) bool { return d.Key == key.ID })
-		switch name := cmp.Or(key.Name, key.ID); {
+// valuesOf returns an item's data in the order of the keys, with their defaults.
+func (d *draft) valuesOf(item *graphmlItem, kind, file string, keys graphmlKeys) (values []namedText) {
+	given, positions := map[string]graphmlData{}, slices.Clone(keys.defaults)
+	for _, data := range slices.Backward(item.data) {
+		given[data.Key] = data
+		positions = append(positions, keys.byID[data.Key]...)
+		if keys.byID[data.Key] == nil {
+			d.remark(file, "no key declares the data %.40q, so it is not read", data.Key)
+		}
+	}
+	slices.Sort(positions)
+	for _, at := range slices.Compact(positions) {
+		key := keys.all[at]
+		data, has := given[key.ID]
+		value := namedText{name: cmp.Or(key.Name, key.ID)}
+		switch {
 		case key.For != kind && key.For != "all" && key.For != "":
-		case at >= 0 && key.Drawing == "":
-			if text := strings.TrimSpace(item.data[at].Text); text != "" {
-				values = append(values, namedText{name, text})
-			}
-		case at >= 0 && len(item.data[at].Shapes) > 0 && len(item.data[at].Shapes[0].Labels) > 0:
-			values = append(values, namedText{"label", item.data[at].Shapes[0].Labels[0]})
-		case key.Default != nil && strings.TrimSpace(*key.Default) != "":
-			values = append(values, namedText{name, strings.TrimSpace(*key.Default)})
+		case has && key.Drawing == "":
+			value.text = data.Text
+		case has && len(data.Shapes) > 0 && len(data.Shapes[0].Labels) > 0:
+			value = namedText{"label", data.Shapes[0].Labels[0]}
+		case key.Default != nil:
+			value.text = *key.Default
+		}
+		if value.text = strings.TrimSpace(value.text); value.text != "" {
+			values = append(values, value)
 		}
 	}
 	return values
@@ -173,8 +195,11 @@ func (item *graphmlItem) flatten(directed string) (nodes, edges []*graphmlItem) 
 	return nodes, edges
 }
 
-func (d *draft) addGraphML(g *draftGraph, file string, keys []graphmlKey, top *graphmlItem) error {
+func (d *draft) addGraphML(g *draftGraph, file string, keys graphmlKeys, top *graphmlItem) error {
 	nodes, edges := top.flatten("")
+	if (len(nodes)+len(edges)+len(d.vertices.places))*len(keys.defaults) > maxCells {
+		return place{file: file, line: top.line}.fault("the keys' defaults would give more than the limit of %d values", maxCells)
+	}
 	ends, groups := map[string]bool{}, 0
 	for _, e := range edges {
 		ends[e.attributes["source"]], ends[e.attributes["target"]] = true, true
@@ -188,32 +213,18 @@ func (d *draft) addGraphML(g *draftGraph, file string, keys []graphmlKey, top *g
 		if err != nil {
 			return err
 		}
-		for _, v := range node.values(keys, "node") {
+		for _, v := range d.valuesOf(node, "node", file, keys) {
 			d.vertices.set(row, v.name, v.text)
 		}
 	}
 	if groups > 0 {
-		d.dataset.notice("%s: %d groups are dissolved into their vertices", file, groups)
+		d.remark(file, "%d groups are dissolved into their vertices", groups)
 	}
 	for _, e := range edges {
 		way := map[string]direction{"true": oneWay, "1": oneWay, "false": bothWays, "0": bothWays}[e.attributes["directed"]]
-		if err := d.join(g, place{file: file, line: e.line}, e.attributes["source"], e.attributes["target"], e.values(keys, "edge"), way); err != nil {
+		if err := d.join(g, place{file: file, line: e.line}, e.attributes["source"], e.attributes["target"], d.valuesOf(e, "edge", file, keys), way); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// join adds an edge between vertices that the graph has declared, with the weight among its values.
-func (d *draft) join(g *draftGraph, at place, from, to string, values []namedText, way direction) error {
-	for _, end := range []string{from, to} {
-		if !g.has(end) {
-			return at.fault("the edge ends at %.40q, which is not a vertex of its graph", end)
-		}
-	}
-	weight := ""
-	if found := slices.IndexFunc(values, func(v namedText) bool { return indexOfName(d.weightKeys(), v.name) >= 0 }); found >= 0 {
-		weight = values[found].text
-	}
-	return d.addEdge(g, at, from, to, weight, way)
 }

@@ -12,8 +12,9 @@ import (
 	"strings"
 )
 
-// nodeLink reads what networkx's node_link_data gives: one graph, an array of them, or one a line.
-type nodeLink struct {
+// jsonReader finds the graphs of a JSON file: one, an array of them, one on each line, or an object of
+// them by name. It knows the line of each, and of each of their vertices and edges.
+type jsonReader struct {
 	*draft
 	*json.Decoder
 	text    []byte
@@ -21,149 +22,260 @@ type nodeLink struct {
 	counted int64 // the bytes whose lines at has
 }
 
-func (d *draft) readNodeLink(files fs.FS, name string) error {
-	file, err := openText(files, name, maxDocument) // all of it may be one line
+// jsonItem is a value with its line.
+type jsonItem struct {
+	at    place
+	value any
+}
+
+// jsonObject keeps its members in the file's order. Those with the keys of vertices and edges are in lists.
+type jsonObject struct {
+	at      place
+	keys    []string
+	members map[string]jsonItem
+	lists   map[string][]jsonItem
+}
+
+var jsonLists = []string{"nodes", "vertices", "links", "edges", "edge_list"}
+
+func (d *draft) readJSON(files fs.FS, name string) error {
+	text, err := jsonText(files, name)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	text, err := io.ReadAll(file)
-	if err != nil {
-		return &ParseError{File: name, Err: err}
-	}
-	r := &nodeLink{draft: d, Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, at: place{file: name, line: 1}}
+	r := &jsonReader{draft: d, Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, at: place{file: name, line: 1}}
 	r.UseNumber()
-	for err == nil && r.InputOffset() < int64(len(bytes.TrimRight(text, " \t\r\n"))) {
-		var token json.Token
-		switch token, err = r.Token(); {
-		case token == json.Delim('{'):
-			err = r.graph()
-		case err == nil && token != json.Delim('[') && token != json.Delim(']'):
-			err = fmt.Errorf("%.40v is not a graph", token)
-		}
+	for end := int64(len(bytes.TrimRight(text, " \t\r\n"))); err == nil && r.InputOffset() < end; {
+		err = r.topLevel()
 	}
-	if _, end := r.Token(); err == nil && (!errors.Is(end, io.EOF) || bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) != bytes.HasSuffix(bytes.TrimSpace(text), []byte("]"))) {
-		err = io.EOF
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
+	switch {
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isSyntax && strings.Contains(syntax.Error(), "unexpected end"):
 		err = errors.New("the file is cut short")
-	} else if syntax, is := errors.AsType[*json.SyntaxError](err); is && (strings.Contains(syntax.Error(), "'N'") || strings.Contains(syntax.Error(), "'I'")) {
+	case isSyntax && (strings.Contains(syntax.Error(), "'N'") || strings.Contains(syntax.Error(), "'I'")):
 		err = fmt.Errorf("%w: NaN and Infinity are not finite numbers", err)
 	}
 	return r.here().located(err)
 }
 
+// jsonText holds a file with a graph on each line to the limit on lines. All of a .json file may be one line.
+func jsonText(files fs.FS, name string) ([]byte, error) {
+	if extension(name) != ".json" {
+		return readText(files, name)
+	}
+	file, err := openText(files, name, maxDocument)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(file)
+	if err != nil {
+		return nil, &ParseError{File: name, Err: err}
+	}
+	return text, checkUTF8(name, text)
+}
+
+// rest returns the text from the next value on.
+func (r *jsonReader) rest() []byte { return bytes.TrimLeft(r.text[r.InputOffset():], " \t\r\n,:") }
+
 // here returns the line on which the next value starts.
-func (r *nodeLink) here() place {
-	next := int64(len(r.text) - len(bytes.TrimLeft(r.text[r.InputOffset():], " \t\r\n,:")))
+func (r *jsonReader) here() place {
+	next := int64(len(r.text) - len(r.rest()))
 	if next > r.counted && next < int64(len(r.text)) {
-		r.at.line, r.counted = r.at.line+bytes.Count(r.text[r.counted:next], []byte("\n")), next
+		r.at.line += bytes.Count(r.text[r.counted:next], []byte("\n"))
+		r.counted = next
 	}
 	return r.at
 }
 
-type jsonItem struct {
-	at     place
-	fields map[string]any
+func (r *jsonReader) next(opening string) bool { return bytes.HasPrefix(r.rest(), []byte(opening)) }
+
+func (r *jsonReader) item() (jsonItem, error) {
+	item := jsonItem{at: r.here()}
+	err := r.Decode(&item.value)
+	return item, err
 }
 
-// graph reads an object whose opening brace has been read.
-func (r *nodeLink) graph() error {
-	g, lists, way := r.addGraph(r.here(), ""), map[string][]jsonItem{}, unstated
-	for r.More() {
+// within calls read until the array or object that comes next has ended.
+func (r *jsonReader) within(read func() error) error {
+	_, err := r.Token()
+	for err == nil && r.More() {
+		err = read()
+	}
+	if err == nil {
+		_, err = r.Token()
+	}
+	return err
+}
+
+// topLevel reads a graph, or an array of graphs or of one graph's edges.
+func (r *jsonReader) topLevel() error {
+	if !r.next("[") {
+		return r.element()
+	}
+	loose := jsonObject{at: r.here(), lists: map[string][]jsonItem{}}
+	err := r.within(func() error {
+		if !r.next("[") {
+			return r.element()
+		}
+		item, err := r.item()
+		if isPairs(item.value) {
+			return r.addMember("", item)
+		}
+		loose.lists["edges"] = append(loose.lists["edges"], item)
+		return err
+	})
+	if err != nil || len(loose.lists) == 0 {
+		return err
+	}
+	return r.addJSONGraph("", loose)
+}
+
+// element reads an object, which is a graph or holds graphs.
+func (r *jsonReader) element() error {
+	if !r.next("{") {
+		item, err := r.item()
+		if err == nil {
+			err = item.at.fault("%.40v is not a graph", spelled(item.value))
+		}
+		return err
+	}
+	object, err := r.object()
+	if err != nil {
+		return err
+	}
+	if object.isGraph() {
+		return r.addJSONGraph("", object)
+	}
+	return r.addCollection(object)
+}
+
+func (r *jsonReader) object() (jsonObject, error) {
+	object := jsonObject{at: r.here(), members: map[string]jsonItem{}, lists: map[string][]jsonItem{}}
+	err := r.within(func() error {
 		token, err := r.Token()
 		if err != nil {
 			return err
 		}
 		key, _ := token.(string)
-		var value any
-		if key == "nodes" || key == "links" || key == "edges" {
-			lists[key], err = r.items(key)
+		if _, isList := object.lists[key]; isList || object.has(key) {
+			return fmt.Errorf("the object has %.40q twice", key)
+		}
+		if !slices.Contains(jsonLists, key) || !r.next("[") {
+			object.keys = append(object.keys, key)
+			object.members[key], err = r.item()
+			return err
+		}
+		object.lists[key] = nil
+		return r.within(func() error {
+			item, err := r.item()
+			object.lists[key] = append(object.lists[key], item)
+			return err
+		})
+	})
+	return object, err
+}
+
+// objectOf is object for one that has been decoded whole.
+func objectOf(at place, fields map[string]any) jsonObject {
+	object := jsonObject{at: at, members: map[string]jsonItem{}, lists: map[string][]jsonItem{}}
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if values, isArray := fields[key].([]any); isArray && slices.Contains(jsonLists, key) {
+			object.lists[key] = itemsOf(at, values)
 		} else {
-			err = r.Decode(&value)
-		}
-		if err != nil {
-			return err
-		}
-		own, _ := value.(map[string]any)
-		if directed, is := value.(bool); is && key == "directed" {
-			way = stated(directed)
-		} else if key == "adjacency" {
-			return errors.New("this is networkx's adjacency format: write node_link_data")
-		} else if key != "graph" && key != "multigraph" {
-			own = map[string]any{key: value}
-		}
-		for _, v := range spread(own) {
-			r.describe(g, v.name, v.text)
+			object.keys = append(object.keys, key)
+			object.members[key] = jsonItem{at, fields[key]}
 		}
 	}
-	if _, err := r.Token(); err != nil {
-		return err
-	}
-	if err := r.about.checkSize(r.at); err != nil {
-		return err
-	}
-	return r.fill(g, lists["nodes"], append(lists["links"], lists["edges"]...), way)
+	return object
 }
 
-func (r *nodeLink) items(key string) (items []jsonItem, err error) {
-	if token, err := r.Token(); err != nil || token != json.Delim('[') {
-		return nil, errors.Join(err, fmt.Errorf("%s must be an array of objects", key))
+func itemsOf(at place, values []any) []jsonItem {
+	items := make([]jsonItem, len(values))
+	for i, value := range values {
+		items[i] = jsonItem{at, value}
 	}
-	for r.More() {
-		item := jsonItem{at: r.here()}
-		if err := r.Decode(&item.fields); err != nil {
-			if _, wrong := errors.AsType[*json.UnmarshalTypeError](err); wrong {
-				return nil, item.at.fault("%s must be an array of objects", key)
+	return items
+}
+
+func (o jsonObject) has(key string) bool {
+	_, has := o.members[key]
+	return has
+}
+
+func (o jsonObject) isGraph() bool { return len(o.lists) > 0 || o.has("edge_index") }
+
+// isPairs holds for an array of arrays of two or three values, which is how a graph may be given whole.
+func isPairs(value any) bool {
+	values, _ := value.([]any)
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value any) bool {
+		pair, _ := value.([]any)
+		return len(pair) < 2 || len(pair) > 3
+	})
+}
+
+// addCollection reads an object of graphs by their names, as Karate Club has them, or one with an array "graphs".
+func (r *jsonReader) addCollection(object jsonObject) error {
+	if object.has("elements") {
+		return object.at.located(unreadFormat{"Cytoscape's JSON", "write GraphML, or networkx's node_link_data"})
+	}
+	list := object.members["graphs"]
+	if graphs, isArray := list.value.([]any); isArray {
+		if others := slices.DeleteFunc(object.keys, func(key string) bool { return key == "graphs" }); len(others) > 0 {
+			r.remark(r.at.file, "these members beside the graphs are not used: %s", listed(others))
+		}
+		for _, graph := range itemsOf(list.at, graphs) {
+			if err := r.addMember("", graph); err != nil {
+				return err
 			}
-			return nil, err
 		}
-		items = append(items, item)
+		return nil
 	}
-	_, err = r.Token()
-	return items, err
-}
-
-func (r *nodeLink) fill(g *draftGraph, nodes, edges []jsonItem, way direction) error {
-	for position, node := range nodes {
-		id, has := node.fields["id"]
-		if delete(node.fields, "id"); !has {
-			id = position
-		}
-		row, err := r.declare(g, node.at, spelled(id))
-		if err != nil {
-			return err
-		}
-		for _, v := range spread(node.fields) {
-			r.vertices.set(row, v.name, v.text)
-		}
+	if len(object.keys) == 0 {
+		return object.at.fault("an empty object is not a graph")
 	}
-	for _, e := range edges {
-		if e.fields["source"] == nil || e.fields["target"] == nil {
-			return e.at.fault("an edge needs a source and a target")
-		}
-		if err := r.join(g, e.at, spelled(e.fields["source"]), spelled(e.fields["target"]), spread(e.fields), way); err != nil {
+	for _, name := range object.keys {
+		if err := r.addMember(name, object.members[name]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+func (r *jsonReader) addMember(name string, member jsonItem) error {
+	fields, _ := member.value.(map[string]any)
+	if isPairs(member.value) {
+		fields = map[string]any{"edges": member.value}
+	}
+	object := objectOf(member.at, fields)
+	if !object.isGraph() {
+		return member.at.fault("neither this object nor its member %.40q is a graph, which has an array called nodes, links, edges or edge_index", name)
+	}
+	return r.addJSONGraph(name, object)
+}
+
 // spelled writes an identifier, which is an array where networkx had a tuple.
 func spelled(id any) string {
-	if text, is := id.(string); is {
+	switch text := id.(type) {
+	case string:
 		return text
+	case json.Number:
+		return string(text)
 	}
 	text, _ := json.Marshal(id) // it came from JSON
 	return string(text)
 }
 
-// spread returns an object's values by name, with an array of several as x[0], x[1] and so on. It leaves out objects.
-func spread(fields map[string]any) (values []namedText) {
+// spread returns an object's values by name, with an array of several as x[0], x[1] and so on.
+func (r *jsonReader) spread(fields map[string]any) (values []namedText) {
 	var add func(name string, value any)
 	add = func(name string, value any) {
 		switch v := value.(type) {
-		case nil, map[string]any:
+		case nil:
+		case map[string]any:
+			if len(v) > 0 {
+				r.remark(r.at.file, "%.40q holds objects, which are not read", arrayOf(name))
+			}
 		case []any:
 			for i, entry := range v {
 				if len(v) == 1 {
@@ -173,7 +285,7 @@ func spread(fields map[string]any) (values []namedText) {
 				}
 			}
 		default:
-			values = append(values, namedText{name, fmt.Sprint(v)})
+			values = append(values, namedText{name, spelled(v)})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {

@@ -174,34 +174,6 @@ func (r *ogbReader) readEdges(directed bool) error {
 	return err
 }
 
-// labelEdges sets EdgeLabels from a row of values for each of the arcs that the graph was made of.
-func (g *Graph) labelEdges(arcs []arc, values []int) {
-	rows, width := make(map[arc]int, len(arcs)), len(values)/len(arcs)
-	for row, a := range arcs {
-		if rows[a] = row; !g.directed {
-			rows[a.reverse()] = row
-		}
-	}
-	g.EdgeLabels = make([][]int, width)
-	for e := range g.Edges() {
-		for column, label := range values[rows[newArc(e.From, e.To)]*width:][:width] {
-			g.EdgeLabels[column] = append(g.EdgeLabels[column], label)
-		}
-	}
-}
-
-// addLabels appends label columns, from a row of values for each vertex.
-func (g *Graph) addLabels(values []int) {
-	width := len(values) / g.Order()
-	for column := range width {
-		labels := make([]int, g.Order())
-		for v := range labels {
-			labels[v] = values[v*width+column]
-		}
-		g.Labels = append(g.Labels, labels)
-	}
-}
-
 // readFeatures takes whole numbers as labels, and real ones as attributes.
 func (r *ogbReader) readFeatures() error {
 	if !r.has("raw/node-feat") {

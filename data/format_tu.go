@@ -29,6 +29,12 @@ func readTU(files fs.FS, prefix string, options ReadOptions) (*Dataset, error) {
 			return nil, err
 		}
 	}
+	if r.has("edge_attributes") {
+		r.dataset.notice("%s is not read", r.name("edge_attributes"))
+	}
+	if err := r.readEdgeLabels(options); err != nil {
+		return nil, err
+	}
 	return r.dataset, nil
 }
 
@@ -41,6 +47,13 @@ type tuReader struct {
 	orders  []int   // each graph's number of vertices
 	owner   []int32 // each vertex's graph
 	local   []int32 // each vertex's position in its graph
+
+	listed []tuEdge // kept only for their labels
+}
+
+func (r *tuReader) has(table string) bool {
+	_, err := fs.Stat(r.files, r.name(table))
+	return err == nil
 }
 
 func (r *tuReader) name(table string) string { return r.prefix + "_" + table + ".txt" }
@@ -82,13 +95,18 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 			ends[i] = v - 1
 		}
 		graph, other := r.owner[ends[0]], r.owner[ends[1]]
-		switch restart.see(line, ends); {
+		a := newArc(int(r.local[ends[0]]), int(r.local[ends[1]]))
+		if len(options.EdgeLabel) > 0 {
+			r.listed = append(r.listed, tuEdge{graph, a})
+		}
+		restart.see(line, ends)
+		switch {
 		case graph != other:
 			return fmt.Errorf("the edge joins graph %d to graph %d; %s", r.numbers[graph], r.numbers[other], noRestart)
 		case ends[0] == ends[1] && !options.KeepSelfLoops:
 			loops[ends[0]] = true
 		default:
-			arcs[graph] = append(arcs[graph], newArc(int(r.local[ends[0]]), int(r.local[ends[1]])))
+			arcs[graph] = append(arcs[graph], a)
 		}
 		return nil
 	})
@@ -142,9 +160,10 @@ func (r *tuReader) readTargets(options ReadOptions) error {
 		return nil
 	}
 	name, task := r.name("graph_labels"), Classification
-	_, noClasses := fs.Stat(r.files, name)
-	if _, noValues := fs.Stat(r.files, r.name("graph_attributes")); noValues == nil && (noClasses != nil || options.Task == Regression) {
+	if r.has("graph_attributes") && (!r.has("graph_labels") || options.Task == Regression) {
 		name, task = r.name("graph_attributes"), Regression
+	} else if r.has("graph_attributes") {
+		r.dataset.notice("%s is not read; --task regression reads it in place of the classes", r.name("graph_attributes"))
 	}
 	options.Task = cmp.Or(options.Task, task)
 	var rows [][]string

@@ -15,10 +15,11 @@ import (
 
 // Open reads a dataset from a file, a folder or a zip archive. A fault in a file is a *ParseError.
 //
-// A file's format goes by its extension, after any .gz: tables of edges or of SMILES (.csv, .tsv),
-// GraphML, networkx's node-link JSON (.json, .jsonl), graph6 (.g6, .d6), molecules (.sdf, .mol, .smi),
-// and plain edge lists (.txt, .edges, .edgelist). A folder or an archive holds a TU dataset, an OGB
-// dataset, or such files. Molecules are parsed by RDKit, which is installed on first use.
+// A file's format goes by its extension, after any .gz: tables of edges or of SMILES, edge lists and
+// adjacency matrices (.csv, .tsv, .txt, .edges, .edgelist), GraphML, JSON (.json, .jsonl), graph6
+// (.g6, .d6) and molecules (.sdf, .mol, .smi). A program that imports package data/xlsx also reads
+// workbooks. A folder or an archive holds a TU dataset, an OGB dataset, or such files. Molecules are
+// parsed by RDKit, which is installed on first use.
 //
 // What takes long to parse is kept in the cache, and loads from there the next time.
 func Open(ctx context.Context, name string, options ReadOptions) (*Dataset, error) {
@@ -47,11 +48,16 @@ func Open(ctx context.Context, name string, options ReadOptions) (*Dataset, erro
 		return nil, fmt.Errorf("%s is one file of a TU dataset: name its folder", name)
 	case formats[extension(name)] != nil:
 		return readFiles(ctx, hostFiles{}, stem(name), []string{name}, neighbours(name), options)
+	case unread[extension(name)] != unreadFormat{}:
+		return nil, &ParseError{File: name, Err: unread[extension(name)]}
 	default:
 		inputs, parse = []string{name}, func() (*Dataset, error) {
 			archive, err := zip.OpenReader(name)
+			if err != nil && extension(name) == ".zip" {
+				return nil, fmt.Errorf("%s is not a whole zip archive: %w", name, err)
+			}
 			if err != nil {
-				return nil, fmt.Errorf("%s is not a whole zip archive, and its name ends in none of %s: %w", name, knownExtensions(), err)
+				return nil, fmt.Errorf("the format of %s is not known: its name ends in none of %s, and it is no zip archive: %w", name, knownExtensions(), err)
 			}
 			defer archive.Close()
 			return inside(archive)
@@ -123,14 +129,22 @@ func read(ctx context.Context, files fs.FS, title string, options ReadOptions) (
 		}
 		if len(marks) == 1 {
 			d, err := readFixedFormat(files, title, marks[0], options)
-			if err == nil {
-				d.groupTwins(options)
+			if err != nil {
+				return nil, err
 			}
-			return d, err
+			if options.choosesFeatures() && !options.fromModel {
+				d.notice("the vertices' columns have no names, so --features, --categorical and --numeric are not used")
+			}
+			d.groupTwins(options)
+			d.tellUnmetOptions(options)
+			return d, nil
 		}
 		if all = append(all, names...); len(nearest) == 0 {
 			nearest = graphFiles(names, options)
 		}
+	}
+	if at := slices.IndexFunc(all, func(name string) bool { return unread[extension(name)] != unreadFormat{} }); at >= 0 && len(nearest) == 0 {
+		return nil, &ParseError{File: all[at], Err: unread[extension(all[at])]}
 	}
 	if len(nearest) == 0 {
 		return nil, errors.New("this is not a TU dataset or an OGB one, and no file of graphs ends in one of " + knownExtensions())

@@ -4,10 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // ReadOptions say how to take a file. The zero value suits most. A column's name may differ from the
@@ -20,6 +16,9 @@ type ReadOptions struct {
 	KeepSelfLoops bool
 	// Weight names the edges' column of weights. Empty means "weight", if there is one.
 	Weight string
+	// EdgeLabel names the edges' columns of categories, such as the kind of a bond. In TU they are
+	// numbers, counted from 1. Nil means none, except that molecules and OGB bring their own.
+	EdgeLabel []string
 	// SMILES names a table's column of molecules. Empty means "smiles" or a usual synonym, if there is one.
 	SMILES string
 
@@ -45,6 +44,10 @@ type ReadOptions struct {
 	// has the name, the Group "scaffold" means a molecule's Bemis-Murcko scaffold, and "graph" means
 	// identical graphs. Group may list several names with commas.
 	Group, Split string
+
+	// fromModel marks options that an Encoding chose and not the user, so that a format which has no
+	// use for one may pass it over. With learntWeights, that encoding had weights.
+	fromModel, learntWeights bool
 }
 
 func (o ReadOptions) check() error {
@@ -54,6 +57,12 @@ func (o ReadOptions) check() error {
 	if o.Task != "" && o.Task != Classification && o.Task != Regression {
 		return fmt.Errorf("the task is %q, but must be classification or regression", o.Task)
 	}
+	numeric := indexNames(o.Numeric...)
+	for _, name := range o.Categorical {
+		if numeric.find(name) >= 0 && !o.fromModel {
+			return fmt.Errorf("%q cannot be both categorical and numeric", name)
+		}
+	}
 	return nil
 }
 
@@ -62,10 +71,24 @@ func (o ReadOptions) checkForFixedFormat(format string) error {
 	if o.groupsTwinsOnly() {
 		o.Group = ""
 	}
-	if o.Weight+o.SMILES+o.VertexTable+o.GraphTable+o.Group != "" || !o.NoTarget && (o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0) {
-		return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose", format)
+	for _, option := range []struct {
+		flag  string
+		given bool
+	}{
+		{"weight", o.Weight != ""}, {"smiles", o.SMILES != ""}, {"group", o.Group != ""},
+		{"vertex-table", o.VertexTable != ""}, {"graph-table", o.GraphTable != ""},
+		{"features, --categorical or --numeric", o.choosesFeatures() && !o.NoTarget},
+		{"edge-label", len(o.EdgeLabel) > 0 && format == "OGB" && !o.fromModel},
+	} {
+		if option.given {
+			return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose with --%s", format, option.flag)
+		}
 	}
 	return nil
+}
+
+func (o ReadOptions) choosesFeatures() bool {
+	return o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0
 }
 
 // smilesNames returns the names that the column of molecules may have.
@@ -76,41 +99,40 @@ func (o ReadOptions) smilesNames() []string {
 	return smilesKeys
 }
 
-// plain reduces a column's name to what must match.
-func plain(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune("_-.#\ufeff", r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFC.String(name))
+// weightNames returns the names that the column of weights may have.
+func (o ReadOptions) weightNames() []string {
+	if o.Weight != "" {
+		return []string{o.Weight}
+	}
+	return weightKeys
 }
 
-// indexOfName returns the position of the first of the wanted names that there is, or −1.
-func indexOfName(names []string, wanted ...string) int {
-	for _, w := range wanted {
-		if at := slices.Index(names, w); at >= 0 && w != "" {
-			return at
-		}
-		if at := slices.IndexFunc(names, func(name string) bool { return plain(name) == plain(w) }); at >= 0 && plain(w) != "" {
-			return at
+// tellUnmetOptions gives a notice for each option that found nothing to act on.
+func (d *Dataset) tellUnmetOptions(o ReadOptions) {
+	var unused []string
+	for _, option := range []namedText{
+		{"--target", o.Target}, {"--task", string(o.Task)}, {"--positive", o.Positive}, {"--group", o.Group}, {"--split", o.Split},
+	} {
+		if option.text != "" && d.Task() == "" {
+			unused = append(unused, option.name)
 		}
 	}
-	return -1
+	if o.NoTarget && o.GraphTable != "" {
+		unused = append(unused, "--graph-table")
+	}
+	if len(unused) > 0 {
+		d.notice("no target is read, so these are not used: %s", listed(unused))
+	}
+	if d.Task() == Naming && o.Target+string(o.Task)+o.Positive != "" {
+		d.notice("the target is each graph's name, so --target, --task and --positive are not used")
+	}
+	if o.Undirected && !o.fromModel && slices.ContainsFunc(d.Graphs, (*Graph).Directed) {
+		d.notice("syntax trees keep their directions, so --undirected is not used")
+	}
+	if name, absent := firstAbsent(slices.Concat(o.Categorical, o.Numeric), o.Features); absent && o.Features != nil && !lists(o.Features, name) {
+		d.notice("%q is not among --features, so it is not used", name)
+	}
+	if o.learntWeights && !slices.ContainsFunc(d.Graphs, (*Graph).Weighted) {
+		d.notice("the model learnt from the edges' weights, and here every edge has the weight 1")
+	}
 }
-
-// The usual names of columns, the likeliest first.
-var (
-	graphKeys   = strings.Fields("graph graph_id graph_name graph_index graph_idx gid")
-	rowKeys     = slices.Concat(graphKeys, strings.Fields("id name file filename mol_id molecule_id compound_id title"))
-	vertexKeys  = strings.Fields("vertex vertex_id node node_id id name")
-	sourceKeys  = strings.Fields("source from src source_id from_node_id node1 vertex1 u")
-	endKeys     = strings.Fields("target to dst dest destination target_id to_node_id node2 vertex2 v")
-	weightKeys  = strings.Fields("weight edge_weight weights")
-	smilesKeys  = strings.Fields("smiles canonical_smiles isomeric_smiles smiles_string")
-	classKeys   = strings.Fields("label class graph_label category")
-	targetKeys  = slices.Concat(classKeys, strings.Fields("target y activity"))
-	groupKeys   = strings.Fields("group group_id patient patient_id subject subject_id scaffold")
-	splitKeys   = strings.Fields("split fold partition subset set")
-	categoryKey = strings.Fields("label labels node_label vertex_label type node_type class category kind tag element atom atom_type atomic_num")
-)

@@ -11,49 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// properties is a table of text, with a row for each vertex or each graph.
-type properties struct {
-	names   []string
-	columns [][]cell // each may be shorter than places
-	places  []place  // where each row was first met
-
-	positions map[string]int
-}
-
-type cell struct {
-	text string
-	at   *place // nil means the row's
-}
-
-func (p *properties) addRow(at place) int {
-	p.places = append(p.places, at)
-	return len(p.places) - 1
-}
-
-func (p *properties) set(row int, name, text string) { p.setAt(row, name, cell{text: text}) }
-
-func (p *properties) setAt(row int, name string, c cell) {
-	column, known := p.positions[name]
-	if !known {
-		if p.positions == nil {
-			p.positions = map[string]int{}
-		}
-		column, p.positions[name], p.names, p.columns = len(p.names), len(p.names), append(p.names, name), append(p.columns, nil)
-	}
-	p.columns[column] = append(p.columns[column], make([]cell, max(0, row+1-len(p.columns[column])))...)
-	p.columns[column][row] = cell{strings.TrimSpace(c.text), c.at}
-}
-
-// maxCells bounds a table whose rows each bring columns of their own.
-const maxCells = 1 << 28
-
-func (p *properties) checkSize(at place) error {
-	if len(p.names)*len(p.places) > maxCells {
-		return at.fault("%d rows of %d columns are more than the limit of %d values", len(p.places), len(p.names), maxCells)
-	}
-	return nil
-}
-
 // series is one column, for some rows.
 type series struct {
 	name   string
@@ -61,27 +18,13 @@ type series struct {
 	places func(row int) place
 }
 
-func (p *properties) series(column int, rows []int) series {
-	at := func(i int) (c cell) {
-		if rows[i] < len(p.columns[column]) {
-			c = p.columns[column][rows[i]]
-		}
-		return c
-	}
-	s := series{p.names[column], make([]string, len(rows)), func(i int) place {
-		if own := at(i).at; own != nil {
-			return *own
-		}
-		return p.places[rows[i]]
-	}}
-	for i := range rows {
-		s.texts[i] = at(i).text
-	}
-	return s
-}
-
 func isMissing(text string) bool {
 	return slices.Contains([]string{"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}, text)
+}
+
+func isNumber(text string) bool {
+	_, err := strconv.ParseFloat(withPoint(text), 64)
+	return err == nil
 }
 
 // looks counts the whole numbers, the other numbers, and the words among the texts that are not missing.
@@ -110,6 +53,11 @@ func (s series) isNumeric() bool {
 	return whole > 10*words && len(distinct) > maxNumberedClasses+words
 }
 
+// isTruths holds if every value is true or false, in any of their spellings.
+func (s series) isTruths() bool {
+	return !slices.ContainsFunc(s.texts, func(text string) bool { return truthOf(text) == "" && !isMissing(text) })
+}
+
 // numbers parses the series. If gaps are allowed, an empty cell or NA is NaN.
 func (s series) numbers(gaps bool) ([]float64, error) {
 	values, parser := make([]float64, len(s.texts)), decimals{column: s.name}
@@ -127,12 +75,18 @@ func (s series) numbers(gaps bool) ([]float64, error) {
 // categories returns the distinct texts, in the order of their values if they are numbers, and each row's position among them.
 func (s series) categories() (names []string, positions []int) {
 	var seen numbering
+	number := seen.of
+	if s.isTruths() {
+		number = seen.ofAnySpelling
+	}
 	positions = make([]int, len(s.texts))
 	for i, text := range s.texts {
-		positions[i] = seen.of(identifier(text))
+		positions[i] = number(identifier(text))
 	}
 	names = slices.Sorted(slices.Values(seen.texts))
-	if _, _, words := (series{texts: names}).looks(); words == 0 {
+	if s.isTruths() && slices.Contains(names, "1") != slices.Contains(names, "0") { // "1" and "false": true comes last
+		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(truthOf(a), truthOf(b)) })
+	} else if _, _, words := (series{texts: names}).looks(); words == 0 {
 		value := func(text string) float64 {
 			x, _ := strconv.ParseFloat(withPoint(text), 64) // a missing one is 0
 			return x
@@ -150,20 +104,10 @@ func (s series) categories() (names []string, positions []int) {
 }
 
 var (
-	wholeAsReal = regexp.MustCompile(`^(-?\d+)[.,]0$`)
-	grouped     = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+([,.]\d+)?$`)
-	oneGroup    = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}$`)
-	withPoint   = strings.NewReplacer(",", ".", "−", "-").Replace
+	grouped   = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+([,.]\d+)?$`)
+	oneGroup  = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2},\d{3}$`)
+	withPoint = strings.NewReplacer(",", ".", "−", "-").Replace
 )
-
-// identifier writes 7.0 as 7. Pandas writes the first for a column of whole numbers that has a gap.
-// It also composes accents, which a Mac may store apart from their letters.
-func identifier(text string) string {
-	if strings.HasSuffix(text, "0") && wholeAsReal.MatchString(text) {
-		return text[:len(text)-2]
-	}
-	return norm.NFC.String(text)
-}
 
 // tellLookalikes gives a notice if two of a column's categories may be one that was typed in two ways.
 func (d *Dataset) tellLookalikes(column string, names []string) {

@@ -17,51 +17,76 @@ type draft struct {
 
 	graphs          []*draftGraph
 	vertices, about properties // about has a row for each graph
-	weights         decimals
+	edges           edgeColumns
 	molecules       moleculeQueue
+	// categorical names the vertices' columns that their format declares to be categories.
+	categorical []string
+	// onEdges holds the graphs' columns that were found in a table of edges. The error is not nil
+	// for one whose value changes within a graph.
+	onEdges map[string]error
 
 	tables       []string // of vertices and graphs, that lie beside the files
+	usedTables   map[string]bool
 	readVertices bool
+	// sheets holds the sheets of workbooks as CSV. Of them, graphSheet describes the graphs.
+	sheets     map[string][]byte
+	graphSheet string
 
-	loops, repeats, conflicts, zeros, weighted, unweighted, undirected int
+	// remarks are notices about files, and remarked lists the files of each.
+	remarks  numbering
+	remarked [][]string
+
+	unlisted                                                                       int // vertices that files only count
+	loops, repeats, conflicts, relabelled, zeros, weighted, unweighted, undirected int
 }
 
 type draftGraph struct {
 	name  string
 	row   int
 	ids   numbering
-	rows  []int // each vertex's in draft.vertices
+	typed map[int]string // the vertices' names, where they differ from their ids
+	rows  []int          // each vertex's in draft.vertices
 	edges []draftEdge
 	// A molecule is made elsewhere, or has a cause why it is not.
 	ready *Graph
 	cause string
 }
 
-type direction int8
-
-const (
-	unstated direction = iota
-	oneWay
-	bothWays
-)
-
-func stated(directed bool) direction {
-	return map[bool]direction{true: oneWay, false: bothWays}[directed]
-}
-
-type draftEdge struct {
-	arc
-	weight float64
-	direction
-}
-
 func newDraft(ctx context.Context, name string, options ReadOptions) *draft {
-	return &draft{ctx: ctx, options: options, dataset: &Dataset{Name: name}, weights: decimals{column: cmp.Or(options.Weight, "weight")}}
+	return &draft{
+		ctx: ctx, options: options, dataset: &Dataset{Name: name},
+		usedTables: map[string]bool{}, onEdges: map[string]error{}, sheets: map[string][]byte{},
+		edges: edgeColumns{roles: map[string]edgeRole{}, weights: decimals{column: cmp.Or(options.Weight, "weight")}},
+	}
+}
+
+func (d *draft) firstFile() place { return place{file: d.about.places[0].file} }
+
+// remark gives a notice about a file. The same remark on many files becomes one notice.
+func (d *draft) remark(file, format string, values ...any) {
+	at := d.remarks.of(fmt.Sprintf(format, values...))
+	if at == len(d.remarked) {
+		d.remarked = append(d.remarked, nil)
+	}
+	if files := d.remarked[at]; len(files) == 0 || files[len(files)-1] != file {
+		d.remarked[at] = append(files, file)
+	}
 }
 
 func (d *draft) addGraph(at place, name string) *draftGraph {
 	d.graphs = append(d.graphs, &draftGraph{name: name, row: d.about.addRow(at)})
 	return d.graphs[len(d.graphs)-1]
+}
+
+var ownNameKeys = indexNames(slices.Concat(graphKeys, []string{"name", "id"})...)
+
+// describe sets one of a graph's own properties, which may be its name.
+func (d *draft) describe(g *draftGraph, name, text string) {
+	if ownNameKeys.find(name) < 0 || lists(d.options.namedColumns(), name) {
+		d.about.set(g.row, name, text)
+	} else if text != "" {
+		g.name = text
+	}
 }
 
 // nameGraphs numbers the unnamed graphs of a file from 1. Among several files, a lone graph takes its file's name.
@@ -92,7 +117,21 @@ func (d *draft) declare(g *draftGraph, at place, name string) (int, error) {
 	if g.has(name) {
 		return 0, at.fault("vertex %.40q is listed twice", name)
 	}
-	return g.rows[d.vertex(g, at, name)], d.vertices.checkSize(at)
+	v := d.vertex(g, at, name)
+	return g.rows[v], nil
+}
+
+// numberVertices adds so many vertices, named by their numbers from first on. The file spells out
+// at most some of them, and the others count towards a limit.
+func (d *draft) numberVertices(g *draftGraph, at place, first, count, spelledOut int) error {
+	d.unlisted += min(max(0, count-spelledOut), maxUnlisted+1)
+	if d.unlisted > maxUnlisted {
+		return at.fault("the graph claims %d vertices, and the limit on those that no edge or feature lists is %d in all", count, maxUnlisted)
+	}
+	for v := range count {
+		d.vertex(g, at, strconv.Itoa(first+v))
+	}
+	return nil
 }
 
 func (g *draftGraph) has(vertex string) bool {
@@ -100,85 +139,33 @@ func (g *draftGraph) has(vertex string) bool {
 	return known
 }
 
-func (d *draft) weightKeys() []string {
-	if d.options.Weight != "" {
-		return []string{d.options.Weight}
+// spell keeps the way in which a new vertex was typed.
+func (g *draftGraph) spell(v int, typed string) {
+	if typed == g.ids.texts[v] {
+		return
 	}
-	return weightKeys
+	if g.typed == nil {
+		g.typed = map[int]string{}
+	}
+	g.typed[v] = typed
 }
 
-// addEdge adds any end that is new. An empty weight is 1.
-func (d *draft) addEdge(g *draftGraph, at place, from, to, weight string, way direction) (err error) {
-	e := draftEdge{newArc(d.vertex(g, at, from), d.vertex(g, at, to)), 1, way}
-	if weight == "" {
-		d.unweighted++
-	} else {
-		e.weight, err = d.weights.parse(at, weight)
-		d.weighted++
+func (g *draftGraph) typedNames() []string {
+	names := g.ids.texts
+	for v, typed := range g.typed {
+		names[v] = typed
 	}
-	switch {
-	case err != nil:
-		return err
-	case e.weight < 0:
-		return at.fault("the weight %s is negative: walks are counted only over weights of 0 or more", weight)
-	case e.weight > maxWeight:
-		return at.fault("the weight %s is above the limit of %g", weight, maxWeight)
-	case e.weight == 0:
-		d.zeros++
-	case from == to && !d.options.KeepSelfLoops:
-		d.loops++
-	default:
-		g.edges = append(g.edges, e)
-	}
-	return nil
-}
-
-// graph merges a graph's edges. Of an edge's several weights the largest stays.
-func (d *draft) graph(g *draftGraph) (*Graph, error) {
-	directed := d.options.Directed || slices.ContainsFunc(g.edges, func(e draftEdge) bool { return e.direction == oneWay })
-	if directed && d.options.Undirected {
-		directed, d.undirected = false, d.undirected+1
-	}
-	slices.SortFunc(g.edges, func(a, b draftEdge) int { return cmp.Compare(a.arc, b.arc) })
-	for i := 1; i < len(g.edges); i++ {
-		if g.edges[i].arc == g.edges[i-1].arc {
-			d.repeats++
-		}
-	}
-	for i, e := range g.edges {
-		if !directed {
-			g.edges[i].arc = min(e.arc, e.reverse())
-		} else if e.direction == bothWays || e.direction == unstated && !d.options.Directed {
-			g.edges = append(g.edges, draftEdge{e.reverse(), e.weight, oneWay})
-		}
-	}
-	slices.SortFunc(g.edges, func(a, b draftEdge) int { return cmp.Or(cmp.Compare(a.arc, b.arc), cmp.Compare(b.weight, a.weight)) })
-	var edges []Edge
-	for i, e := range g.edges {
-		if i == 0 || e.arc != g.edges[i-1].arc {
-			edges = append(edges, Edge{e.from(), e.to(), e.weight})
-		} else if e.weight != g.edges[i-1].weight {
-			d.conflicts++
-		}
-	}
-	built, err := newGraph(len(g.rows), edges, directed)
-	if err != nil {
-		return nil, d.about.places[g.row].fault("graph %.40q has no vertices", g.name)
-	}
-	// PyTorch Geometric writes an undirected graph as a directed one with every edge both ways.
-	if directed && !d.options.Directed && !slices.ContainsFunc(edges, func(e Edge) bool { return built.weight(e.To, e.From) != e.Weight }) {
-		built.directed = false
-	}
-	built.VertexNames, g.edges, g.ids = g.ids.texts, nil, numbering{}
-	return built, nil
+	return names
 }
 
 func (d *draft) build() (*Dataset, error) {
-	if err := d.weights.finish(); err != nil {
+	if err := cmp.Or(d.vertices.checkSize(), d.about.checkSize(), d.settleColumnsOnEdges(), d.checkWeights()); err != nil {
 		return nil, err
 	}
-	if d.options.Weight != "" && d.weighted == 0 {
-		return nil, place{file: d.about.places[0].file}.fault("no edge has a value for %q", d.options.Weight)
+	d.tellRemarks()
+	labels, err := d.numberEdgeLabels()
+	if err != nil {
+		return nil, err
 	}
 	var vertexRows, graphRows []int
 	for _, g := range d.graphs {
@@ -187,26 +174,27 @@ func (d *draft) build() (*Dataset, error) {
 			continue
 		}
 		if g.ready == nil {
-			var err error
-			if g.ready, err = d.graph(g); err != nil {
+			if g.ready, err = d.merge(g, labels); err != nil {
 				return nil, err
 			}
 		}
 		g.ready.Name = g.name
-		d.dataset.Graphs, vertexRows, graphRows = append(d.dataset.Graphs, g.ready), append(vertexRows, g.rows...), append(graphRows, g.row)
+		d.dataset.Graphs = append(d.dataset.Graphs, g.ready)
+		vertexRows = append(vertexRows, g.rows...)
+		graphRows = append(graphRows, g.row)
 	}
 	if len(graphRows) == 0 {
 		return nil, d.about.places[0].fault("no molecule can be read; the first: %s", d.graphs[0].cause)
 	}
-	if d.tellChanges(); !slices.ContainsFunc(d.dataset.Graphs, func(g *Graph) bool { return g.Size() > 0 }) {
-		d.dataset.notice("no graph has an edge")
-	}
-	if err := d.setFeatures(vertexRows); err != nil {
+	d.tellChanges()
+	columns := &Columns{Weight: d.options.Weight, EdgeLabels: labels.names, EdgeCategories: labels.texts}
+	if err := d.setFeatures(vertexRows, columns); err != nil {
 		return nil, err
 	}
 	if err := d.setTargets(graphRows); err != nil {
 		return nil, err
 	}
+	d.dataset.tellUnmetOptions(d.options)
 	return d.dataset, d.dataset.Check()
 }
 
@@ -214,6 +202,19 @@ func (d *draft) skip(g *draftGraph) {
 	at := d.about.places[g.row]
 	d.dataset.Skipped = append(d.dataset.Skipped, Skipped{len(d.dataset.Graphs), g.name, g.cause})
 	d.dataset.notice("%s:%d: molecule %.60q is left out: %s", at.file, at.line, g.name, g.cause)
+}
+
+func (d *draft) tellRemarks() {
+	for at, files := range d.remarked {
+		if len(files) == 1 {
+			d.dataset.notice("%s: %s", files[0], d.remarks.texts[at])
+		} else {
+			d.dataset.notice("%s and %d more: %s", files[0], len(files)-1, d.remarks.texts[at])
+		}
+	}
+	if unused := d.edges.unused.texts; len(unused) > 0 {
+		d.dataset.notice("these columns of the edges are not used: %s; see --weight and --edge-label", listed(unused))
+	}
 }
 
 func (d *draft) tellChanges() {
@@ -224,6 +225,7 @@ func (d *draft) tellChanges() {
 		{d.loops, "dropped %d self-loops"},
 		{d.repeats, "merged %d repeated edges"},
 		{d.conflicts, "%d edges are listed again with another weight, and the largest is kept"},
+		{d.relabelled, "%d edges are listed again with another label, and the first is kept"},
 		{d.zeros, "dropped %d edges of weight 0"},
 		{d.unweighted * min(d.weighted, 1), "%d edges have no weight, and count as 1"},
 		{d.undirected, "dropped the directions of the edges in %d graphs"},
@@ -231,5 +233,8 @@ func (d *draft) tellChanges() {
 		if change.count > 0 {
 			d.dataset.notice(change.format, change.count)
 		}
+	}
+	if !slices.ContainsFunc(d.dataset.Graphs, func(g *Graph) bool { return g.Size() > 0 }) {
+		d.dataset.notice("no graph has an edge")
 	}
 }

@@ -2,65 +2,130 @@ package data
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
 )
 
-// layoutColumns are what Gephi adds to every vertex that it exports.
-var layoutColumns = strings.Fields("x y z size r g b color")
+var (
+	// layoutColumns are what Gephi adds to every vertex that it exports.
+	layoutColumns   = indexNames(strings.Fields("x y z size r g b color")...)
+	nameColumns     = indexNames("name", "id")
+	categoryColumns = indexNames(categoryKey...)
+)
 
 // fewestForNames is the number of vertices from which a column of mostly distinct texts is taken for their names.
 const fewestForNames = 50
 
-// lists reports whether a column is one of the names, or an entry of one, as x[2] is of x.
-func lists(names []string, column string) bool {
-	whole, _, _ := strings.Cut(column, "[")
-	return indexOfName(names, column, whole) >= 0
+// featureRules decide what becomes of each of the vertices' columns.
+type featureRules struct {
+	// all is true unless the options choose the features.
+	all                                    bool
+	chosen, categorical, numeric, declared nameIndex
+	// drawn is true if the columns include a drawing's layout.
+	drawn bool
+	// ids are the names of all vertices.
+	ids []string
 }
 
-// setFeatures makes each of the vertices' columns a label or an attribute. Rows lists the vertices of all graphs.
-func (d *draft) setFeatures(rows []int) error {
+func (d *draft) featureRules() (featureRules, error) {
 	o, names := d.options, d.vertices.names
+	if name, absent := firstAbsent(slices.Concat(o.Features, o.Categorical, o.Numeric), names); absent {
+		return featureRules{}, place{file: d.vertices.places[0].file}.fault("the vertices have no feature %q; they have %.200q", name, names)
+	}
+	r := featureRules{
+		all: o.Features == nil, chosen: indexNames(o.Features...), declared: indexNames(d.categorical...),
+		categorical: indexNames(o.Categorical...), numeric: indexNames(o.Numeric...),
+	}
+	index := indexNames(names...)
+	r.drawn = index.find("x") >= 0 && index.find("y") >= 0 && index.find("size") >= 0
+	for _, g := range d.dataset.Graphs {
+		r.ids = append(r.ids, g.VertexNames...)
+	}
+	return r, nil
+}
+
+func (r featureRules) uses(s series) bool {
+	if !r.all {
+		return r.chosen.lists(s.name)
+	}
+	return r.categorical.lists(s.name) || r.numeric.lists(s.name) || !r.isNoFeature(s)
+}
+
+// isNoFeature holds for an empty column, for the layout of a drawing, and for the vertices' names.
+func (r featureRules) isNoFeature(s series) bool {
+	empty := !slices.ContainsFunc(s.texts, func(text string) bool { return text != "" })
+	if empty || r.drawn && layoutColumns.lists(s.name) || nameColumns.lists(s.name) {
+		return true
+	}
+	if len(r.ids) > 1 && slices.Equal(r.ids, s.texts) && !s.isNumeric() {
+		return true
+	}
+	if len(r.ids) < fewestForNames || s.isNumeric() && !categoryColumns.lists(s.name) {
+		return false
+	}
+	distinct, _ := s.categories()
+	_, fractions, _ := s.looks()
+	return fractions == 0 && 2*len(distinct) > len(r.ids)
+}
+
+func (r featureRules) isAttribute(s series) bool {
+	if r.numeric.lists(s.name) {
+		return true
+	}
+	if r.categorical.lists(s.name) || !s.isNumeric() {
+		return false
+	}
+	_, fractions, _ := s.looks()
+	return fractions > 0 || !categoryColumns.lists(s.name) && !r.declared.lists(s.name)
+}
+
+// setFeatures makes each of the vertices' columns a label or an attribute, and adds its name to columns.
+// Rows lists the vertices of all graphs.
+func (d *draft) setFeatures(rows []int, columns *Columns) error {
 	if len(rows) == 0 { // molecules bring their own
 		return nil
 	}
-	for _, name := range slices.Concat(o.Features, o.Categorical, o.Numeric) {
-		if !slices.ContainsFunc(names, func(column string) bool { return lists([]string{name}, column) }) {
-			return place{file: d.vertices.places[0].file}.fault("the vertices have no feature %q; they have %.200q", name, names)
-		}
+	rules, err := d.featureRules()
+	if err != nil {
+		return err
 	}
-	columns, unused := &Columns{Weight: o.Weight}, []string{}
+	var unused []string
 	var labels [][]int
 	var attributes [][]float64
-	for at, name := range names {
-		s := d.vertices.series(at, rows)
-		if o.Features != nil && !lists(o.Features, name) || o.Features == nil && !lists(o.Categorical, name) && !lists(o.Numeric, name) && d.isNoFeature(s) {
-			if unused = append(unused, name); lists([]string{"name"}, name) {
+	for at, name := range d.vertices.names {
+		switch s := d.vertices.series(at, rows); {
+		case !rules.uses(s):
+			unused = append(unused, name)
+			if plain(name) == "name" {
 				d.nameVertices(s.texts)
 			}
-		} else if _, fractions, _ := s.looks(); lists(o.Numeric, name) || !lists(o.Categorical, name) && s.isNumeric() && (fractions > 0 || !lists(categoryKey, name)) {
+		case rules.isAttribute(s):
 			values, err := s.numbers(false)
 			if err != nil {
 				return err
 			}
-			attributes, columns.Attributes = append(attributes, values), append(columns.Attributes, name)
-		} else {
+			attributes = append(attributes, values)
+			columns.Attributes = append(columns.Attributes, name)
+		default:
 			texts, positions := s.categories()
 			d.dataset.tellLookalikes(name, texts)
-			labels, columns.Labels, columns.Categories = append(labels, positions), append(columns.Labels, name), append(columns.Categories, texts)
+			labels = append(labels, positions)
+			columns.Labels = append(columns.Labels, name)
+			columns.Categories = append(columns.Categories, texts)
 		}
 	}
 	for _, g := range d.dataset.Graphs {
 		g.takeFeatures(columns, labels, attributes)
 	}
-	if o.Features == nil && len(labels)+len(attributes) > 0 {
+	if rules.all && len(labels)+len(attributes) > 0 {
 		d.dataset.notice("vertex features: %s as categories, %s as numbers", listed(columns.Labels), listed(columns.Attributes))
 	}
-	if o.Features == nil && len(unused) > 0 {
+	if rules.all && len(unused) > 0 {
 		d.dataset.notice("taken for names or layout, and not for vertex features: %s", listed(unused))
+	} else if len(unused) > 0 {
+		d.dataset.notice("these columns of the vertices are not used: %s", listed(unused))
 	}
 	return nil
 }
@@ -91,32 +156,4 @@ func (g *Graph) takeFeatures(columns *Columns, labels [][]int, attributes [][]fl
 		g.Attributes.SetCol(i, attributes[i][:n])
 		attributes[i] = attributes[i][n:]
 	}
-}
-
-// isNoFeature holds for an empty column, for the layout of a drawing, and for the vertices' names.
-func (d *draft) isNoFeature(s series) bool {
-	drawn := !slices.ContainsFunc([]string{"x", "y", "size"}, func(name string) bool { return indexOfName(d.vertices.names, name) < 0 })
-	if drawn && lists(layoutColumns, s.name) || !slices.ContainsFunc(s.texts, func(text string) bool { return text != "" }) {
-		return true
-	}
-	var ids []string
-	for _, g := range d.dataset.Graphs {
-		ids = append(ids, g.VertexNames...)
-	}
-	if lists([]string{"name", "id"}, s.name) || len(ids) > 1 && slices.Equal(ids, s.texts) && !s.isNumeric() {
-		return true
-	}
-	if s.isNumeric() && !lists(categoryKey, s.name) || len(ids) < fewestForNames {
-		return false
-	}
-	distinct, _ := s.categories()
-	_, fractions, _ := s.looks()
-	return fractions == 0 && 2*len(distinct) > len(ids)
-}
-
-func listed(names []string) string {
-	if len(names) > 8 {
-		return fmt.Sprintf("%s and %d more", listed(names[:6]), len(names)-6)
-	}
-	return cmp.Or(strings.Join(names, ", "), "none")
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -14,8 +15,9 @@ import (
 var formats = map[string]func(*draft, fs.FS, string) error{
 	".csv": (*draft).readText, ".tsv": (*draft).readText, ".txt": (*draft).readText,
 	".edges": (*draft).readText, ".edgelist": (*draft).readText,
+	".xlsx":    (*draft).readWorkbook,
 	".graphml": (*draft).readGraphML, ".xml": (*draft).readGraphML,
-	".json": (*draft).readNodeLink, ".jsonl": (*draft).readNodeLink, ".ndjson": (*draft).readNodeLink,
+	".json": (*draft).readJSON, ".jsonl": (*draft).readJSON, ".ndjson": (*draft).readJSON,
 	".g6": (*draft).readGraph6, ".graph6": (*draft).readGraph6, ".d6": (*draft).readGraph6,
 	".sdf": (*draft).readSDF, ".mol": (*draft).readSDF, ".smi": (*draft).readSMI,
 }
@@ -23,16 +25,17 @@ var formats = map[string]func(*draft, fs.FS, string) error{
 func knownExtensions() string { return strings.Join(slices.Sorted(maps.Keys(formats)), " ") }
 
 // The last words of the names of tables that go with others.
-const vertexWords, graphWords = "vertices|nodes|vertex|node", "graph_labels|labels|graphs|classes|targets"
+const vertexWords, graphWords = "vertices|nodes|vertex|node", "graph_labels|labels|graphs|classes|targets|participants"
 
 var (
 	companionName = regexp.MustCompile(`(?i)^(.*[^a-z])?(` + vertexWords + "|" + graphWords + `)$`)
 	edgesName     = regexp.MustCompile(`(?i)(edges?|edge_?list)$`)
-	proseName     = regexp.MustCompile(`(?i)^(readme|licen[cs]e|copying|changelog|citation)`)
+	// proseName matches what describes a dataset, and the file with which Excel locks an open workbook.
+	proseName = regexp.MustCompile(`(?i)^(readme|licen[cs]e|copying|changelog|citation|(participants|dataset_description)\.json$|~\$)`)
 )
 
 func isTable(name string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".txt"}, extension(name))
+	return slices.Contains([]string{".csv", ".tsv", ".txt", ".xlsx"}, extension(name))
 }
 
 // graphFiles returns those of the names that hold graphs.
@@ -45,8 +48,13 @@ func graphFiles(names []string, options ReadOptions) []string {
 
 // companion returns the table among the names whose stem is the prefix and one of the words.
 func companion(names []string, prefix, words string) string {
+	stems := make([]string, len(names))
+	for i, name := range names {
+		stems[i] = stem(name)
+	}
+	index := indexNames(stems...)
 	for word := range strings.SplitSeq(words, "|") {
-		if at := slices.IndexFunc(names, func(name string) bool { return plain(stem(name)) == plain(prefix+word) }); at >= 0 {
+		if at := index.find(prefix + word); at >= 0 {
 			return names[at]
 		}
 	}
@@ -83,21 +91,51 @@ func readFiles(ctx context.Context, files fs.FS, title string, names, others []s
 		return nil, place{file: options.VertexTable}.fault("a table of vertices goes with a table or a list of edges")
 	}
 
-	table := companion(d.tables, edgesName.ReplaceAllString(stem(names[0]), ""), graphWords)
+	if err := d.describeGraphs(files, names); err != nil {
+		return nil, err
+	}
+	if _, alone := files.(hostFiles); !alone {
+		d.tellSkippedFiles(names, others)
+	}
+	return d.build()
+}
+
+// describeGraphs reads the table of graphs. With none, the graphs' folders may be their classes.
+func (d *draft) describeGraphs(files fs.FS, names []string) error {
+	table := cmp.Or(d.graphSheet, companion(d.tables, edgesName.ReplaceAllString(stem(names[0]), ""), graphWords))
 	if _, alone := files.(hostFiles); table == "" && !alone {
 		table = companion(d.tables, "", graphWords)
 	}
-	if options.GraphTable != "" {
-		files, table = hostFiles{}, options.GraphTable
+	if d.options.GraphTable != "" {
+		files, table = hostFiles{}, d.options.GraphTable
 	}
-	if table != "" && !options.NoTarget {
-		if err := d.readGraphTable(files, table); err != nil {
-			return nil, err
-		}
-	} else if len(d.about.names) == 0 && path.Dir(names[0]) != path.Dir(names[len(names)-1]) {
+	if table != "" && !d.options.NoTarget {
+		return d.readGraphTable(files, table)
+	}
+	d.usedTables[table] = true
+	if len(d.about.names) == 0 && path.Dir(names[0]) != path.Dir(names[len(names)-1]) {
 		for row, at := range d.about.places {
 			d.about.set(row, "folder", path.Base(path.Dir(at.file)))
 		}
 	}
-	return d.build()
+	return nil
+}
+
+// tellSkippedFiles names the tables of a folder that went with no file, and its files in formats that are not read.
+func (d *draft) tellSkippedFiles(read, all []string) {
+	o := d.options
+	tables := slices.DeleteFunc(d.tables, func(name string) bool {
+		return d.usedTables[name] || stem(name) == stem(o.VertexTable) || stem(name) == stem(o.GraphTable)
+	})
+	if len(tables) > 0 {
+		d.dataset.notice("these tables are not used: %s; see --vertex-table and --graph-table", listed(tables))
+	}
+	if deeper := graphFiles(all, o)[len(read):]; len(deeper) > 0 {
+		d.dataset.notice("these files lie deeper than the graphs, and are not read: %s", listed(deeper))
+	}
+	for _, name := range all {
+		if format, known := unread[extension(name)]; known {
+			d.remark(name, "%v", format)
+		}
+	}
 }

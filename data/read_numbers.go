@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"slices"
 	"strconv"
 	"unicode"
 )
@@ -99,4 +100,38 @@ func parseFloat(field []byte) (float64, error) {
 		return 0, fmt.Errorf("%.40q is not a finite number within the range of float32", field)
 	}
 	return x, nil
+}
+
+// labelEdges sets EdgeLabels from a row of values for each of the arcs that the graph was made of.
+// Of an edge's several rows the last counts. It returns how many differ from the one before.
+func (g *Graph) labelEdges(arcs []arc, values []int) (conflicts int) {
+	rows, width := make(map[arc]int, len(arcs)), len(values)/len(arcs)
+	for row, a := range arcs {
+		if earlier, met := rows[a]; met && !slices.Equal(values[earlier*width:][:width], values[row*width:][:width]) {
+			conflicts++
+		}
+		rows[a] = row
+		if !g.directed {
+			rows[a.reverse()] = row
+		}
+	}
+	g.EdgeLabels = make([][]int, width)
+	for e := range g.Edges() {
+		for column, label := range values[rows[newArc(e.From, e.To)]*width:][:width] {
+			g.EdgeLabels[column] = append(g.EdgeLabels[column], label)
+		}
+	}
+	return conflicts
+}
+
+// addLabels appends label columns, from a row of values for each vertex.
+func (g *Graph) addLabels(values []int) {
+	width := len(values) / g.Order()
+	for column := range width {
+		labels := make([]int, g.Order())
+		for v := range labels {
+			labels[v] = values[v*width+column]
+		}
+		g.Labels = append(g.Labels, labels)
+	}
 }

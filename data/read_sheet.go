@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // maxTitleLines is how far down a header is looked for.
@@ -27,21 +28,49 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 }
 
 // findSheet takes as the header the first line that has one name from each list. It returns nil if none has.
-func findSheet(name string, text []byte, needed ...[]string) (best *sheet) {
-	for line := 1; best == nil && line <= maxTitleLines && len(text) > 0; line++ {
+func findSheet(name string, text []byte, needed ...[]string) *sheet {
+	return findSheetBy(",;\t|", maxTitleLines, name, text, needed...)
+}
+
+// findSheetBy looks at so many lines, and takes the separator that gives the most columns.
+func findSheetBy(separators string, lines int, name string, text []byte, needed ...[]string) (best *sheet) {
+	for line := 1; best == nil && line <= lines && len(text) > 0; line++ {
 		var first []byte
 		first, text, _ = bytes.Cut(text, []byte("\n"))
-		for _, separator := range ",;\t|" {
+		if !bytes.ContainsFunc(first, unicode.IsLetter) {
+			continue
+		}
+		for _, separator := range separators {
 			header, err := newCSVReader(first, separator).Read()
-			if err != nil || slices.ContainsFunc(needed, func(names []string) bool { return indexOfName(header, names...) < 0 }) {
+			if err != nil || best != nil && len(header) <= len(best.header) {
 				continue
 			}
-			if best == nil || len(header) > len(best.header) {
+			index := indexNames(header...)
+			if !slices.ContainsFunc(needed, func(names []string) bool { return index.find(names...) < 0 }) {
 				best = &sheet{place{name, line, separator == ';'}, trimmed(header), separator, text}
 			}
 		}
+		if best != nil && bytes.HasPrefix(first, []byte(`"`)) && best.hasRowNames() {
+			best.header = append([]string{""}, best.header...)
+		}
+	}
+	if best != nil && len(best.header) == 0 {
+		return nil
 	}
 	return best
+}
+
+// hasRowNames reports whether the first row starts with a quoted name that the header has no column for, as R writes it.
+func (s *sheet) hasRowNames() bool {
+	row, err := newCSVReader(s.body, s.separator).Read()
+	return err == nil && bytes.HasPrefix(s.body, []byte(`"`)) && len(trimmed(row)) == len(s.header)+1
+}
+
+func cellAt(cells []string, column int) string {
+	if column < 0 {
+		return ""
+	}
+	return cells[column]
 }
 
 // trimmed drops the spaces around cells, and empty cells at the end.

@@ -80,33 +80,62 @@ func decoded(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
-// openText opens a file as UTF-8, and unpacks it if its name ends in .gz.
-func openText(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
+type readCloser struct {
+	io.Reader
+	io.Closer
+}
+
+// openBytes opens a file, and unpacks it if its name ends in .gz.
+func openBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	var r io.Reader = file
-	if info, _ := file.Stat(); info != nil && info.Size() > limit {
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+	case info.Size() > limit:
 		err = tooLarge(limit)
-	} else if strings.HasSuffix(strings.ToLower(name), ".gz") {
-		r, err = gzip.NewReader(file)
+	case strings.HasSuffix(strings.ToLower(name), ".gz"):
+		if err = checkUnpackedSize(files, name, info.Size(), limit); err == nil {
+			r, err = gzip.NewReader(file)
+		}
 	}
 	if err != nil {
 		return nil, &ParseError{File: name, Err: cmp.Or(file.Close(), err)}
 	}
-	return struct {
-		io.Reader
-		io.Closer
-	}{decoded(&limited{r: r, limit: limit}), file}, nil
+	return readCloser{&limited{r: r, limit: limit}, file}, nil
+}
+
+// openText is openBytes for text, which it gives as UTF-8.
+func openText(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
+	file, err := openBytes(files, name, limit)
+	if err != nil {
+		return nil, err
+	}
+	return readCloser{decoded(file), file}, nil
 }
 
 var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark")
 
+func isUTF8(line []byte) bool { return utf8.Valid(line) && bytes.IndexByte(line, 0) < 0 }
+
+func checkUTF8(name string, text []byte) error {
+	at := place{file: name}
+	for line := range bytes.Lines(text) {
+		at.line++
+		if !isUTF8(line) {
+			return at.located(errNotUTF8)
+		}
+	}
+	return nil
+}
+
 // readText returns all of a file, with every line ending in a line feed alone.
 func readText(files fs.FS, name string) (text []byte, err error) {
 	err = readLines(files, name, maxDocument, func(_ int, line []byte) error {
-		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+		if !isUTF8(line) {
 			return errNotUTF8
 		}
 		text = append(append(text, line...), '\n')
@@ -115,9 +144,18 @@ func readText(files fs.FS, name string) (text []byte, err error) {
 	return text, err
 }
 
-// scanLines is bufio.ScanLines, except that a lone carriage return ends a line too.
-func scanLines(text []byte, atEOF bool) (advance int, line []byte, err error) {
-	if end := bytes.IndexAny(text, "\r\n"); end >= 0 && end+1 < len(text) && text[end] == '\r' && text[end+1] != '\n' {
+// lineSplitter is bufio.ScanLines, except that a lone carriage return ends a line too. It does not
+// search again what it has searched, so a long line takes linear time.
+type lineSplitter struct{ searched int }
+
+func (s *lineSplitter) split(text []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := bytes.IndexAny(text[s.searched:], "\r\n")
+	if end < 0 && !atEOF {
+		s.searched = len(text)
+		return 0, nil, nil
+	}
+	end, s.searched = end+s.searched, 0
+	if end >= 0 && end+1 < len(text) && text[end] == '\r' && text[end+1] != '\n' {
 		return end + 1, text[:end], nil
 	}
 	return bufio.ScanLines(text, atEOF)
@@ -132,7 +170,7 @@ func readLines(files fs.FS, name string, limit int64, visit func(line int, text 
 	defer file.Close()
 	lines, at := bufio.NewScanner(file), place{file: name, line: 1}
 	lines.Buffer(make([]byte, 4<<10), maxLineBytes)
-	lines.Split(scanLines)
+	lines.Split(new(lineSplitter).split)
 	for ; lines.Scan(); at.line++ {
 		if err := visit(at.line, lines.Bytes()); err != nil {
 			return at.located(cmp.Or(lines.Err(), err)) // a file that is cut short ends in half a line

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
+	_ "github.com/grwnn/grwnn/data/xlsx" // lets package data read workbooks
 	"github.com/grwnn/grwnn/grwnn/experiment"
 )
 
@@ -19,6 +22,7 @@ func tableFlags(cmd *cobra.Command) *reader {
 	r := &reader{cmd: cmd}
 	cmd.Flags().StringVar(&r.options.VertexTable, "vertex-table", "", "a `file` with a row for each vertex (default: vertices.csv or nodes.csv beside the edges)")
 	cmd.Flags().StringVar(&r.options.Weight, "weight", "", "the edges' `column` of weights (default: weight)")
+	cmd.Flags().StringSliceVar(&r.options.EdgeLabel, "edge-label", nil, "the edges' `columns` of categories, for models such as gine; in TU, their numbers (default: none)")
 	cmd.Flags().StringVar(&r.options.SMILES, "smiles", "", "a table's `column` of molecules (default: smiles)")
 	return r
 }
@@ -39,6 +43,16 @@ func readerFlags(cmd *cobra.Command) *reader {
 	f.StringVar(&o.Group, "group", "", "the graphs' `column` whose values no fold divides; with no such column, scaffold (Bemis-Murcko) or graph (identical graphs); or several with commas (default: group, patient, subject or scaffold)")
 	f.StringVar(&o.Split, "split", "", "the graphs' `column` with train, validation and test, or with folds (default: split or fold)")
 	return r
+}
+
+// readLike takes a saved model's way of reading, except where one of tableFlags was given.
+func (r *reader) readLike(e data.Encoding) {
+	given, o := r.options, e.ReadOptions()
+	o.VertexTable, o.SMILES, o.Weight = given.VertexTable, given.SMILES, cmp.Or(given.Weight, o.Weight)
+	if given.EdgeLabel != nil {
+		o.EdgeLabel = given.EdgeLabel
+	}
+	r.options = o
 }
 
 func (r *reader) dataset(source string) (*data.Dataset, error) {

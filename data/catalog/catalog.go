@@ -95,12 +95,19 @@ func MUTAG() *data.Dataset {
 	if err != nil {
 		panic(err) // the files are part of the program
 	}
-	d.Lambda = entries[0].Lambda
+	entries[0].claim(d)
 	return d
 }
 
+// claim marks a dataset as the entry's. The paper's protocol leaves out the edges' labels, so that needs no notice.
+func (e Entry) claim(d *data.Dataset) {
+	d.Name, d.Lambda = e.Name, e.Lambda
+	d.Notices = slices.DeleteFunc(d.Notices, func(text string) bool { return strings.Contains(text, "_edge_labels.txt is not read") })
+}
+
 // Open returns the dataset that source names: an entry of the catalogue, or else a path.
-// A file with the name and the very graphs of an entry gets that entry's λ.
+// A file with the name and the very graphs of an entry gets that entry's λ. One with the name and other
+// graphs gets "-own" after it, so that no published figure is taken for its.
 func Open(ctx context.Context, source string, options data.ReadOptions) (*data.Dataset, error) {
 	e, listed := Lookup(source)
 	if _, err := os.Stat(source); !listed || err == nil && e.isOGB() && !strings.EqualFold(source, e.Name) {
@@ -121,7 +128,7 @@ func Open(ctx context.Context, source string, options data.ReadOptions) (*data.D
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
-	d.Name, d.Lambda = e.Name, e.Lambda
+	e.claim(d)
 	if reflect.ValueOf(options).IsZero() && e.Digest != "" && d.Digest() != e.Digest {
 		d.Notices = append(d.Notices, e.Name+": this is another version than the one that the shipped records were measured on")
 	}
@@ -140,25 +147,43 @@ func openPath(ctx context.Context, path string, options data.ReadOptions) (*data
 	if err != nil {
 		return nil, err
 	}
-	if e, listed := Lookup(d.Name); listed && (e.Digest == "" && len(d.Graphs) == code2Graphs || d.Digest() == e.Digest) {
-		d.Name, d.Lambda = e.Name, e.Lambda
+	e, listed := Lookup(d.Name)
+	switch {
+	case listed && (e.Digest == "" && len(d.Graphs) == code2Graphs || d.Digest() == e.Digest):
+		e.claim(d)
+	case listed && strings.EqualFold(d.Name, e.Name) && !options.NoTarget:
+		d.Name += "-own"
+		d.Notices = append(d.Notices, fmt.Sprintf("as it is read, %s differs from the catalogue's %s, so it is called %s and has no published folds or figures", path, e.Name, d.Name))
 	}
 	return d, nil
 }
 
 // Folds returns a dataset's own split, or the published folds of one that Open found in the catalogue.
 // For any other, or where they are not to be had, it returns ten seeded stratified folds, or as many
-// as there are groups or graphs. Their Origin tells which.
+// as there are groups or graphs. Their Origin tells which, and a failed download is also reported on
+// standard error.
 func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
 	if d.Folds != nil {
 		return d.Folds, nil
 	}
-	if e, listed := Lookup(d.Name); listed && !e.isOGB() && d.Lambda == e.Lambda && len(d.Groups) == 0 {
-		folds, err := e.folds(ctx, len(d.Graphs))
-		if !errors.Is(err, ErrUnavailable) {
-			return folds, err
-		}
+	e, listed := Lookup(d.Name)
+	if !listed || e.isOGB() || d.Lambda != e.Lambda || len(d.Groups) > 0 {
+		return stratified(d)
 	}
+	folds, cause := e.folds(ctx, len(d.Graphs))
+	if !errors.Is(cause, ErrUnavailable) {
+		return folds, cause
+	}
+	fmt.Fprintf(progress, "Notice: stratified folds stand in for the published folds of %s, which are %v\n", e.Name, cause)
+	folds, err := stratified(d)
+	if err != nil {
+		return nil, err
+	}
+	folds.Origin += " (the published ones could not be downloaded)"
+	return folds, nil
+}
+
+func stratified(d *data.Dataset) (*data.Folds, error) {
 	units := map[any]bool{}
 	for i := range d.Graphs {
 		if d.HasTarget(i) && len(d.Groups) > 0 {

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
 	"os"
 	"path"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/grwnn/grwnn/internal/cache"
@@ -27,8 +29,8 @@ var (
 		"https://raw.githubusercontent.com/giannisnik/grwnn/2f75053e916bdbf2fa6c8155feef27c84162cdd0/data_splits/",
 	}
 
-	// A host has answerTimeout to begin, and may then be silent for stallTimeout.
-	answerTimeout, stallTimeout = 4 * time.Second, 30 * time.Second
+	// A host has answerTimeout to accept the connection, and may then be silent for stallTimeout at a time.
+	answerTimeout, stallTimeout = 5 * time.Second, 30 * time.Second
 
 	progress io.Writer = os.Stderr
 )
@@ -83,6 +85,18 @@ func download(ctx context.Context, url, target string, read func(path string) er
 	defer cancel(nil)
 	silence := time.AfterFunc(answerTimeout, func() { cancel(errors.New("timed out")) })
 	defer silence.Stop()
+	announce := sync.OnceFunc(func() { fmt.Fprintln(progress, "Downloading", url) })
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		ConnectDone: func(_, _ string, err error) {
+			if err == nil {
+				silence.Reset(stallTimeout)
+			}
+		},
+		GotConn: func(httptrace.GotConnInfo) { // which may be one that was open already
+			silence.Reset(stallTimeout)
+			announce()
+		},
+	})
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return err
@@ -101,7 +115,6 @@ func download(ctx context.Context, url, target string, read func(path string) er
 		return err
 	}
 	defer os.Remove(part.Name())
-	fmt.Fprintln(progress, "Downloading", url)
 	silence.Reset(stallTimeout)
 	_, err = io.Copy(io.MultiWriter(part, &meter{total: response.ContentLength, shown: time.Now(), silence: silence}), response.Body)
 	if err = errors.Join(err, part.Chmod(0o644), part.Sync(), part.Close()); err == nil {

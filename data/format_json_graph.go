@@ -1,0 +1,322 @@
+package data
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// The members that hold a value for each vertex or each edge, as PyTorch Geometric, OGB, the graph
+// datasets of Hugging Face, and graph2vec call them.
+var (
+	jsonVertexArrays = []string{"x", "pos", "z", "node_feat", "node_features", "node_attr", "node_label", "node_labels", "node_type", "features"}
+	jsonEdgeArrays   = []string{"edge_weight", "weights", "edge_attr", "edge_feat", "edge_features", "edge_label", "edge_labels", "edge_type"}
+)
+
+// jsonEdge has its ends as they were decoded, and all else that the file says of it.
+type jsonEdge struct {
+	at       place
+	from, to any
+	fields   map[string]any
+}
+
+// jsonGraph is one graph of a JSON file. Networkx lists objects for its vertices and edges, and others
+// give pairs of vertices with arrays beside them.
+type jsonGraph struct {
+	*jsonReader
+	jsonObject
+	g     *draftGraph
+	edges []jsonEdge
+}
+
+func (r *jsonReader) addJSONGraph(name string, object jsonObject) error {
+	if object.has("adjacency") {
+		return object.at.located(unreadFormat{"networkx's adjacency format", "write node_link_data"})
+	}
+	for _, key := range jsonLists {
+		member := object.members[key]
+		if _, isCount := member.value.(json.Number); member.value != nil && !isCount {
+			return member.at.fault("%s must be an array", key)
+		}
+	}
+	j := &jsonGraph{jsonReader: r, jsonObject: object, g: r.addGraph(object.at, name)}
+	nodes := slices.Concat(object.lists["nodes"], object.lists["vertices"])
+	if err := cmp.Or(j.listEdges(), j.listEdgeIndex()); err != nil {
+		return err
+	}
+	// Beside networkx's objects, an array such as x describes the graph.
+	nodeLink := len(nodes) > 0 && isObject(nodes[0].value) && !j.has("edge_index")
+	if err := j.declareNodes(nodes); err != nil {
+		return err
+	}
+	if !nodeLink {
+		if err := cmp.Or(j.countVertices(), j.takeEdgeArrays(), j.takeVertexArrays()); err != nil {
+			return err
+		}
+	}
+	way := j.takeDescription()
+	j.resolvePositions()
+	for _, e := range j.edges {
+		if err := r.join(j.g, e.at, j.nameOf(e.from), j.nameOf(e.to), r.spread(e.fields), way); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isObject(value any) bool {
+	_, is := value.(map[string]any)
+	return is
+}
+
+// take returns a member, which then does not describe the graph.
+func (j *jsonGraph) take(key string) jsonItem {
+	member := j.members[key]
+	delete(j.members, key)
+	return member
+}
+
+// listEdges reads objects with a source and a target, and pairs with an optional weight or object after them.
+func (j *jsonGraph) listEdges() error {
+	for _, item := range slices.Concat(j.lists["links"], j.lists["edges"], j.lists["edge_list"]) {
+		e := jsonEdge{at: item.at}
+		switch value := item.value.(type) {
+		case map[string]any:
+			e.fields = value
+			e.from, e.to = takeField(value, "source", "from"), takeField(value, "target", "to")
+		case []any:
+			if len(value) < 2 || len(value) > 3 {
+				return item.at.fault("an edge is two vertices and an optional weight, not %d values; an array of all sources and one of all targets is called edge_index", len(value))
+			}
+			e.from, e.to = value[0], value[1]
+			if len(value) == 3 && isObject(value[2]) {
+				e.fields = value[2].(map[string]any)
+			} else if len(value) == 3 {
+				e.fields = map[string]any{unnamedWeight: value[2]}
+				j.remark(item.at.file, "the third value of an edge is taken for its weight")
+			}
+		}
+		if e.from == nil || e.to == nil {
+			return item.at.fault("an edge needs a source and a target")
+		}
+		j.edges = append(j.edges, e)
+	}
+	return nil
+}
+
+// takeField removes the first of the keys that the object has, and returns its value.
+func takeField(fields map[string]any, keys ...string) any {
+	for _, key := range keys {
+		if value, has := fields[key]; has {
+			delete(fields, key)
+			return value
+		}
+	}
+	return nil
+}
+
+// listEdgeIndex reads an array of sources and one of targets. Any other number of arrays must be pairs.
+func (j *jsonGraph) listEdgeIndex() error {
+	member := j.members["edge_index"]
+	rows, isArray := member.value.([]any)
+	if len(rows) != 2 && isPairs(rows) {
+		j.lists = map[string][]jsonItem{"edges": itemsOf(member.at, rows)}
+		return j.listEdges()
+	}
+	if !j.has("edge_index") || isArray && len(rows) == 0 {
+		return nil
+	}
+	if len(rows) != 2 {
+		return member.at.fault("edge_index must be two arrays, of the sources and of the targets")
+	}
+	sources, sourcesOK := rows[0].([]any)
+	targets, targetsOK := rows[1].([]any)
+	if !sourcesOK || !targetsOK || len(sources) != len(targets) {
+		return member.at.fault("edge_index has %d sources but %d targets", len(sources), len(targets))
+	}
+	for i := range sources {
+		j.edges = append(j.edges, jsonEdge{at: member.at, from: sources[i], to: targets[i]})
+	}
+	return nil
+}
+
+// declareNodes reads objects with an optional id, and plain names.
+func (j *jsonGraph) declareNodes(nodes []jsonItem) error {
+	for position, node := range nodes {
+		id := node.value
+		fields, hasFields := node.value.(map[string]any)
+		if pair, _ := node.value.([]any); len(pair) == 2 && isObject(pair[1]) { // as networkx's nodes(data=True) gives them
+			id, fields = pair[0], pair[1].(map[string]any)
+		} else if _, hasID := fields["id"]; hasID {
+			id = takeField(fields, "id")
+		} else if hasFields {
+			id = position
+		}
+		row, err := j.declare(j.g, node.at, spelled(id))
+		if err != nil {
+			return err
+		}
+		for _, v := range j.spread(fields) {
+			j.vertices.set(row, v.name, v.text)
+		}
+	}
+	return nil
+}
+
+// positionOf returns a whole number that is not negative, or −1.
+func positionOf(value any) int {
+	number, _ := value.(json.Number)
+	position, err := parseInt([]byte(number))
+	if err != nil {
+		return -1
+	}
+	return max(position, -1)
+}
+
+// countVertices makes the vertices of a graph that lists none. They are numbered from 0 if the graph has
+// num_nodes, an array with a row for each, or an edge_index. Otherwise they are what the edges and features name.
+func (j *jsonGraph) countVertices() error {
+	stated, at := j.take("num_nodes"), j.jsonObject.at
+	count, spelledOut := positionOf(stated.value), 2*len(j.edges)
+	if stated.value != nil && (count < 0 || len(j.g.rows) > 0 && count != len(j.g.rows)) {
+		return stated.at.fault("num_nodes is %.40s, which is not the number of vertices", spelled(stated.value))
+	}
+	if len(j.g.rows) > 0 {
+		return nil
+	}
+	for _, key := range jsonVertexArrays {
+		if rows, isArray := j.members[key].value.([]any); isArray && len(rows) > 0 {
+			spelledOut = max(spelledOut, len(rows))
+			if count < 0 {
+				count = len(rows)
+			}
+		}
+	}
+	if count < 0 && j.has("edge_index") {
+		for _, e := range j.edges {
+			count = max(count, min(positionOf(e.from), maxVertices)+1, min(positionOf(e.to), maxVertices)+1)
+		}
+	}
+	if count >= 0 {
+		return j.numberVertices(j.g, at, 0, count, spelledOut)
+	}
+	for _, e := range j.edges {
+		j.vertex(j.g, e.at, identifier(spelled(e.from)))
+		j.vertex(j.g, e.at, identifier(spelled(e.to)))
+	}
+	for _, key := range jsonVertexArrays {
+		byName, _ := j.members[key].value.(map[string]any)
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			j.vertex(j.g, at, name)
+		}
+	}
+	return nil
+}
+
+// takeVertexArrays reads arrays with a row for each vertex, and objects with a member for each.
+func (j *jsonGraph) takeVertexArrays() error {
+	for _, key := range jsonVertexArrays {
+		member := j.members[key]
+		byName, isByName := member.value.(map[string]any)
+		rows, isArray := member.value.([]any)
+		if !isByName && !isArray {
+			continue
+		}
+		j.take(key)
+		if count := len(byName) + len(rows); count != len(j.g.rows) && count > 0 {
+			return member.at.fault("%s has %d rows, but the graph has %d vertices", key, count, len(j.g.rows))
+		}
+		for v := range len(byName) + len(rows) {
+			value, has := byName[j.g.ids.texts[v]]
+			if isArray {
+				value = rows[v]
+			} else if !has {
+				return member.at.fault("%s lacks the vertex %.40q", key, j.g.ids.texts[v])
+			}
+			// Graph2vec's features are categories, and so is what PyTorch Geometric calls z, the atomic number.
+			_, isList := value.([]any)
+			if (key == "features" && isByName && !isList || key == "z" || key == "node_labels") && !slices.Contains(j.categorical, key) {
+				j.categorical = append(j.categorical, key)
+			}
+			for _, field := range j.spread(map[string]any{key: value}) {
+				j.vertices.set(j.g.rows[v], field.name, field.text)
+			}
+		}
+	}
+	return nil
+}
+
+func (j *jsonGraph) takeEdgeArrays() error {
+	for _, key := range jsonEdgeArrays {
+		rows, isArray := j.members[key].value.([]any)
+		if !isArray {
+			continue
+		}
+		if member := j.take(key); len(rows) != len(j.edges) {
+			return member.at.fault("%s has %d rows, but the graph has %d edges", key, len(rows), len(j.edges))
+		}
+		for i, value := range rows {
+			if j.edges[i].fields == nil {
+				j.edges[i].fields = map[string]any{}
+			}
+			j.edges[i].fields[key] = value
+		}
+	}
+	return nil
+}
+
+// takeDescription gives the graph the members that are left, and returns the direction that they state.
+func (j *jsonGraph) takeDescription() direction {
+	way := unstated
+	for _, key := range j.keys {
+		value := j.members[key].value
+		fields := map[string]any{key: value}
+		directed, isTruth := value.(bool)
+		switch {
+		case key == "directed" && isTruth:
+			way, fields = stated(directed), nil
+		case key == "multigraph" || key == "edge_index" || key == "num_edges" || slices.Contains(jsonLists, key):
+			fields = nil
+		case key == "graph" && isObject(value):
+			fields = value.(map[string]any)
+		case key == "graph" && isPairs(value): // networkx 1 wrote a list of pairs
+			fields = map[string]any{}
+			for _, pair := range value.([]any) {
+				fields[spelled(pair.([]any)[0])] = pair.([]any)[1]
+			}
+		}
+		for _, v := range j.spread(fields) {
+			j.describe(j.g, v.name, v.text)
+		}
+	}
+	return way
+}
+
+// nameOf returns the vertex that an end names. It reads 1.0 as the vertex 1.
+func (j *jsonGraph) nameOf(end any) string {
+	name := spelled(end)
+	if !j.g.has(name) && j.g.has(identifier(name)) {
+		return identifier(name)
+	}
+	return name
+}
+
+// resolvePositions takes the ends for positions in the list of nodes, as networkx 1 and D3 meant them,
+// if all could be and some names no vertex.
+func (j *jsonGraph) resolvePositions() {
+	named, positions := true, true
+	for _, e := range j.edges {
+		for _, end := range []any{e.from, e.to} {
+			named = named && j.g.has(j.nameOf(end))
+			positions = positions && positionOf(end) >= 0 && positionOf(end) < len(j.g.rows)
+		}
+	}
+	if named || !positions {
+		return
+	}
+	j.remark(j.jsonObject.at.file, "the ends of the edges are not the ids of nodes, and are taken for positions in their list")
+	for i, e := range j.edges {
+		j.edges[i].from, j.edges[i].to = j.g.ids.texts[positionOf(e.from)], j.g.ids.texts[positionOf(e.to)]
+	}
+}
