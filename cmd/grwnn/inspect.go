@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
-	"slices"
+	"io"
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/kernel"
@@ -50,7 +53,8 @@ func kernelCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&options.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
 	normalise := cmd.Flags().Bool("normalise", false, "divide each value by the root of the two graphs' own")
 	cobra.CheckErr(cmd.MarkFlagRequired("lambda"))
-	read, output := readerFlags(cmd), jsonFlag(cmd)
+	read := readerFlags(cmd)
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		read.options.NoTarget = true
 		var sides [2][]*data.Graph
@@ -69,17 +73,60 @@ func kernelCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		table := plots.Table{Header: []string{"graph"}}
-		for _, g := range sides[len(args)-1] {
-			table.Header = append(table.Header, g.Name)
+		rows, columns := sides[0], sides[len(args)-1]
+		tellWhatTheKernelIgnores(cmd, options, matrix, rows[0], columns[0])
+		out := bufio.NewWriter(cmd.OutOrStdout())
+		if *asJSON {
+			err = writeKernelJSON(out, matrix, options.Lambda)
+		} else {
+			err = writeKernelCSV(out, matrix, rows, columns)
 		}
-		rows := slices.Collect(slices.Chunk(matrix.RawMatrix().Data, matrix.RawMatrix().Cols))
-		for i, g := range sides[0] {
-			table.Rows = append(table.Rows, appendNumbers([]string{g.Name}, rows[i], 64))
-		}
-		return output(map[string]any{"kernel": rows, "lambda": options.Lambda, "backend": "float64"}, string(table.CSV()))
+		return cmp.Or(err, out.Flush())
 	}
 	return cmd
+}
+
+// tellWhatTheKernelIgnores takes a graph of each source.
+func tellWhatTheKernelIgnores(cmd *cobra.Command, options kernel.Options, matrix *mat.Dense, g, h *data.Graph) {
+	switch attributes := g.Attributes != nil || h.Attributes != nil; {
+	case !options.Labelled && len(g.Labels)+len(h.Labels) > 0:
+		notice(cmd, "the vertices' features are not used; with --labels, their categories must match")
+	case attributes:
+		notice(cmd, "the vertices' numbers are not used; --labels compares those that --categorical names")
+	}
+	if options.Labelled && mat.Max(matrix) == 0 {
+		notice(cmd, "no vertex of one source has the labels of a vertex of the other, so every value is 0")
+	}
+}
+
+// writeKernelCSV and writeKernelJSON write row by row, since a matrix is several times larger as text.
+func writeKernelCSV(out io.Writer, matrix *mat.Dense, rows, columns []*data.Graph) error {
+	line := []string{"graph"}
+	for _, g := range columns {
+		line = append(line, g.Name)
+	}
+	_, err := out.Write(plots.Table{Header: line}.CSV())
+	for i := 0; i < len(rows) && err == nil; i++ {
+		line = appendNumbers(append(line[:0], rows[i].Name), matrix.RawRowView(i), 64)
+		_, err = out.Write(plots.Table{Header: line}.CSV())
+	}
+	return err
+}
+
+func writeKernelJSON(out io.Writer, matrix *mat.Dense, lambda float64) error {
+	before := `{"backend":"float64","kernel":[`
+	for i := range matrix.RawMatrix().Rows {
+		row, err := json.Marshal(matrix.RawRowView(i))
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "%s%s", before, row); err != nil {
+			return err
+		}
+		before = ","
+	}
+	_, err := fmt.Fprintf(out, "],\"lambda\":%v}\n", lambda)
+	return err
 }
 
 // appendNumbers writes values with all the digits that a float of so many bits has.

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -45,23 +44,15 @@ func checkLambda(lambda, radius float64) error {
 	return nil
 }
 
-// pair holds p and q, the weights with which walks start and stop at each vertex of a product graph.
-type pair struct{ p, q []float64 }
-
-// productOf returns the product graph with its p and q.
-func productOf(g, h *data.Graph, o Options) (pair, *data.Graph, error) {
-	both, w, err := multiply(g, h, o)
-	return pair{both.P, both.Q}, w, err
-}
-
 // multiply returns the two graphs as package exact takes them, and their product graph.
 func multiply(g, h *data.Graph, o Options) (exact.Pair, *data.Graph, error) {
 	options := exact.Options{Probabilistic: o.Probabilistic, Similarity: o.Similarity, Start: o.Start, Stop: o.Stop}
 	if o.Labelled {
-		if len(g.Labels) == 0 || len(g.Labels) != len(h.Labels) {
-			return exact.Pair{}, nil, errors.New("the labelled kernel needs vertex labels, in the same columns, on both graphs")
+		graphs, err := commonLabels([]*data.Graph{g, h})
+		if err != nil {
+			return exact.Pair{}, nil, err
 		}
-		options.LabelsG, options.LabelsH = g.Labels, h.Labels
+		options.LabelsG, options.LabelsH = graphs[0].Labels, graphs[1].Labels
 	}
 	both, err := exact.NewPair(g, h, options)
 	if err != nil {

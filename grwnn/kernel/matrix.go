@@ -30,6 +30,7 @@ var (
 
 // Matrix returns the kernel of each of rows with each of columns, or with each of rows if columns is
 // nil. It sums the series in float64, and suits large graphs. Similarity, Start and Stop must be nil.
+// Labels are compared as their files spell them, and column by column where those have names.
 //
 // If any pair diverges, the error is a *DivergenceError with the limit that holds for all.
 func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
@@ -46,31 +47,16 @@ func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 	if len(rows)*len(columns) > maxEntries {
 		return nil, fmt.Errorf("a matrix of %d by %d graphs is above the limit of %d entries", len(rows), len(columns), maxEntries)
 	}
-	if o.Labelled && !same && rows[0].Columns != nil { // two files number the same label differently
-		var err error
-		if columns, err = data.NewEncoding(rows).Conform(columns); err != nil {
-			return nil, err
-		}
-	}
 	rowRadius, columnRadius := largestRadius(rows), largestRadius(columns)
 	err := checkLambda(o.Lambda, rowRadius*columnRadius)
-	if !o.Labelled {
-		if err != nil {
-			return nil, err
-		}
-		return plainMatrix(ctx, rows, columns, o, cmp.Or(columnRadius, 1)/cmp.Or(rowRadius, 1))
-	}
-	if _, diverges := errors.AsType[*DivergenceError](err); diverges { // labels remove edges, so λ may yet do
-		var radii *mat.Dense
-		radii, err = eachProduct(ctx, rows, columns, same, o, func(_ pair, w *data.Graph) (float64, error) { return w.SpectralRadius(), nil })
-		if err == nil {
-			err = checkLambda(o.Lambda, mat.Max(radii))
-		}
-	}
-	if err != nil {
+	_, mayDiverge := errors.AsType[*DivergenceError](err)
+	switch {
+	case o.Labelled && (err == nil || mayDiverge): // labels remove edges, so λ may yet do
+		return labelledMatrix(ctx, rows, columns, same, mayDiverge, o)
+	case err != nil:
 		return nil, err
 	}
-	return eachProduct(ctx, rows, columns, same, o, func(p pair, w *data.Graph) (float64, error) { return p.sumSeries(w, o.Lambda) })
+	return plainMatrix(ctx, rows, columns, o, cmp.Or(columnRadius, 1)/cmp.Or(rowRadius, 1))
 }
 
 // Normalised is Matrix with each entry divided by the roots of both graphs' kernels with themselves,
@@ -81,6 +67,11 @@ func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*m
 		return nil, err
 	}
 	all := slices.Concat(rows, columns)
+	if o.Labelled {
+		if all, err = commonLabels(all); err != nil {
+			return nil, err
+		}
+	}
 	roots, tightest := make([]float64, len(all)), (*DivergenceError)(nil)
 	for i := range all {
 		own, err := Matrix(ctx, all[i:i+1], nil, o)
@@ -114,16 +105,11 @@ func largestRadius(graphs []*data.Graph) (radius float64) {
 func plainMatrix(ctx context.Context, rows, columns []*data.Graph, o Options, ratio float64) (*mat.Dense, error) {
 	const lengths = 64
 	left, right := walkCounter(rows, math.Sqrt(o.Lambda*ratio), o.Probabilistic), walkCounter(columns, math.Sqrt(o.Lambda/ratio), o.Probabilistic)
-	sum, part := mat.NewDense(len(rows), len(columns), nil), mat.NewDense(len(rows), len(columns), nil)
+	sum := mat.NewDense(len(rows), len(columns), nil)
 	for range maxTerms / lengths {
-		part.Mul(left(lengths), right(lengths).T())
-		sum.Add(sum, part)
-		done := true
-		for i, total := range sum.RawMatrix().Data {
-			if !(total <= math.MaxFloat64) {
-				return nil, errOverflow
-			}
-			done = done && part.RawMatrix().Data[i] <= negligible*total
+		done, err := addProduct(sum, left(lengths), right(lengths))
+		if err != nil {
+			return nil, err
 		}
 		if done {
 			return sum, nil
@@ -133,6 +119,31 @@ func plainMatrix(ctx context.Context, rows, columns []*data.Graph, o Options, ra
 		}
 	}
 	return nil, errSlow
+}
+
+// addProduct adds left·rightᵀ to sum, and reports whether that was negligible in every entry. It takes
+// some rows at a time, so as to need no second matrix of the sum's size.
+func addProduct(sum, left, right *mat.Dense) (done bool, err error) {
+	const block = 128
+	rows, lengths := left.Dims()
+	var part mat.Dense
+	done = true
+	for start := 0; start < rows; start += block {
+		end := min(start+block, rows)
+		part.Reset()
+		part.Mul(left.Slice(start, end, 0, lengths), right.T())
+		for i := start; i < end; i++ {
+			totals := sum.RawRowView(i)
+			for j, x := range part.RawRowView(i - start) {
+				totals[j] += x
+				if !(totals[j] <= math.MaxFloat64) {
+					return false, errOverflow
+				}
+				done = done && x <= negligible*totals[j]
+			}
+		}
+	}
+	return done, nil
 }
 
 // walkCounter returns a function that gives each graph's decayed walk counts of the next lengths.
@@ -159,16 +170,39 @@ func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(l
 	}
 }
 
-// eachProduct fills a matrix with a value of each pair's product graph, on all cores.
-func eachProduct(ctx context.Context, rows, columns []*data.Graph, symmetric bool, o Options, value func(pair, *data.Graph) (float64, error)) (*mat.Dense, error) {
+// labelledMatrix sums each pair's series. If λ may be too large, it first finds the limit that holds for all pairs.
+func labelledMatrix(ctx context.Context, rows, columns []*data.Graph, symmetric, mayDiverge bool, o Options) (*mat.Dense, error) {
+	all, err := colour(slices.Concat(rows, columns))
+	if err != nil {
+		return nil, err
+	}
+	left, right := all[:len(rows)], all[len(rows):]
 	m := mat.NewDense(len(rows), len(columns), nil)
+	if mayDiverge {
+		if err := eachProduct(ctx, m, left, right, symmetric, (*product).radius); err != nil {
+			return nil, err
+		}
+		if err := checkLambda(o.Lambda, mat.Max(m)); err != nil {
+			return nil, err
+		}
+	}
+	sum := func(p *product) (float64, error) { return p.sumSeries(ctx, o) }
+	if err := eachProduct(ctx, m, left, right, symmetric, sum); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// eachProduct fills m with a value of each pair's product graph, on all cores.
+func eachProduct(ctx context.Context, m *mat.Dense, rows, columns []coloured, symmetric bool, value func(*product) (float64, error)) error {
 	fill := func(i, j int) error {
-		p, w, err := productOf(rows[i], columns[j], o)
+		p, err := newProduct(rows[i], columns[j])
 		if err != nil {
 			return err
 		}
-		v, err := value(p, w)
-		if m.Set(i, j, v); symmetric {
+		v, err := value(p)
+		m.Set(i, j, v)
+		if symmetric {
 			m.Set(j, i, v)
 		}
 		return err
@@ -185,25 +219,5 @@ func eachProduct(ctx context.Context, rows, columns []*data.Graph, symmetric boo
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return m, nil
-}
-
-// sumSeries sums a series that is known to converge, and whose p and q have no zeros that a walk reaches.
-func (p pair) sumSeries(w *data.Graph, lambda float64) (sum float64, err error) {
-	term, next := p.p, make([]float64, len(p.p))
-	for range maxTerms {
-		part := floats.Dot(p.q, term)
-		if sum += part; !(sum <= math.MaxFloat64) {
-			return 0, errOverflow
-		}
-		if part <= negligible*sum {
-			return sum, nil
-		}
-		w.MulVec(next, term)
-		floats.ScaleTo(term, lambda, next)
-	}
-	return 0, errSlow
+	return group.Wait()
 }
