@@ -42,6 +42,15 @@ func fitAxis(axis *plot.Axis, covers [2]float64, log, whole bool, pad float64) {
 	axis.Tick.Marker = plot.ConstantTicks(ticks)
 }
 
+// nameAxis labels the positions 1, 2, 3… with names.
+func nameAxis(axis *plot.Axis, names []string) {
+	var ticks plot.ConstantTicks
+	for i, name := range names {
+		ticks = append(ticks, plot.Tick{Value: float64(i + 1), Label: name})
+	}
+	axis.Min, axis.Max, axis.Tick.Marker = 0.4, float64(len(names))+0.6, ticks
+}
+
 // linearTicks steps by 1, 2 or 5 times a power of ten. Gonum's own ticks are often too few to read by.
 func linearTicks(low, high float64) (ticks []plot.Tick) {
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/7)))

@@ -25,6 +25,7 @@ const (
 	Dots
 	Rings
 	Dotted
+	Crosses
 )
 
 // Series is a curve or a set of points. Values that an axis cannot show, such as NaN, are left out.
@@ -50,6 +51,8 @@ type Chart struct {
 	LogX, LogY            bool
 	// Each axis covers its data and, unless it is zero, this range.
 	XRange, YRange [2]float64
+	// YNames, if set, are the vertical axis's labels at 1, 2, 3…, in place of numbers.
+	YNames []string
 }
 
 // Add appends a point to the series of that name. A new name starts a series in the style Joined.
@@ -93,6 +96,9 @@ func (c Chart) build() (*plot.Plot, []legendEntry, error) {
 	p.Add(labels)
 	fitAxis(&p.X, c.XRange, c.LogX, whole, 0.01)
 	fitAxis(&p.Y, c.YRange, c.LogY, false, 0.04)
+	if len(c.YNames) > 0 {
+		nameAxis(&p.Y, c.YNames)
+	}
 	return p, legend, nil
 }
 
@@ -142,6 +148,9 @@ func (s Series) marks(points, band plotter.XYs) (marks []mark) {
 	case s.Style == Rings:
 		dots.Shape, dots.Radius = ring{}, 3.2
 		return append(marks, dots)
+	case s.Style == Crosses:
+		dots.Shape, dots.Radius = cross{}, 2.6
+		return append(marks, dots)
 	case s.Style == Dots || len(points) == 1:
 		return append(marks, dots)
 	case s.Style == Joined:
@@ -160,6 +169,15 @@ type ring struct{}
 func (ring) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 1.2})
 	c.Stroke(circle(at, style.Radius))
+}
+
+// cross is gonum's cross with a stronger line.
+type cross struct{}
+
+func (cross) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	line, r := draw.LineStyle{Color: style.Color, Width: 1.2}, style.Radius
+	c.StrokeLine2(line, at.X-r, at.Y-r, at.X+r, at.Y+r)
+	c.StrokeLine2(line, at.X-r, at.Y+r, at.X+r, at.Y-r)
 }
 
 func circle(centre vg.Point, radius vg.Length) (path vg.Path) {

@@ -81,6 +81,6 @@ func (h heading) Plot(c draw.Canvas, p *plot.Plot) {
 	_, y := p.Transforms(&c)
 	at := vg.Point{X: c.Center().X, Y: y(h.y)}
 	c.SetColor(color.White)
-	c.Fill(box(at.Sub(vg.Point{X: 2, Y: 6}), 4, 12).Path())
+	c.Fill(box(at.Sub(vg.Point{X: 2, Y: 7}), 4, 14).Path())
 	c.FillText(textStyle(10, text.XCenter), at, h.name)
 }
