@@ -15,7 +15,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/revision"
+	families "github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -51,7 +51,7 @@ func TestWhichPresetIsTheDefault(t *testing.T) {
 // If these numbers change on purpose, raise the revision of auto and make its shipped records again.
 func TestTheNumbersOfAuto(t *testing.T) {
 	golden := map[int][]float64{1: {0.52096, 0.44921, 0.40642}}
-	Near(t, "losses", losses(fit(t, fold, grwnn.Settings{Preset: "auto", Epochs: 3, Dropout: -1})), golden[revision.Of("grwnn", "auto")], 1e-3)
+	Near(t, "losses", losses(fit(t, fold, grwnn.Settings{Preset: "auto", Epochs: 3, Dropout: -1})), golden[families.Of("grwnn", "auto").Revision], 1e-3)
 }
 
 func TestAutoConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/revision"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -41,7 +40,8 @@ type checkpoint struct {
 
 func newCheckpoints(d *data.Dataset, fold data.Fold, m *Model) (*checkpoints, error) {
 	key, err := store.Key(map[string]any{
-		"checkpoint": 2, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "revision": revision.Of(m.Settings.Model, m.Settings.Preset), "backend": m.Report.Backend,
+		"checkpoint": 2, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "backend": m.Report.Backend,
+		"revision": m.Settings.family().Revision, "program": m.learnt.Fingerprint,
 	})
 	if err != nil {
 		return nil, err

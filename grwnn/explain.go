@@ -99,7 +99,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 
 // geometric returns a scorer in which each vertex has its own row.
 func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.GRWNN, err error) {
-	if !m.Settings.reads("mlp") {
+	if !m.Settings.family().Geometric {
 		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	if graphs, err = m.Encoding.Conform(graphs); err == nil {

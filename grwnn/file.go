@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -28,7 +29,7 @@ type savedModel struct {
 	Settings Settings             `json:"settings"`
 	Encoding data.Encoding        `json:"encoding"`
 	Task     task.Task            `json:"task"`
-	Learnt   learnt               `json:"training_graphs"`
+	Learnt   model.Learnt         `json:"training_graphs"`
 	Report   Report               `json:"report"`
 	Weights  map[string][]float32 `json:"weights,omitzero"`
 	SVM      *classic.Model       `json:"svm,omitzero"`
@@ -42,11 +43,11 @@ func (m *Model) Save(name string) error {
 	if m.svm == nil {
 		saved.Weights = m.weights.Named(m.network())
 	}
-	model, err := json.Marshal(saved)
+	body, err := json.Marshal(saved)
 	if err != nil {
 		return err
 	}
-	text, err := json.Marshal(file{fileFormat, checksum(model), model})
+	text, err := json.Marshal(file{fileFormat, checksum(body), body})
 	if err != nil {
 		return err
 	}
@@ -88,9 +89,12 @@ func decodeModel(text []byte) (*Model, error) {
 	if m.Task == data.Classification {
 		m.ClassNames = saved.Task.Names
 	}
-	if settings.isKernel() {
+	if settings.family().IsKernel() {
 		m.svm = cmp.Or(saved.SVM, &classic.Model{})
 		return m, m.svm.Check(len(m.ClassNames))
+	}
+	if err := m.checkRevision(); err != nil {
+		return nil, err
 	}
 	m.weights, err = train.Join(m.network(), saved.Weights)
 	return m, err

@@ -2,7 +2,7 @@
 //
 // The model of Nikolentzos and Vazirgiannis (AISTATS 2023) describes a graph by its geometric random
 // walk kernel with each of N small trainable graphs, the hidden graphs, and predicts from that vector.
-// [Fit] trains a [Model], which can predict and be saved.
+// [Fit] trains a [Model], which can predict and be saved. [Register] adds an architecture of your own.
 //
 // The first call that computes chooses a backend, and installs XLA's CPU plugin if it is missing.
 // The environment variable GOMLX_BACKEND overrides the choice.
@@ -17,6 +17,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -33,7 +34,7 @@ type Model struct {
 	Report Report
 
 	task    task.Task
-	learnt  learnt
+	learnt  model.Learnt
 	weights train.Weights
 	svm     *classic.Model // in place of the weights, for a kernel
 }
@@ -69,9 +70,11 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	if m.task, err = task.New(d, fold.Train, settings.ClassWeights); err != nil {
 		return nil, err
 	}
-	m.learn(d.Graphs, fold.Train)
+	if err := m.learn(ctx, d.Graphs, fold.Train); err != nil {
+		return nil, err
+	}
 	targets := m.task.On(d)
-	if settings.isKernel() {
+	if settings.family().IsKernel() {
 		err = m.fitSVM(ctx, d, fold, targets)
 	} else {
 		err = m.fitNetwork(ctx, d, fold, targets, watch)
@@ -85,7 +88,7 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 
 func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold, targets *task.Targets, watch func(*Model)) error {
 	s := m.Settings
-	if err := cmp.Or(targets.CheckScore(s.ChooseBy, fold), m.checkTrainable(d.Graphs, fold.Train)); err != nil {
+	if err := cmp.Or(targets.CheckScore(s.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
 		return err
 	}
 	scorer, b, err := m.scorer(ctx, d.Graphs, false)
@@ -108,13 +111,13 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 	training := train.Training{
 		Scorer: scorer, Targets: targets, Fold: fold,
 		Seed: s.Seed, Epochs: s.Epochs, Rate: s.LearningRate, Patience: s.Patience, ChooseBy: s.ChooseBy, StopAfter: s.StopAfter,
-		Anneal: s.has("annealing"), Even: s.has("batchnorm"),
 		OnEpoch: func(e train.Epoch, weights train.Weights, progress func() train.Progress) {
 			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e, s.ChooseBy))
 			kept.offer(progress, m.Report.Epochs)
 			show(weights)
 		},
 	}
+	m.schedule(&training)
 	start := training.Start()
 	show(start.Weights)
 	if saved, found := kept.load(); found && !train.IsAfresh(ctx) {

@@ -19,7 +19,7 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/revision"
+	families "github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -73,7 +73,7 @@ func TestTheNumbersOfThisRevision(t *testing.T) {
 	}
 	for _, model := range []string{"grwnn", "grwnn-fixed", "rwnn2"} {
 		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
-		Near(t, model, got, golden[fmt.Sprint(model, " ", revision.Of(model, "paper"))], 1e-4)
+		Near(t, model, got, golden[fmt.Sprint(model, " ", families.Of(model, "paper").Revision)], 1e-4)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/revision"
+	families "github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -20,6 +20,9 @@ var goldenBaselines = map[string][]float64{
 	"dgcnn 1":     {0.69782, 0.69716, 0.69651},
 	"diffpool 1":  {0.70231, 0.66681, 0.64410},
 	"ecc 1":       {0.82659, 0.77536, 0.74269},
+	"gcn 1":       {0.66261, 0.66122, 0.65985},
+	"gine 1":      {0.73278, 0.72420, 0.71584},
+	"pna 1":       {0.67279, 0.66499, 0.65876},
 	"sp 1":        {0.14474, 0.08553, 0.01316},
 	"gr 1":        {0.25000, 0.21711, 0.21711},
 	"wl 1":        {0.14474, 0.09211, 0.09211},
@@ -27,7 +30,7 @@ var goldenBaselines = map[string][]float64{
 }
 
 func TestEveryBaselineTrainsSavesAndPredicts(t *testing.T) {
-	for _, model := range strings.Fields("gin graphsage dgcnn diffpool ecc sp gr wl rw") {
+	for _, model := range strings.Fields("gin graphsage dgcnn diffpool ecc gcn gine pna sp gr wl rw") {
 		t.Run(model, func(t *testing.T) {
 			settings := grwnn.Settings{Model: model}
 			if len(model) > 2 {
@@ -38,7 +41,7 @@ func TestEveryBaselineTrainsSavesAndPredicts(t *testing.T) {
 			if len(got) > 3 {
 				got = got[3:6] // the first kernel at C = 10, 100 and 1000
 			}
-			Near(t, "losses", got, goldenBaselines[fmt.Sprint(model, " ", revision.Of(model, "paper"))], 1e-3)
+			Near(t, "losses", got, goldenBaselines[fmt.Sprint(model, " ", families.Of(model, "paper").Revision)], 1e-3)
 
 			file := filepath.Join(t.TempDir(), "model.json")
 			Must(0, m.Save(file))(t)

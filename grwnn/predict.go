@@ -41,6 +41,10 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	if err != nil || len(graphs) == 0 {
 		return nil, err
 	}
+	changed, err := m.codeNotices(ctx)
+	if err != nil {
+		return nil, err
+	}
 	predict := m.predictByNetwork
 	if m.svm != nil {
 		predict = m.predictBySVM
@@ -48,7 +52,8 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	predictions, err := predict(ctx, graphs)
 	for i := range predictions {
 		p := &predictions[i]
-		if p.Notices = append(p.Notices, m.novelties(graphs[i])...); p.Outcome != fixedpoint.Converged {
+		p.Notices = slices.Concat(p.Notices, m.novelties(graphs[i]), changed)
+		if p.Outcome != fixedpoint.Converged {
 			p.SafeLambda = m.convergentLambda(graphs[i])
 		}
 	}
@@ -88,7 +93,8 @@ func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]P
 // novelties takes a conforming graph.
 func (m *Model) novelties(g *data.Graph) (notices []string) {
 	seen := m.Encoding
-	if seen.Labels, seen.EdgeLabels = m.learnt.Labels, nil; m.Settings.reads("flag") {
+	seen.Labels, seen.EdgeLabels = m.learnt.Labels, nil
+	if m.Settings.family().EdgeFeatures {
 		seen.EdgeLabels = m.learnt.EdgeLabels
 	}
 	if unknown := seen.Unknown(g); len(unknown) > 5 {
@@ -103,23 +109,4 @@ func (m *Model) novelties(g *data.Graph) (notices []string) {
 		notices = append(notices, "training never saw directed edges")
 	}
 	return notices
-}
-
-// convergentLambda makes the terms of every series shrink so fast that the solver's cap is not met.
-// No similarity is above 1, so they shrink at least by λ times the two graphs' spectral radii.
-func (m *Model) convergentLambda(g *data.Graph) float64 {
-	s, radius := m.Settings, g.SpectralRadius()
-	switch {
-	case s.Lambda == 0 || radius == 0:
-		return 0
-	case s.has("normalising"): // it converges, and only a low cap can be met first
-		return min(s.Lambda/2, 0.9*math.Pow(s.Tolerance, 1/float64(s.MaxIterations)))
-	case m.svm != nil: // the training graphs converged with each other
-		return 0.9 / (radius * max(radius, 1/math.Sqrt(s.Lambda)))
-	}
-	hidden := float64(s.HiddenVertices - 1)
-	if s.Edges == "relu" {
-		hidden *= max(1, float64(slices.Max(m.weights.Named(m.network())["hidden.edges"])))
-	}
-	return min(s.Lambda/2, 0.9*math.Pow(s.Tolerance, 1/float64(s.MaxIterations))/(radius*hidden))
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/network"
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -28,7 +28,8 @@ type Settings struct {
 	//   - the networks that read edge labels: "gcn", "gine" and "pna". On graphs that have edge labels
 	//     or tokens, "gin" means "gine", unless one of its own settings is given;
 	//   - an SVM on the shortest-path, graphlet, Weisfeiler-Lehman or plain geometric random walk
-	//     kernel: "sp", "gr", "wl" or "rw".
+	//     kernel: "sp", "gr", "wl" or "rw";
+	//   - a name that was given to [Register].
 	Model string `json:"model,omitzero"`
 	// Preset is "paper", what the authors' released program does, or for "grwnn" and "grwnn-fixed" also
 	// "auto", which converges on every graph and needs no tuning. Empty means "auto" on a dataset that
@@ -110,46 +111,36 @@ type Settings struct {
 // Resolve returns the settings with every default written out for a dataset, or an error that
 // names each impossible one. With a nil dataset, a zero Lambda stays zero.
 func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
-	s.Model = cmp.Or(s.Model, "grwnn")
-	s.Preset, s.Without = cmp.Or(s.Preset, s.defaultPreset(d)), strings.Join(slices.Compact(slices.Sorted(slices.Values(s.leftOut()))), ",")
-	if s.Model == "gin" && s.Aggregation == "" && !s.LearnEpsilon && d != nil && len(d.Graphs) > 0 && len(d.Graphs[0].EdgeLabels)+len(d.Graphs[0].Tokens) > 0 {
-		s.Model = "gine"
+	chosen, err := model.Choose(model.Settings(s), d)
+	if err != nil {
+		return Settings(chosen), err
 	}
-	f, known := s.family()
-	if !known {
-		return s, fmt.Errorf("the model is %s, but must be %s", s.Model, modelNames)
-	}
-	if !s.isKernel() {
-		f.defaults.Epochs, f.defaults.ChooseBy = cmp.Or(f.defaults.Epochs, 300), cmp.Or(f.defaults.ChooseBy, task.Loss)
-	}
-	if s.ClassWeights != "" && f.defaults.ChooseBy == task.Accuracy { // accuracy would undo the weights
-		f.defaults.ChooseBy = task.Loss
-	}
-	if d != nil {
-		f.suit(s, d)
-	}
-	if !s.has("normalising") {
-		f.defaults.Lambda = 0
-	}
-	if s.Counting {
-		f.defaults.Probabilistic = false
-	}
-	if f.defaults.Dropout == 0 {
+	return Settings(chosen).resolveIn(chosen.Family(), d)
+}
+
+func (s Settings) resolveIn(f *model.Family, d *data.Dataset) (Settings, error) {
+	defaults := Settings(f.DefaultsFor(model.Settings(s), d))
+	if defaults.Dropout == 0 { // "none" then has one spelling, and so one key
 		s.Dropout = max(s.Dropout, 0)
 	}
 	var faults []error
-	own := reflect.ValueOf(&s).Elem()
-	for field, value := range own.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); value.IsZero() {
-			value.Set(reflect.ValueOf(f.defaults).FieldByIndex(field.Index))
-		} else if !s.reads(name) {
+	for field, value := range reflect.ValueOf(&s).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case value.IsZero():
+			value.Set(reflect.ValueOf(defaults).FieldByIndex(field.Index))
+		case !f.Takes(name):
 			faults = append(faults, fmt.Errorf("the model %s has no setting %s under the preset %s", s.Model, name, s.Preset))
 		}
 	}
 	if s.Lambda == 0 && d != nil && s.HiddenGraphs != 0 {
-		if s.Lambda = d.Lambda; s.Lambda == 0 {
+		s.Lambda = d.Lambda
+		if s.Lambda == 0 {
 			s.Lambda = safeLambda(d, s.HiddenVertices)
 		}
+	}
+	if f.Check != nil {
+		faults = append(faults, f.Check(model.Settings(s)))
 	}
 	return s, errors.Join(append(faults, s.check())...)
 }
@@ -172,24 +163,11 @@ func (s Settings) check() error {
 		need(value == 0 || low <= value && value <= high, name, value, fmt.Sprintf("from %d to %d", low, high))
 	}
 	among := func(name, value string, allowed ...string) {
-		last := len(allowed) - 1
-		need(value == "" || slices.Contains(allowed, value), name, value, strings.Join(allowed[:last], ", ")+" or "+allowed[last])
+		faults = append(faults, model.Among(name, value, allowed...))
 	}
 	among("the solver", string(s.Solver), string(fixedpoint.Iteration), string(fixedpoint.Anderson), string(fixedpoint.ConjugateGradients))
 	among("the score to choose by", s.ChooseBy, task.Scores...)
-	if s.Model == "gin" {
-		among("the aggregation", s.Aggregation, "sum", "mean")
-	} else {
-		among("the aggregation", s.Aggregation, "sum", "mean", "max")
-	}
 	need(!s.Counting || !s.Probabilistic, "counting", "set", "left out with probabilistic")
-	among("the preset", s.Preset, "paper", "auto")
-	need(s.Preset != "auto" || s.isGeometric(), "the preset", s.Preset, "paper for "+s.Model)
-	for _, part := range s.leftOut() {
-		among("a part to go without", part, autoParts...)
-	}
-	need(!s.has("normalising") || s.Lambda < 1, "lambda", s.Lambda, "below 1 under the preset auto")
-	need(!s.has("batchnorm") || s.Batch != 1, "the batch size", s.Batch, "at least 2 under the preset auto")
 	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")
 	need(s.C >= 0 && s.C <= 1e9, "C", s.C, "positive and at most 1e9")

@@ -1,48 +1,20 @@
 package grwnn
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/backend"
-	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// search lists the values of whatever the settings of a kernel leave open.
-func (s Settings) search(graphs []*data.Graph) classic.Search {
-	search := classic.Search{Kernels: []classic.Kernel{{Name: s.Model, Depth: s.Layers, Lambda: s.Lambda}}, Cs: []float64{s.C}}
-	if s.C == 0 {
-		search.Cs = []float64{0.01, 0.1, 1, 10, 100, 1000}
-	}
-	switch {
-	case s.Model == "wl" && s.Layers == 0:
-		search.Kernels = nil
-		for depth := 1; depth <= 5; depth++ {
-			search.Kernels = append(search.Kernels, classic.Kernel{Name: s.Model, Depth: depth})
-		}
-	case s.Model == "rw" && s.Lambda == 0:
-		radius := 0.0
-		for _, g := range graphs {
-			radius = max(radius, g.SpectralRadius())
-		}
-		search.Kernels = nil
-		for _, share := range []float64{0.1, 0.5, 0.9} { // of the λ at which the kernel diverges
-			search.Kernels = append(search.Kernels, classic.Kernel{Name: s.Model, Lambda: float64(float32(share / cmp.Or(radius*radius, 1)))})
-		}
-	}
-	return search
-}
-
 func (m *Model) checkForKernel(graphs []*data.Graph) error {
-	if m.Settings.Model == "gr" && slices.ContainsFunc(graphs, (*data.Graph).Directed) {
-		return errors.New("the graphlet kernel needs undirected graphs")
+	if check := m.Settings.family().Kernel.Check; check != nil {
+		return check(graphs)
 	}
 	return nil
 }
@@ -54,7 +26,7 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, tar
 	if err := m.checkForKernel(d.Graphs); err != nil {
 		return err
 	}
-	result, err := m.Settings.search(d.Graphs).Fit(ctx, d, fold)
+	result, err := model.Settings(m.Settings).Search(d.Graphs).Fit(ctx, d, fold)
 	if err != nil {
 		return err
 	}
@@ -87,7 +59,8 @@ func (m *Model) predictBySVM(ctx context.Context, graphs []*data.Graph) ([]Predi
 			return nil, err
 		}
 		v := m.svm.Classify(g)
-		if predictions[i] = (Prediction{Class: v.Class, Probabilities: v.Votes, Embedding: v.Decisions}); !v.Whole {
+		predictions[i] = Prediction{Class: v.Class, Probabilities: v.Votes, Embedding: v.Decisions}
+		if !v.Whole {
 			predictions[i].Outcome = fixedpoint.Diverged
 		}
 	}

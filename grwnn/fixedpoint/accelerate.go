@@ -29,7 +29,8 @@ const (
 // plainly afterwards, which also gives them their outcome and a saturated partial sum.
 func (s series) solve(b, weight *Node) Pass {
 	var count, z *Node
-	switch full := BroadcastToShape(b, s.shape); cmp.Or(s.Method, Iteration) {
+	full := BroadcastToShape(b, s.shape)
+	switch cmp.Or(s.Method, Iteration) {
 	case Iteration:
 		return s.sum(b, weight)
 	case Anderson:
@@ -41,11 +42,14 @@ func (s series) solve(b, weight *Node) Pass {
 	}
 
 	residual := Sub(Add(b, s.apply(compat.Outside, z)), z)
-	proof := LogicalAnd(GreaterOrEqual(z, ZerosLike(z)), LessOrEqual(residual, MulScalar(b, 0.5)))
-	faults := s.perSystem(compat.Outside, ConvertDType(LogicalNot(proof), z.DType()))
+	proved := s.proved
+	if !s.signed() {
+		passes := LogicalAnd(GreaterOrEqual(z, ZerosLike(z)), LessOrEqual(residual, MulScalar(b, 0.5)))
+		proved = atMostZero(s.perSystem(compat.Outside, ConvertDType(LogicalNot(passes), z.DType())))
+	}
 	// A loop that ended before the cap has met the tolerance, in the norm that the settings ask for.
 	unfinished := LogicalNot(atMostZero(s.shortfall(compat.Outside, residual, z)))
-	unproved := LogicalOr(LogicalNot(atMostZero(faults)), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
+	unproved := LogicalOr(LogicalNot(proved), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
 	again := BroadcastToShape(s.spread(compat.Outside, ConvertDType(unproved, z.DType())), s.shape)
 
 	pass := s.sum(Mul(b, again), weight)

@@ -1,8 +1,6 @@
 package fixedpoint
 
 import (
-	"slices"
-
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/internal/compat"
@@ -11,42 +9,73 @@ import (
 // depth is the number of differences between iterates that Anderson's method keeps.
 const depth = 3
 
-// anderson iterates g(z) = b + Mz, and corrects each new g by the mix of its latest changes whose
-// changes of the residual f = g − z best cancel f (Walker and Ni, 2011).
+// mixture is the state of Anderson's method, which iterates g(z) = b + Mz with the residual f = g − z.
+type mixture struct {
+	count, z, g  *Node
+	lastF, lastG *Node
+	// The older changes of f and of g, newest first, and the inner products among those of f.
+	changesOfF, changesOfG [depth - 1]*Node
+	products               [depth - 1][depth - 1]*Node
+}
+
+func (m *mixture) fields() []**Node {
+	fields := []**Node{&m.count, &m.z, &m.g, &m.lastF, &m.lastG}
+	for i := range depth - 1 {
+		fields = append(fields, &m.changesOfF[i], &m.changesOfG[i])
+		for j := range depth - 1 {
+			fields = append(fields, &m.products[i][j])
+		}
+	}
+	return fields
+}
+
+// anderson corrects each new g by the mix of its latest changes whose changes of f best cancel f
+// (Walker and Ni, 2011). It starts one step after z = 0.
 func (s series) anderson(b *Node) (count, z *Node) {
-	// The state is the count, z, g(z), the last f and g, the older changes of f and of g, newest
-	// first, and the inner products among those of f. It starts one step after z = 0.
-	const older = depth - 1
-	zero, noProduct := ZerosLike(b), ZerosLike(s.perSystem(compat.Outside, b))
-	start := slices.Concat([]*Node{Const(b.Graph(), int32(1)), b, bounded(Add(b, s.apply(compat.Outside, b))), b, b},
-		slices.Repeat([]*Node{zero}, 2*older), slices.Repeat([]*Node{noProduct}, older*older))
-	state := compat.Loop(start,
-		func(use Use, state []*Node) *Node {
-			return s.unmet(state[0], s.shortfall(use, Sub(state[2], state[1]), state[1]))
-		},
-		func(use Use, state []*Node) []*Node {
-			g, f, history := state[2], Sub(state[2], state[1]), state[5:]
-			df := append([]*Node{Sub(f, state[3])}, history[:older]...)
-			dg := append([]*Node{Sub(g, state[4])}, history[older:2*older]...)
-			var gram [depth][depth]*Node
-			var target [depth]*Node
-			var kept []*Node
-			for i := range depth {
-				gram[0][i], target[i] = s.dot(use, df[0], df[i]), s.dot(use, df[i], f)
-				gram[i][0] = gram[0][i]
-			}
-			for at := range older * older {
-				gram[1+at/older][1+at%older] = history[2*older+at]
-				kept = append(kept, gram[at/older][at%older])
-			}
-			z := g
-			for i, share := range leastSquares(gram, target) {
-				z = Sub(z, Mul(s.spread(use, bounded(share)), dg[i]))
-			}
-			z = bounded(z)
-			return slices.Concat([]*Node{OnePlus(state[0]), z, bounded(Add(use(b), s.apply(use, z))), f, g}, df[:older], dg[:older], kept)
-		})
-	return state[0], state[1]
+	start := mixture{count: Const(b.Graph(), int32(1)), z: b, g: bounded(Add(b, s.apply(compat.Outside, b))), lastF: b, lastG: b}
+	noChange, noProduct := ZerosLike(b), ZerosLike(s.perSystem(compat.Outside, b))
+	for i := range depth - 1 {
+		start.changesOfF[i], start.changesOfG[i] = noChange, noChange
+		for j := range depth - 1 {
+			start.products[i][j] = noProduct
+		}
+	}
+	again := func(use Use, m mixture) *Node { return s.unmet(m.count, s.shortfall(use, Sub(m.g, m.z), m.z)) }
+	end := loop(start, again, func(use Use, m mixture) mixture { return s.mix(use, use(b), m) })
+	return end.count, end.z
+}
+
+// mix is one step of Anderson's method.
+func (s series) mix(use Use, b *Node, m mixture) mixture {
+	f := Sub(m.g, m.z)
+	changesOfF := append([]*Node{Sub(f, m.lastF)}, m.changesOfF[:]...)
+	changesOfG := append([]*Node{Sub(m.g, m.lastG)}, m.changesOfG[:]...)
+
+	// The normal equations. Only their first row and column are new.
+	var products [depth][depth]*Node
+	var target [depth]*Node
+	for i := range depth {
+		products[0][i] = s.dot(use, changesOfF[0], changesOfF[i])
+		products[i][0] = products[0][i]
+		target[i] = s.dot(use, changesOfF[i], f)
+	}
+	for i := range depth - 1 {
+		copy(products[i+1][1:], m.products[i][:])
+	}
+
+	z := m.g
+	for i, share := range leastSquares(products, target) {
+		z = Sub(z, Mul(s.spread(use, bounded(share)), changesOfG[i]))
+	}
+	z = bounded(z)
+
+	next := mixture{count: OnePlus(m.count), z: z, g: bounded(Add(b, s.apply(use, z))), lastF: f, lastG: m.g}
+	copy(next.changesOfF[:], changesOfF)
+	copy(next.changesOfG[:], changesOfG)
+	for i := range depth - 1 {
+		copy(next.products[i][:], products[i][:])
+	}
+	return next
 }
 
 // leastSquares solves each system's normal equations by elimination. A little more on the diagonal

@@ -101,7 +101,7 @@ func (o Outcome) String() string {
 
 // Pass describes one loop.
 type Pass struct {
-	// Solution is z, or x for the backward pass. It has no gradient.
+	// Solution is z, or x for the backward pass. It has no gradient: for one, use [SolveByEntry].
 	Solution *Node
 	// Iterations counts the applications of the map, as an int32 scalar.
 	Iterations *Node
@@ -111,8 +111,8 @@ type Pass struct {
 
 // Result holds the nodes of a solved Problem.
 type Result struct {
-	// First is qᵀp and Rest is the sum of all later terms, for each system. They are apart because
-	// float32 would lose a small Rest beside a large First. Both have gradients.
+	// First is qᵀp and Rest is the sum of all later terms, for each system or for each entry. They are
+	// apart because float32 would lose a small Rest beside a large First. Both have gradients.
 	First, Rest *Node
 	// Forward is the loop for z.
 	Forward Pass
@@ -127,47 +127,97 @@ func (r *Result) Value() *Node { return Add(r.First, r.Rest) }
 // Solve adds the problem's loop and its implicit gradient to the computation.
 // Like all graph-building code it panics if shapes disagree or the method does not fit.
 func Solve(problem Problem, settings Settings) *Result {
+	s := newSolver(problem, settings)
+	p, q := s.p, s.q
+	result := &Result{First: s.Sum(compat.Outside, Mul(q, p))}
+	result.Forward = s.forward.solve(s.Start, nil)
+	z := result.Forward.Solution
+	later := s.Map(compat.Outside, z) // z − p, without the cancellation
+
+	gradients := func(upstream *Node) []*Node {
+		weight, x := s.Spread(compat.Outside, upstream), z
+		if !s.selfAdjoint {
+			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
+			// and with the weight in the norm the loop stops at the same iteration.
+			pass := s.backward.solve(s.Stop, weight)
+			result.Backward, x = &pass, pass.Solution
+		}
+		byP, byQ := Mul(weight, Sub(x, q)), Mul(weight, later)
+		return append([]*Node{byP, byQ}, s.Gradient(weight, x, z)...)
+	}
+	result.Rest = compat.CustomGradient(s.Sum(compat.Outside, Mul(q, later)), s.inputs(), gradients)
+	return result
+}
+
+// SolveByEntry is Solve before the sum over each system: the result's First and Rest are q ⊙ p and
+// q ⊙ (z − p), in the shape of z. With q = 1 they add up to a z that has a gradient.
+//
+// The loss may then weigh each entry differently, by g, so the gradient always takes the second loop,
+// x = g ⊙ q + Mᵀx. Its terms have both signs and prove nothing, so it stops on the tolerance alone.
+// The forward pass has already proved that the series of M converges.
+func SolveByEntry(problem Problem, settings Settings) *Result {
+	s := newSolver(problem, settings)
+	p, q := s.p, s.q
+	result := &Result{First: Mul(q, p)}
+	result.Forward = s.forward.solve(s.Start, nil)
+	z := result.Forward.Solution
+	later := s.Map(compat.Outside, z)
+
+	gradients := func(g *Node) []*Node {
+		// The loop solves for x over this scale, so that its squares neither vanish nor saturate.
+		scale := largest(Mul(g, q))
+		b := compat.Stored(Div(Mul(g, q), scale))
+		backward := s.backward
+		backward.proved = Equal(result.Forward.Outcome, Const(g.Graph(), int32(Converged)))
+		pass := backward.solve(b, nil)
+		x := pass.Solution
+		pass.Solution = Mul(x, scale)
+		result.Backward = &pass
+		byP, byQ := Mul(scale, Sub(x, b)), Mul(g, later)
+		return append([]*Node{byP, byQ}, s.Gradient(scale, x, z)...)
+	}
+	result.Rest = compat.CustomGradient(Mul(q, later), s.inputs(), gradients)
+	return result
+}
+
+// solver is a Problem with its defaults written out.
+type solver struct {
+	Problem
+	p, q              *Node // Start and Stop in the shape of z
+	forward, backward series
+	selfAdjoint       bool // x = z, and the second loop is not asked for
+}
+
+func newSolver(problem Problem, settings Settings) solver {
 	if settings.Method == ConjugateGradients && problem.Transpose != nil {
 		panic(errors.New("conjugate gradients need a symmetric map"))
 	}
-	if problem.Sum == nil {
-		problem.Sum = func(_ Use, x *Node) *Node { return ReduceAllSum(x) }
-		problem.Spread = func(_ Use, x *Node) *Node { return x }
+	s := solver{Problem: problem}
+	s.Stop = cmp.Or(s.Stop, s.Start)
+	s.selfAdjoint = s.Transpose == nil && s.Stop == s.Start && !settings.BackwardSolve
+	if s.Transpose == nil {
+		s.Transpose = s.Map
 	}
-	if problem.Gradient == nil {
-		problem.Gradient = problem.automaticGradient
+	if s.Sum == nil {
+		s.Sum = func(_ Use, x *Node) *Node { return ReduceAllSum(x) }
+		s.Spread = func(_ Use, x *Node) *Node { return x }
 	}
-	shape := problem.Start.Shape()
-	if problem.Dimensions != nil {
-		shape = shapes.Make(shape.DType, problem.Dimensions...)
+	if s.Gradient == nil {
+		s.Gradient = problem.automaticGradient
 	}
-	stop := cmp.Or(problem.Stop, problem.Start)
-	p, q := BroadcastToShape(problem.Start, shape), BroadcastToShape(stop, shape)
-	selfAdjoint := problem.Transpose == nil && stop == problem.Start && !settings.BackwardSolve
-
-	result := &Result{
-		First:   problem.Sum(compat.Outside, Mul(q, p)),
-		Forward: series{problem.Map, problem.Sum, problem.Spread, shape, settings}.solve(problem.Start, nil),
+	shape := s.Start.Shape()
+	if s.Dimensions != nil {
+		shape = shapes.Make(shape.DType, s.Dimensions...)
 	}
-	z := result.Forward.Solution
-	later := problem.Map(compat.Outside, z) // z − p, without the cancellation
-	inputs := append([]*Node{p, q}, problem.Params...)
-	result.Rest = compat.CustomGradient(problem.Sum(compat.Outside, Mul(q, later)), inputs, func(upstream *Node) []*Node {
-		weight, x := problem.Spread(compat.Outside, upstream), z
-		if !selfAdjoint {
-			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
-			// and with the weight in the norm the loop stops at the same iteration.
-			back := series{problem.Transpose, problem.Sum, problem.Spread, shape, settings}
-			if back.apply == nil {
-				back.apply = problem.Map
-			}
-			pass := back.solve(stop, weight)
-			result.Backward, x = &pass, pass.Solution
-		}
-		return append([]*Node{Mul(weight, Sub(x, q)), Mul(weight, later)}, problem.Gradient(weight, x, z)...)
-	})
-	return result
+	s.p, s.q = BroadcastToShape(s.Start, shape), BroadcastToShape(s.Stop, shape)
+	s.forward = series{apply: s.Map, perSystem: s.Sum, spread: s.Spread, shape: shape, Settings: settings}
+	s.backward = s.forward
+	s.backward.apply = s.Transpose
+	return s
 }
+
+// inputs lists the nodes that get a gradient.
+func (s solver) inputs() []*Node { return append([]*Node{s.p, s.q}, s.Params...) }
 
 // automaticGradient differentiates one application of Map. It does so by copies of the parameters,
 // so that a parameter computed from another is not counted twice.

@@ -16,74 +16,113 @@ type series struct {
 	apply, perSystem, spread Func
 	shape                    shapes.Shape
 	Settings
+	// proved is nil if b is not negative, and the series then proves its own convergence. A b of
+	// both signs cannot, so proved says for each system whether the forward pass did.
+	proved *Node
 }
+
+func (s series) signed() bool { return s.proved != nil }
+
+// partialSum is the state of the iteration: z after count steps, and z one step earlier.
+type partialSum struct{ count, z, before *Node }
+
+func (p *partialSum) fields() []**Node { return []**Node{&p.count, &p.z, &p.before} }
+
+func (p partialSum) lastTerm() *Node { return Sub(p.z, p.before) }
 
 // sum runs the loop. Under OneNorm, a weight scales each system in the norms.
 func (s series) sum(b, weight *Node) Pass {
-	bound, _ := limits(b.DType())
 	if weight != nil {
-		weight = Square(Div(weight, AddScalar(ReduceAllMax(Abs(weight)), 1e-30)))
+		weight = Square(Div(weight, largest(weight)))
 	}
-	again := func(use Use, state []*Node) *Node {
-		var excess *Node
-		switch {
-		case !s.OneNorm:
-			excess = ReduceAllMax(s.perSystem(use, s.excess(state, nil)))
-		case weight == nil:
-			excess = compat.Total(s.excess(state, nil))
-		default:
-			excess = compat.Total(s.excess(state, use(weight)))
-		}
-		return LogicalAnd(LogicalNot(atMostZero(excess)), s.belowCap(state[0]))
+	start := partialSum{count: Const(b.Graph(), int32(0)), z: BroadcastToShape(b, s.shape), before: Zeros(b.Graph(), s.shape)}
+	again := func(use Use, p partialSum) *Node {
+		return LogicalAnd(LogicalNot(s.finished(use, p, weight)), s.belowCap(p.count))
 	}
-	// The state is the count, z, and the z before it.
-	state := compat.Loop([]*Node{Const(b.Graph(), int32(0)), BroadcastToShape(b, s.shape), Zeros(b.Graph(), s.shape)}, again, func(use Use, state []*Node) []*Node {
-		return []*Node{OnePlus(state[0]), MinScalar(Add(use(b), s.apply(use, state[1])), bound), state[1]}
-	})
-	return Pass{Solution: state[1], Iterations: state[0], Outcome: s.outcome(b, state)}
+	next := func(use Use, p partialSum) partialSum {
+		z := Add(use(b), s.apply(use, p.z))
+		return partialSum{count: OnePlus(p.count), z: s.saturate(z), before: p.z}
+	}
+	end := loop(start, again, next)
+	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end)}
 }
 
 func (s series) belowCap(count *Node) *Node {
 	return LessThan(count, Const(count.Graph(), int32(cmp.Or(s.MaxIterations, DefaultMaxIterations))))
 }
 
-// excess folds both stopping tests into one tensor, so that one pass over memory decides them:
-// they hold where its sum is at most zero. An entry that fails the proof outweighs all the others.
-func (s series) excess(state []*Node, weight *Node) *Node {
-	count, z, term := state[0], state[1], Sub(state[1], state[2])
-	bound, veto := limits(z.DType())
-	tolerance := cmp.Or(s.Tolerance, DefaultTolerance)
-	change := Sub(Square(term), MulScalar(Square(z), tolerance*tolerance))
+// finished tells whether the stopping tests hold, for every system or for all of them together.
+func (s series) finished(use Use, p partialSum, weight *Node) *Node {
+	switch {
+	case !s.OneNorm:
+		return atMostZero(ReduceAllMax(s.perSystem(use, s.excess(p, nil))))
+	case weight == nil:
+		return atMostZero(compat.Total(s.excess(p, nil)))
+	}
+	return atMostZero(compat.Total(s.excess(p, use(weight))))
+}
+
+// excess folds both stopping tests into one tensor, so that one pass over memory decides them. Its sum
+// is at most zero if the last term is within the tolerance, ‖term‖ ≤ tolerance·‖z‖, and every entry
+// passes the proof of convergence. An entry that fails the proof outweighs all the others.
+func (s series) excess(p partialSum, weight *Node) *Node {
+	_, overwhelming := limits(p.z.DType())
+	term, tolerance := p.lastTerm(), cmp.Or(s.Tolerance, DefaultTolerance)
+	change := Sub(Square(term), MulScalar(Square(p.z), tolerance*tolerance))
 	if weight != nil {
 		change = Mul(change, weight)
 	}
-	// z has count+1 terms. Dividing by one more makes "below the mean" strict, except at zero.
-	belowMean := LessOrEqual(Mul(term, AddScalar(ConvertDType(count, z.DType()), 2)), z)
-	return Where(LogicalAnd(belowMean, LessThan(z, ConstAs(z, bound))), change, ConstAs(z, veto))
+	passes := s.unsaturated(p.z)
+	if !s.signed() {
+		// z has count+1 terms. Dividing by one more makes "below the mean" strict, except at zero.
+		belowMean := LessOrEqual(Mul(term, AddScalar(ConvertDType(p.count, p.z.DType()), 2)), p.z)
+		passes = LogicalAnd(belowMean, passes)
+	}
+	return Where(passes, change, ConstAs(p.z, overwhelming))
 }
 
 // outcome judges each system. A loop that ended before the cap has proved them all, so the two
 // passes over memory that this takes are made only at the cap.
-func (s series) outcome(b *Node, state []*Node) *Node {
-	bound, veto := limits(b.DType())
-	systems := s.perSystem(compat.Outside, state[1]).Shape().Dimensions
+func (s series) outcome(b *Node, end partialSum) *Node {
+	_, overwhelming := limits(b.DType())
+	systems := s.perSystem(compat.Outside, end.z).Shape().Dimensions
 	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
-	return compat.When(LogicalNot(s.belowCap(state[0])), all(Converged), b, func(use Use, one *Node) *Node {
-		count, z, before := use(state[0]), Mul(use(state[1]), one), use(state[2])
+	return compat.When(LogicalNot(s.belowCap(end.count)), all(Converged), b, func(use Use, one *Node) *Node {
+		p := partialSum{count: use(end.count), z: Mul(use(end.z), one), before: use(end.before)}
 		// If zᵀ(last term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
-		growth := s.perSystem(use, Where(LessThan(z, ConstAs(z, bound)), Mul(z, Sub(Sub(z, before), use(b))), ConstAs(z, veto)))
-		return Where(atMostZero(s.perSystem(use, s.excess([]*Node{count, z, before}, nil))), all(Converged),
-			Where(LessThan(growth, ConstAs(z, 0)), all(Capped), all(Diverged)))
+		growth := s.perSystem(use, Where(s.unsaturated(p.z), Mul(p.z, Sub(p.lastTerm(), use(b))), ConstAs(p.z, overwhelming)))
+		unfinished := Where(LessThan(growth, ConstAs(p.z, 0)), all(Capped), all(Diverged))
+		return Where(atMostZero(s.perSystem(use, s.excess(p, nil))), all(Converged), unfinished)
 	})
+}
+
+// saturate keeps a series that diverges finite.
+func (s series) saturate(z *Node) *Node {
+	bound, _ := limits(z.DType())
+	if s.signed() {
+		z = MaxScalar(z, -bound)
+	}
+	return MinScalar(z, bound)
+}
+
+func (s series) unsaturated(z *Node) *Node {
+	bound, _ := limits(z.DType())
+	if s.signed() {
+		z = Abs(z)
+	}
+	return LessThan(z, ConstAs(z, bound))
 }
 
 // limits returns the bound at which z saturates, and a number above any sum of its squares.
 // Both leave room for the sums and squares that follow, such as a LayerNorm's variance.
-func limits(dtype dtypes.DType) (bound, veto float64) {
+func limits(dtype dtypes.DType) (bound, overwhelming float64) {
 	if dtype == dtypes.Float64 {
 		return 1e100, 1e250
 	}
 	return 1e10, 1e28
 }
+
+// largest returns the largest magnitude in x, raised a little so that it can divide.
+func largest(x *Node) *Node { return AddScalar(ReduceAllMax(Abs(x)), 1e-30) }
 
 func atMostZero(x *Node) *Node { return LessOrEqual(x, ConstAs(x, 0)) }

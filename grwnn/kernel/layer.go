@@ -13,22 +13,21 @@
 package kernel
 
 import (
-	"cmp"
-
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 )
 
 // Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
 // graph, followed by padding. Its one method, Mask, returns [n] with 1 for a vertex and 0 for padding.
+// In training they come from nn.Batch.Walks.
 type Graphs = batch.Sealed
 
-// Pack puts graphs into a computation as constants of the given type, Float32 or Float64.
+// Pack puts graphs into a computation as constants of the given type, Float32 or Float64. Other graphs
+// then need another compilation, so to train on minibatches, write an architecture with package nn.
 func Pack(g *Graph, dtype dtypes.DType, graphs ...*data.Graph) Graphs {
 	packer := batch.NewPacker(graphs, nil, len(graphs), dtype)
 	var nodes []*Node
@@ -71,109 +70,62 @@ func Labelled(labels, hiddenLabels *Node, dtype dtypes.DType) *Node {
 	return ConvertDType(Equal(Reshape(labels, -1, 1, 1), InsertAxes(hiddenLabels, 0)), dtype)
 }
 
-// Build adds the kernel to the computation. The result's values and outcomes are [G, N], and its
-// Forward.Solution is [n, N, c]. Gradients reach Hidden, Lambda, Similarity, Start and Stop.
+// Build adds the kernel to the computation. The result's values and outcomes are [G, N].
+// Gradients reach Hidden, Lambda, Similarity, Start and Stop from First, Rest and Value.
+//
+// Forward.Solution [n, N, c] is there to be looked at, and has no gradient: whatever comes before a layer
+// that reads it would silently learn nothing. To feed a further layer, use [Layer.BuildByVertex].
 func (l Layer) Build() *fixedpoint.Result {
-	graphs := batch.Unseal(l.Graphs)
-	n, count, c := graphs.Mask.Shape().Dim(0), l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
-	layout := layoutFor(c)
-	stored := func(x *Node) *Node {
-		x = cmp.Or(x, Reshape(ConstAs(l.Hidden, 1), 1, 1, 1))
-		if rows := x.Shape().Dim(0); rows > 1 && rows < n {
-			x = GrowRight(x, 0, n-rows, 0)
-		}
-		return layout.store(x)
+	product, problem := l.problem()
+	result := fixedpoint.Solve(problem, l.Solver)
+	if l.Start == nil && l.Stop == nil { // qᵀp is n·c, which needs no pass over the large tensors
+		vertices := ReduceAndKeep(Mul(product.graphs.Member, InsertAxes(Square(product.graphs.Mask), 0)), ReduceSum, 1)
+		result.First = BroadcastToShape(MulScalar(vertices, l.Hidden.Shape().Dim(1)), result.First.Shape())
 	}
-	mask := stored(Reshape(graphs.Mask, n, 1, 1))
-	dimensions := layout.store(BroadcastToDims(l.Lambda, n, count, c)).Shape().Dimensions
-	product := productGraph{layout, graphs, BroadcastToDims(stored(l.Similarity), dimensions...), compat.Stored(layout.storeHidden(Mul(l.Hidden, l.Lambda))), map[stepKey]step{}}
+	if l.Probabilistic {
+		mass := product.toProbabilities(problem, result)
+		result.First, result.Rest = Div(result.First, mass), Div(result.Rest, mass)
+	}
+	result.Forward.Solution = product.load(result.Forward.Solution)
+	return result
+}
 
+// BuildByVertex is Build with a value for each vertex: First and Rest are [n, N], and count the walks that stop
+// at that vertex. They add up over a graph's vertices to the values of Build, and rows of padding are zero.
+// Outcomes stay [G, N]. The gradient is implicit, and always takes the second loop.
+func (l Layer) BuildByVertex() *fixedpoint.Result {
+	product, problem := l.problem()
+	result := fixedpoint.SolveByEntry(problem, l.Solver)
+	// A row of merged vertices holds the sum of their equal values, and its mask is the root of their number.
+	divisor := InsertAxes(MaxScalar(Square(product.graphs.Mask), 1), -1)
+	if l.Probabilistic {
+		mass := product.toProbabilities(problem, result)
+		divisor = Mul(divisor, Gather(GrowRight(mass, 0, 1, 1), InsertAxes(product.graphs.Owner, -1)))
+	}
+	result.First = Div(product.overHidden(result.First), divisor)
+	result.Rest = Div(product.overHidden(result.Rest), divisor)
+	result.Forward.Solution = product.load(result.Forward.Solution)
+	return result
+}
+
+// problem states the kernel as the series z = p + λWz, k = qᵀz.
+func (l Layer) problem() (productGraph, fixedpoint.Problem) {
+	product := newProductGraph(l)
+	mask := product.stored(Reshape(product.graphs.Mask, -1, 1, 1))
 	problem := fixedpoint.Problem{
-		Map:        product.walk(graphs.Adjacency),
-		Start:      Mul(mask, stored(l.Start)),
-		Dimensions: dimensions,
+		Map:        product.walk(product.graphs.Adjacency),
+		Start:      Mul(mask, product.stored(l.Start)),
+		Dimensions: product.s.Shape().Dimensions,
 		Sum:        product.sum,
 		Spread:     product.spread,
 		Params:     []*Node{product.s, product.h},
 		Gradient:   product.gradient,
 	}
 	if l.Stop != nil && l.Stop != l.Start {
-		problem.Stop = Mul(mask, stored(l.Stop))
+		problem.Stop = Mul(mask, product.stored(l.Stop))
 	}
-	if graphs.Reverse != graphs.Adjacency {
-		problem.Transpose = product.walk(graphs.Reverse)
+	if directed := product.graphs.Reverse != product.graphs.Adjacency; directed {
+		problem.Transpose = product.walk(product.graphs.Reverse)
 	}
-	result := fixedpoint.Solve(problem, l.Solver)
-
-	if l.Start == nil && l.Stop == nil { // n·c, with no pass over the large tensors
-		vertices := ReduceAndKeep(Mul(graphs.Member, InsertAxes(Square(graphs.Mask), 0)), ReduceSum, 1)
-		result.First = BroadcastToShape(MulScalar(vertices, c), result.First.Shape())
-	}
-	if l.Probabilistic {
-		mass := func(x *Node) *Node {
-			sum := product.sum(compat.Outside, BroadcastToDims(x, dimensions...))
-			return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
-		}
-		startMass := mass(problem.Start)
-		both := Mul(startMass, mass(cmp.Or(problem.Stop, problem.Start)))
-		result.First, result.Rest = Div(result.First, both), Div(result.Rest, both)
-		result.Forward.Solution = Mul(result.Forward.Solution, product.spread(compat.Outside, StopGradient(Reciprocal(startMass))))
-	}
-	result.Forward.Solution = layout.load(result.Forward.Solution)
-	return result
-}
-
-// productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
-type productGraph struct {
-	layout
-	graphs batch.Graphs
-	s, h   *Node // h includes λ
-	steps  map[stepKey]step
-}
-
-// step holds the stages of one product with λW: s ⊙ z, then A times that, then that times λH.
-type step struct{ scaled, spread, mixed *Node }
-
-type stepKey struct {
-	adjacency *batch.Adjacency
-	z         *Node
-}
-
-// step builds the stages once for each z, so that the gradient shares those of the last product.
-func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step {
-	st, built := p.steps[stepKey{a, z}]
-	if !built {
-		st.scaled = compat.Stored(Mul(use(p.s), z))
-		st.spread = a.Times(use, st.scaled, p.rowAxis())
-		if st.mixed = p.mix(use(p.h), st.spread); use(p.s) == p.s {
-			st.mixed = compat.Stored(st.mixed)
-		}
-		p.steps[stepKey{a, z}] = st
-	}
-	return st
-}
-
-// walk returns the product with z by the paper's Proposition 1: s ⊙ (A (s ⊙ z) H).
-func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
-	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
-}
-
-// gradient differentiates weight·xᵀ(λW)z by s and h. Written out, it is several times as fast as
-// the automatic gradient.
-func (p productGraph) gradient(weight, x, z *Node) []*Node {
-	ahead, behind := p.step(compat.Outside, p.graphs.Adjacency, z), p.step(compat.Outside, p.graphs.Reverse, x)
-	return []*Node{
-		Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed))),
-		p.outer(Mul(weight, behind.scaled), ahead.spread),
-	}
-}
-
-// sum adds up the entries of each pair of graphs: [G, N].
-func (p productGraph) sum(use fixedpoint.Use, x *Node) *Node {
-	return compat.Product(use(p.graphs.Member), p.overHidden(x))
-}
-
-// spread is the transpose of sum.
-func (p productGraph) spread(use fixedpoint.Use, x *Node) *Node {
-	return p.store(InsertAxes(Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(p.graphs.Owner), -1)), -1))
+	return product, problem
 }

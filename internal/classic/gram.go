@@ -49,7 +49,7 @@ func newGram(ctx context.Context, k Kernel, graphs []*data.Graph) (*gram, error)
 		}
 		m.counts, squares = append(m.counts, counts), squares+counts.Dot(counts)
 	}
-	if k.Name == "rw" { // nearly all that it knows of a graph is in the length
+	if k.Name == Walks { // nearly all that it knows of a graph is in the length
 		m.Scale = math.Sqrt(float64(len(graphs)) / squares)
 	}
 

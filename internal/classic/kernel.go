@@ -15,9 +15,16 @@ import (
 	"github.com/grwnn/grwnn/internal/hash"
 )
 
+// The kernels' names, as saved models hold them.
+const (
+	ShortestPaths = "sp"
+	Graphlets     = "gr"
+	Subtrees      = "wl"
+	Walks         = "rw"
+)
+
 // Kernel is one kernel with its parameter.
 type Kernel struct {
-	// Name is "sp", "gr", "wl" or "rw".
 	Name string `json:"name"`
 	// Depth is the number of WL's refinements, and Lambda the decay of the walk kernel.
 	Depth  int     `json:"depth,omitzero"`
@@ -56,11 +63,11 @@ func (c Counts) Dot(other Counts) (sum float64) {
 // Count returns what the kernel counts in g. Whole is false if that is a series with no sum.
 func (k Kernel) Count(g *data.Graph) (counts Counts, whole bool) {
 	switch k.Name {
-	case "sp":
+	case ShortestPaths:
 		return sorted(shortestPaths(g)), true
-	case "gr":
+	case Graphlets:
 		return Counts{[]uint64{0, 1, 2, 3, 4, 5, 6, 7}, graphlets(g)}, true
-	case "wl":
+	case Subtrees:
 		return sorted(subtrees(g, k.Depth)), true
 	default:
 		return walks(g, k.Lambda)

@@ -1,73 +1,51 @@
-// Package layer holds the pieces that several networks share. They follow PyTorch's conventions.
+// Package layer is the inside of an nn.Batch: the state of one forward pass, and the operations on it
+// that the built-in networks need beyond those of package nn. They follow PyTorch's conventions.
 package layer
 
 import (
+	"fmt"
+
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/batch"
 )
 
-// Epsilon is added to a variance before a norm divides by its root.
-const Epsilon = 1e-5
+// Pass is one forward pass: what it computes from, and what it leaves for the training loop.
+type Pass struct {
+	Weights map[string]*Node
+	Graphs  batch.Graphs
+	// Lambda is the kernel's decay. It is an input so that runs that differ in it share programs.
+	Lambda *Node
+	// Solver is for the walks of nn.Batch.Walks.
+	Solver fixedpoint.Settings
+	// Training is false when graphs are only scored.
+	Training bool
+	// Random returns new values uniform in [0, 1), shaped like its argument. It is set when Training.
+	Random func(like *Node) *Node
+	// Perturb shifts the embedded vertices. It is set when Training, if the optimiser is adversarial.
+	Perturb func(embedded *Node) *Node
 
-// momentum is the weight of a batch in BatchNorm's running statistics.
-const momentum = 0.1
-
-// Linear applies the parameters of train.Linear to the rows of x.
-func Linear(w map[string]*Node, name string, x *Node) *Node {
-	return Add(compat.Product(x, w[name+".weight"]), w[name+".bias"])
+	// Statistics collects new values for the weights that are measured and not learnt.
+	Statistics map[string]*Node
+	// Solves collects the fixed-point solves, each with outcomes [G, ·].
+	Solves []*fixedpoint.Result
 }
 
-// ReLU is max(x, 0).
-func ReLU(x *Node) *Node { return MaxScalar(x, 0) }
+// Sealed is a Pass as the public API hands it round, with its fields out of users' reach.
+type Sealed struct{ pass *Pass }
 
-// Dropout zeroes a share of x while training, and scales the rest up.
-func Dropout(in train.Input, x *Node, share float64) *Node {
-	if !in.Training || share <= 0 {
-		return x
+// Seal hides a pass. The result converts to an nn.Batch.
+func Seal(p *Pass) Sealed { return Sealed{p} }
+
+// Inside returns the pass of an nn.Batch.
+func Inside[Batch ~struct{ pass *Pass }](b Batch) *Pass { return Sealed(b).pass }
+
+// Weight returns a tensor of weights, and panics if the architecture has none of that name.
+func (p *Pass) Weight(name string) *Node {
+	weight, listed := p.Weights[name]
+	if !listed {
+		panic(fmt.Errorf("the forward function reads the weight %q, which Params does not list", name))
 	}
-	kept := ConvertDType(GreaterOrEqual(in.Random(x), ConstAs(x, share)), x.DType())
-	return DivScalar(Mul(x, kept), 1-share)
-}
-
-// NormParams returns the parameters of a BatchNorm.
-func NormParams(name string, width int) []train.Param {
-	dims := []int{1, width}
-	return []train.Param{
-		{Name: name + ".gain", Dims: dims, Centre: 1},
-		{Name: name + ".bias", Dims: dims},
-		{Name: name + ".mean", Dims: dims, Measured: true},
-		{Name: name + ".variance", Dims: dims, Centre: 1, Measured: true},
-	}
-}
-
-// Standardise is BatchNorm before its gain and bias, over the rows of x at which mask [rows] is 1.
-// While training it leaves the new running statistics in out.
-func Standardise(in train.Input, out *train.Output, name string, x, mask *Node) *Node {
-	mean, variance := in.Weights[name+".mean"], in.Weights[name+".variance"]
-	if in.Training {
-		count, weights := ReduceAllSum(mask), InsertAxes(mask, -1)
-		average := func(x *Node) *Node { return Div(ReduceAndKeep(Mul(x, weights), ReduceSum, 0), count) }
-		running := func(old, value *Node) *Node { return Add(MulScalar(old, 1-momentum), MulScalar(value, momentum)) }
-		oldMean, oldVariance := mean, variance
-		mean = average(x)
-		variance = average(Square(Sub(x, mean)))
-		if out.Statistics == nil {
-			out.Statistics = map[string]*Node{}
-		}
-		out.Statistics[name+".mean"] = running(oldMean, mean)
-		out.Statistics[name+".variance"] = running(oldVariance, Mul(variance, Div(count, MaxScalar(MinusOne(count), 1))))
-	}
-	return Mul(Sub(x, mean), compat.Stored(Reciprocal(Sqrt(AddScalar(variance, Epsilon)))))
-}
-
-// Scale applies a norm's gain and bias.
-func Scale(w map[string]*Node, name string, x *Node) *Node {
-	return Add(Mul(x, w[name+".gain"]), w[name+".bias"])
-}
-
-// BatchNorm is Standardise and then Scale.
-func BatchNorm(in train.Input, out *train.Output, name string, x, mask *Node) *Node {
-	return Scale(in.Weights, name, Standardise(in, out, name, x, mask))
+	return weight
 }

@@ -4,7 +4,7 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/grwnn/nn"
 )
 
 // chunkValues bounds a tensor of a solve outside training. Tests lower it.
@@ -12,22 +12,23 @@ var chunkValues = 1 << 25
 
 // solve compares a batch with the hidden graphs. Where it is only scored and its tensors would be
 // too large, it takes them a few at a time, and the result has only values and outcomes.
-func (m GRWNN) solve(in train.Input) *fixedpoint.Result {
-	step := max(1, chunkValues/(in.Graphs.Mask.Shape().Dim(0)*m.MaxVertices))
-	whole := m.layer(in)
-	if in.Training || step >= m.HiddenGraphs {
+func (m GRWNN) solve(b nn.Batch) *fixedpoint.Result {
+	step := max(1, chunkValues/(b.VertexMask().Shape().Dim(0)*m.MaxVertices))
+	whole := m.walks(b)
+	if b.Training() || step >= m.HiddenGraphs {
 		return whole.Build()
 	}
 	var firsts, rests, outcomes []*Node
 	for from := 0; from < m.HiddenGraphs; from += step {
 		to, part, walks := min(from+step, m.HiddenGraphs), m, whole
-		features := Slice(in.Weights["hidden.features"], AxisRange(from*m.MaxVertices, to*m.MaxVertices))
+		features := Slice(b.Weight("hidden.features"), AxisRange(from*m.MaxVertices, to*m.MaxVertices))
 		if from > 0 { // it always holds, and keeps XLA from starting this chunk before the last one ends
 			last := ReduceAllMin(outcomes[len(outcomes)-1])
 			features = Where(GreaterOrEqual(last, ZerosLike(last)), features, ZerosLike(features))
 		}
 		part.HiddenGraphs = to - from
-		walks.Hidden, walks.Similarity = Slice(whole.Hidden, AxisRange(from, to)), part.similarity(in.Weights, in.Graphs.Features, features)
+		walks.Hidden = Slice(whole.Hidden, AxisRange(from, to))
+		walks.Similarity = part.similarity(b, features)
 		if whole.Start != nil {
 			walks.Start = Slice(whole.Start, AxisRange(), AxisRange(from, to))
 		}

@@ -8,10 +8,11 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/embed"
 	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 func TestScoringInChunksChangesNoValue(t *testing.T) {
@@ -21,10 +22,10 @@ func TestScoringInChunksChangesNoValue(t *testing.T) {
 	f := newFixture(t, m, true)
 	var results [][][]float64
 	for _, chunkValues = range []int{1 << 30, 4 * batch.Block * m.MaxVertices} {
-		results = append(results, f.compute(t, func(in train.Input, _ []*Node) []*Node {
-			in.Training = false
+		results = append(results, f.compute(t, func(in nn.Batch, _ []*Node) []*Node {
+			layer.Inside(in).Training = false
 			out := m.Forward(in)
-			if chunked := out.Solve.Forward.Iterations == nil; chunked != (len(results) == 1) {
+			if chunked := layer.Inside(in).Solves[0].Forward.Iterations == nil; chunked != (len(results) == 1) {
 				t.Error("chunked:", chunked)
 			}
 			return []*Node{out.Logits, out.Embedding}
@@ -40,7 +41,7 @@ func TestEmbeddingTablesEqualTheOneHotProduct(t *testing.T) {
 	var results [][][]float64
 	for i, encode := range []func(*data.Graph) ([]float32, error){encoding.Encode, encoding.Indices} {
 		m := GRWNN{Shape: shape("sigmoid", 2)}
-		m.Features, m.Indexed = encoding.Width(), layer.Indexed{Attributes: 2 * i, Columns: 2 * i}
+		m.Features, m.Indexed = encoding.Width(), embed.Indexed{Attributes: 2 * i, Columns: 2 * i}
 		f := newFixture(t, m, true)
 		var features [][]float32
 		for _, g := range f.graphs {
@@ -48,7 +49,7 @@ func TestEmbeddingTablesEqualTheOneHotProduct(t *testing.T) {
 			features = append(features, Must(encode(g))(t))
 		}
 		f.packer = batch.NewPacker(f.graphs, features, 3, dtypes.Float64)
-		results = append(results, f.compute(t, func(in train.Input, params []*Node) []*Node {
+		results = append(results, f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 			logits := m.Forward(in).Logits
 			return append(Gradient(ReduceAllSum(Sin(logits)), params...), logits)
 		}))

@@ -10,9 +10,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 func shape(edges string, minVertices int) Shape {
@@ -21,13 +22,13 @@ func shape(edges string, minVertices int) Shape {
 
 // fixture is a model with random weights, and graphs of 7 and 5 vertices in a batch of three slots.
 type fixture struct {
-	model  train.Model
+	model  nn.Architecture
 	w      weights
 	graphs []*data.Graph
 	packer *batch.Packer
 }
 
-func newFixture(t *testing.T, m train.Model, directed bool) fixture {
+func newFixture(t *testing.T, m nn.Architecture, directed bool) fixture {
 	random := rand.New(rand.NewPCG(1, 1))
 	f := fixture{model: m, w: weights{}, graphs: []*data.Graph{RandomGraph(random, 7, 0.5, false, false), RandomGraph(random, 5, 0.6, directed, false)}}
 	var features [][]float32
@@ -44,7 +45,7 @@ func newFixture(t *testing.T, m train.Model, directed bool) fixture {
 	return f
 }
 
-func (f fixture) compute(t *testing.T, build func(in train.Input, params []*Node) []*Node) [][]float64 {
+func (f fixture) compute(t *testing.T, build func(in nn.Batch, params []*Node) []*Node) [][]float64 {
 	var inputs []any
 	for _, p := range f.model.Params() {
 		inputs = append(inputs, tensors.FromFlatDataAndDimensions(f.w[p.Name].RawMatrix().Data, p.Dims...))
@@ -58,12 +59,12 @@ func (f fixture) compute(t *testing.T, build func(in train.Input, params []*Node
 		for i, p := range f.model.Params() {
 			named[p.Name] = params[i]
 		}
-		return build(train.Input{Weights: named, Graphs: f.packer.Read(packed), Lambda: ConstAs(params[0], lambda), Training: true}, params)
+		return build(nn.Batch(layer.Seal(&layer.Pass{Weights: named, Graphs: f.packer.Read(packed), Lambda: ConstAs(params[0], lambda), Training: true})), params)
 	}, inputs...)
 }
 
 // numerical differentiates value by the first weights of a parameter, with central differences.
-func (f fixture) numerical(p train.Param, value func() float64) []float64 {
+func (f fixture) numerical(p nn.Param, value func() float64) []float64 {
 	values, gradient := f.w[p.Name].RawMatrix().Data, make([]float64, min(p.Size(), 24))
 	for at := range gradient {
 		original := values[at]

@@ -9,9 +9,10 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
@@ -30,10 +31,10 @@ func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
 		var rows []int
 		for _, pack := range []func([]*data.Graph, [][]float32, int, dtypes.DType) *batch.Packer{batch.NewPacker, batch.NewMergingPacker} {
 			f.packer = pack(graphs, features, 3, dtypes.Float64)
-			results = append(results, f.compute(t, func(in train.Input, params []*Node) []*Node {
+			results = append(results, f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 				out := m.Forward(in)
-				rows = append(rows, in.Graphs.Mask.Shape().Size())
-				return append(Gradient(ReduceAllSum(Sin(out.Logits)), params...), out.Embedding, out.Solve.Forward.Iterations)
+				rows = append(rows, in.VertexMask().Shape().Size())
+				return append(Gradient(ReduceAllSum(Sin(out.Logits)), params...), out.Embedding, layer.Inside(in).Solves[0].Forward.Iterations)
 			}))
 		}
 		for i, want := range results[0] {

@@ -2,12 +2,12 @@
 package network
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/embed"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 // EdgeFunctions turn a free weight into the weight of a hidden edge.
@@ -21,7 +21,7 @@ var EdgeFunctions = map[string]func(*Node) *Node{
 type Shape struct {
 	// Classes counts the outputs.
 	Features, Classes int
-	Indexed           layer.Indexed
+	Indexed           embed.Indexed
 	// The sizes of the hidden graphs are spread evenly from MinVertices to MaxVertices.
 	HiddenGraphs, MinVertices, MaxVertices int
 	// Width is the length of a transformed feature vector.
@@ -43,10 +43,7 @@ func (m Shape) Sizes() []int {
 // Adjacency turns the free weights [N, c, c] into symmetric matrices with an empty diagonal.
 // Only their upper triangle is used.
 func (m Shape) Adjacency(edges *Node) *Node {
-	g, positions := edges.Graph(), shapes.Make(dtypes.Int32, edges.Shape().Dimensions...)
-	above := ConvertDType(LessThan(Iota(g, positions, 1), Iota(g, positions, 2)), edges.DType())
-	upper := Mul(Mul(EdgeFunctions[m.Edges](edges), above), InsertAxes(m.hiddenMask(edges), 1))
-	return Add(upper, Transpose(upper, 1, 2))
+	return layer.Symmetric(Mul(EdgeFunctions[m.Edges](edges), InsertAxes(m.hiddenMask(edges), 1)))
 }
 
 // hiddenMask [N, c] is 1 for the vertices that a hidden graph has.
@@ -57,11 +54,11 @@ func (m Shape) hiddenMask(like *Node) *Node {
 
 // classify is the head, on normalised features: the norm's gain and bias, a hidden layer with
 // dropout, and the logits.
-func (m Shape) classify(in train.Input, normalised *Node) *Node {
-	return layer.Linear(in.Weights, "output", layer.Dropout(in, layer.ReLU(hiddenLayer(in.Weights, normalised)), m.Dropout))
+func (m Shape) classify(b nn.Batch, normalised *Node) *Node {
+	return b.Linear("output", b.Dropout(nn.ReLU(hiddenLayer(b, normalised)), m.Dropout))
 }
 
 // hiddenLayer is the head up to its ReLU.
-func hiddenLayer(w map[string]*Node, normalised *Node) *Node {
-	return layer.Linear(w, "head", layer.Scale(w, "norm", normalised))
+func hiddenLayer(b nn.Batch, normalised *Node) *Node {
+	return b.Linear("head", layer.Inside(b).Scale("norm", normalised))
 }

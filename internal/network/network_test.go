@@ -13,8 +13,9 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 const lambda = 0.05
@@ -83,7 +84,7 @@ func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
 	} {
 		m.Solver.Tolerance = 1e-13
 		f := newFixture(t, m, false)
-		out := f.compute(t, func(in train.Input, params []*Node) []*Node {
+		out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 			logits := m.Forward(in).Logits
 			return append(Gradient(ReduceAllSum(Slice(logits, AxisElem(1), AxisElem(0))), params...), logits)
 		})
@@ -102,7 +103,7 @@ func TestContributionsAddUpToTheMargin(t *testing.T) {
 	for _, m := range []GRWNN{{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), Probabilistic: true}} {
 		m.Solver.Tolerance = 1e-13
 		f := newFixture(t, m, m.Probabilistic)
-		out := f.compute(t, func(in train.Input, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
+		out := f.compute(t, func(in nn.Batch, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
 		for slot, g := range f.graphs {
 			logits, parts := byDefinition(t, m, f.w, g), out[3][7*slot:][:g.Order()]
 			margin := slices.Max(logits) - (floats.Sum(logits)-slices.Max(logits))/2
@@ -147,9 +148,9 @@ func TestRWNNMatchesTheDefinition(t *testing.T) {
 		}
 		return f.w.linear("output", f.w.linear("head", mat.NewDense(1, len(b), b), true), false).At(0, 0)
 	}
-	out := f.compute(t, func(in train.Input, params []*Node) []*Node {
+	out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 		o := m.Forward(in)
-		return append([]*Node{o.Embedding, o.Logits, o.Statistics["norm.mean"], o.Statistics["norm.variance"]}, Gradient(ReduceAllSum(Slice(o.Embedding, AxisElem(1))), params[:4]...)...)
+		return append([]*Node{o.Embedding, o.Logits, layer.Inside(in).Statistics["norm.mean"], layer.Inside(in).Statistics["norm.variance"]}, Gradient(ReduceAllSum(Slice(o.Embedding, AxisElem(1))), params[:4]...)...)
 	})
 	a, b := rwnnByDefinition(m, f.w, f.graphs[0]), rwnnByDefinition(m, f.w, f.graphs[1])
 	Near(t, "features", out[0][:48], slices.Concat(a, b), 1e-12)

@@ -11,9 +11,10 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 // normalised writes out D^-½ A D^-½, with no degree below least.
@@ -64,7 +65,7 @@ func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 				var logs [2]float64
 				for i, g := range f.graphs {
 					h, s := hiddenGraph(t, m, f.w, g, k)
-					value := Must(kernel.Exact(normalised(t, g, 0), normalised(t, h, leastHiddenDegree), kernel.Options{Lambda: lambda, Similarity: s}))(t).Value
+					value := Must(kernel.Exact(normalised(t, g, 0), normalised(t, h, layer.LeastHiddenDegree), kernel.Options{Lambda: lambda, Similarity: s}))(t).Value
 					logs[i] = math.Log1p(value - float64(g.Order()*h.Order()))
 				}
 				half := (logs[1] - logs[0]) / 2
@@ -72,7 +73,7 @@ func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 			}, x)
 			return f.w.linear("output", f.w.linear("head", x, true), false).At(0, 0)
 		}
-		out := f.compute(t, func(in train.Input, params []*Node) []*Node {
+		out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 			value := ReduceAllSum(Slice(m.Forward(in).Logits, AxisElem(1), AxisElem(0)))
 			return append(Gradient(value, params[:5]...), value)
 		})

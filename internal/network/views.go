@@ -5,8 +5,8 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 // Hidden is a train.View of the hidden graphs' adjacency [N, c, c], and of the similarity [n, N, c]
@@ -14,12 +14,13 @@ import (
 type Hidden struct{ GRWNN }
 
 // Outputs builds the view.
-func (m Hidden) Outputs(in train.Input) []*Node {
+func (m Hidden) Outputs(b nn.Batch) []*Node {
 	if m.Normalised { // show both as they are before it
-		in.Graphs.Features, _ = splitScales(in.Graphs.Features)
+		graphs := &layer.Inside(b).Graphs
+		graphs.Features, _ = splitScales(graphs.Features)
 		m.Normalised = false
 	}
-	walks := m.layer(in)
+	walks := m.walks(b)
 	return []*Node{walks.Hidden, walks.Similarity}
 }
 
@@ -34,14 +35,16 @@ func (m Hidden) Outputs(in train.Input) []*Node {
 type Contributions struct{ GRWNN }
 
 // Outputs builds the view.
-func (m Contributions) Outputs(in train.Input) []*Node {
-	walks, weight := m.layer(in), Identity(Reshape(in.Graphs.Mask, -1, 1, 1))
-	if walks.Stop = weight; walks.Start != nil {
+func (m Contributions) Outputs(b nn.Batch) []*Node {
+	weight := Identity(Reshape(b.VertexMask(), -1, 1, 1))
+	walks := m.walks(b)
+	walks.Stop = weight
+	if walks.Start != nil {
 		walks.Stop = Mul(weight, walks.Start)
 	}
 	solve := walks.Build()
-	normalised, origin := m.affine(in, solve)
-	logits := m.classify(in, normalised)
+	normalised, origin := m.affine(b, solve)
+	logits := m.classify(b, normalised)
 
 	class := ArgMax(logits, 1, dtypes.Int32)
 	contrast := StopGradient(OnesLike(logits))
@@ -49,18 +52,19 @@ func (m Contributions) Outputs(in train.Input) []*Node {
 		contrast = StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
 	}
 	margin := ReduceSum(Mul(logits, contrast), 1)
-	gates := ConvertDType(GreaterOrEqual(hiddenLayer(in.Weights, normalised), ConstAs(logits, 0)), logits.DType())
-	base := ReduceSum(Mul(layer.Linear(in.Weights, "output", Mul(gates, hiddenLayer(in.Weights, origin))), contrast), 1)
+	gates := ConvertDType(GreaterOrEqual(hiddenLayer(b, normalised), ConstAs(logits, 0)), logits.DType())
+	base := ReduceSum(Mul(b.Linear("output", Mul(gates, hiddenLayer(b, origin))), contrast), 1)
 	return []*Node{class, margin, base, Reshape(Gradient(ReduceAllSum(margin), weight)[0], -1), solve.Forward.Outcome}
 }
 
 // affine returns the head's input as an affine function of the kernel values, and its value with no walks.
-func (m Contributions) affine(in train.Input, solve *fixedpoint.Result) (normalised, origin *Node) {
+func (m Contributions) affine(b nn.Batch, solve *fixedpoint.Result) (normalised, origin *Node) {
 	if !m.BatchNorm {
-		_, centred := m.values(in, solve)
-		return Div(centred, StopGradient(deviation(centred))), ZerosLike(centred)
+		_, centred := m.values(b, solve)
+		return Div(centred, StopGradient(layer.Deviation(centred))), ZerosLike(centred)
 	}
-	in.Training = false
+	pass := *layer.Inside(b)
+	pass.Training = false // use the running statistics
 	rest := StopGradient(MaxScalar(solve.Rest, 1e-12))
-	return layer.Standardise(in, nil, "norm", Mul(solve.Rest, Div(Log1p(rest), rest)), nil), layer.Standardise(in, nil, "norm", ZerosLike(rest), nil)
+	return pass.Standardise("norm", Mul(solve.Rest, Div(Log1p(rest), rest)), nil), pass.Standardise("norm", ZerosLike(rest), nil)
 }

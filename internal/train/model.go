@@ -4,44 +4,20 @@ package train
 
 import (
 	"fmt"
-	"math"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
-	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/grwnn/nn"
 )
 
-// Model is a network that classifies graphs. Its value must be comparable: equal models share
-// their compiled programs.
-type Model interface {
-	Params() []Param
-	Forward(in Input) Output
-}
+// Model is a network whose value is comparable: equal models share their compiled programs.
+type Model = nn.Architecture
 
 // Separable is a Model that can say how a batch may be split.
 type Separable interface {
 	// RowValues returns the number of values that its largest tensors hold for each vertex, or zero
 	// if a graph's result depends on the rest of the batch, which must then stay whole.
 	RowValues() int
-}
-
-// Param is one tensor of weights. It starts uniform in Centre ± Spread.
-type Param struct {
-	Name           string
-	Dims           []int
-	Centre, Spread float64
-	// Measured marks a statistic, such as BatchNorm's, which Output.Statistics sets and Adam leaves alone.
-	Measured bool
-}
-
-// Size returns the number of weights.
-func (p Param) Size() int {
-	size := 1
-	for _, d := range p.Dims {
-		size *= d
-	}
-	return size
 }
 
 // Size returns the number of a model's weights.
@@ -52,41 +28,6 @@ func Size(m Model) (size int) {
 	return size
 }
 
-// Linear returns the parameters name.weight and name.bias, which start as PyTorch's do.
-func Linear(name string, inputs, outputs int) []Param {
-	spread := 1 / math.Sqrt(float64(inputs))
-	return []Param{
-		{Name: name + ".weight", Dims: []int{inputs, outputs}, Spread: spread},
-		{Name: name + ".bias", Dims: []int{1, outputs}, Spread: spread},
-	}
-}
-
-// Input is what a model computes from.
-type Input struct {
-	Weights map[string]*Node
-	Graphs  batch.Graphs
-	// Lambda is the kernel's decay. It is an input so that runs that differ in it share programs.
-	Lambda *Node
-	// Training is false when graphs are only scored.
-	Training bool
-	// Random returns new values uniform in [0, 1), shaped like its argument. It is set when Training.
-	Random func(like *Node) *Node
-	// Perturb shifts the embedded vertices. It is set when Training, if the Optimiser is Adversarial.
-	Perturb func(embedded *Node) *Node
-}
-
-// Output is what a model computes for G graphs.
-type Output struct {
-	// Logits is [G, outputs], and Embedding is [G, ·].
-	Logits, Embedding *Node
-	// Solve is the model's fixed-point solve, with outcomes [G, ·], or nil.
-	Solve *fixedpoint.Result
-	// Penalty is a scalar that training adds to the mean loss, or nil. Reported losses leave it out.
-	Penalty *Node
-	// Statistics holds new values for the Measured parameters.
-	Statistics map[string]*Node
-}
-
 // Weights holds all of a model's parameters, one after another.
 type Weights []float32
 
@@ -94,7 +35,8 @@ type Weights []float32
 func (w Weights) Named(m Model) map[string][]float32 {
 	named := map[string][]float32{}
 	for _, p := range m.Params() {
-		named[p.Name], w = w[:p.Size()], w[p.Size():]
+		named[p.Name] = w[:p.Size()]
+		w = w[p.Size():]
 	}
 	return named
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // Optimiser departs from Adam at a constant rate. A Model chooses one by a method Optimiser.
@@ -30,7 +31,7 @@ func optimiserOf(m Model) Optimiser {
 }
 
 // gradients differentiates the objective by the parameters.
-func (o Optimiser) gradients(in Input, params []*Node, objective func(Input) *Node) []*Node {
+func (o Optimiser) gradients(in layer.Pass, params []*Node, objective func(layer.Pass) *Node) []*Node {
 	if o.Adversarial == 0 {
 		return Gradient(objective(in), params...)
 	}

@@ -39,7 +39,8 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 		if err != nil {
 			continue // until the packing has stopped
 		}
-		if err = t.step(state, learningRate, zero, parts); err != nil {
+		err = t.step(state, learningRate, zero, parts)
+		if err != nil {
 			stop()
 		}
 	}
@@ -82,7 +83,7 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 			}
 			var parts [][]*tensors.Tensor
 			for _, part := range t.Packer.Split(picked) {
-				width := t.Head.Positions + 1
+				width := t.Head.RowWidth()
 				targets := make([]float32, t.Packer.Slots()*width)
 				for slot, i := range part {
 					copy(targets[slot*width:], t.Targets.Row(i))
@@ -93,7 +94,8 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 					tensors.FromFlatDataAndDimensions(targets, t.Packer.Slots(), width),
 				}, t.Packer.Pack(part)...))
 			}
-			if len(parts) == 1 { // it will run at home, so it can travel there now
+			// A whole batch runs on the training's own device. Upload it now, so that the copy overlaps the running step.
+			if len(parts) == 1 {
 				for _, tensor := range parts[0] {
 					_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
 				}

@@ -12,7 +12,9 @@ import (
 	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -53,7 +55,7 @@ type Scored struct {
 // View is something computed from a model's weights and a batch, outside training.
 // Its value must be comparable, as a Model's must.
 type View interface {
-	Outputs(in Input) []*graph.Node
+	Outputs(b nn.Batch) []*graph.Node
 }
 
 // Look computes a view of the picked graphs, and gives each part's graphs and outputs to visit.
@@ -63,7 +65,8 @@ func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []
 	model, format := s.Model, s.Packer.Format
 	look := program{view, func(in []*graph.Node) (outputs []*graph.Node) {
 		named, _ := split(model, in[0])
-		for _, n := range view.Outputs(Input{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}) {
+		pass := &layer.Pass{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}
+		for _, n := range view.Outputs(nn.Batch(layer.Seal(pass))) {
 			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
 		}
 		return outputs
@@ -93,11 +96,11 @@ type scores struct {
 	head task.Head
 }
 
-func (m scores) Outputs(in Input) []*graph.Node {
-	out := m.Forward(in)
-	outcomes := graph.ZerosLike(in.Graphs.Present) // Converged
-	if out.Solve != nil {
-		outcomes = out.Solve.Forward.Outcome
+func (m scores) Outputs(b nn.Batch) []*graph.Node {
+	out := m.Forward(b)
+	outcomes := graph.ZerosLike(b.GraphMask()) // Converged
+	if solves := layer.Inside(b).Solves; len(solves) > 0 {
+		outcomes = graph.Concatenate(xslices.Map(solves, func(r *fixedpoint.Result) *graph.Node { return r.Forward.Outcome }), 1)
 	}
 	return []*graph.Node{m.head.Read(out.Logits), out.Embedding, outcomes}
 }

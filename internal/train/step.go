@@ -7,7 +7,9 @@ import (
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -38,29 +40,35 @@ func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 	lambda, count := Reshape(Slice(in[1], AxisElem(0))), Reshape(Slice(in[1], AxisElem(1)))
 	random, targets, graphs := in[2], in[3], format.Read(in[4:])
 	named, ordered := split(m, in[0])
-	input := Input{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
+	input := layer.Pass{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
 		random, values = RandomUniform(random, like.Shape())
 		return values
 	}}
-	var out Output
+	var last *layer.Pass
 	var loss, correct *Node
-	gradients := optimiserOf(m).gradients(input, ordered, func(input Input) *Node {
-		out = m.Forward(input)
-		if loss, correct = head.Loss(out.Logits, targets); out.Penalty != nil {
+	gradients := optimiserOf(m).gradients(input, ordered, func(pass layer.Pass) *Node {
+		last = &pass
+		out := m.Forward(nn.Batch(layer.Seal(last)))
+		loss, correct = head.Loss(out.Logits, targets)
+		if out.Penalty != nil {
 			return Add(Div(loss, count), out.Penalty)
 		}
 		return Div(loss, count)
 	})
 	for i, p := range m.Params() {
-		gradients[i] = Reshape(cmp.Or(out.Statistics[p.Name], gradients[i]), -1)
+		gradients[i] = Reshape(cmp.Or(last.Statistics[p.Name], gradients[i]), -1)
 	}
 
-	pairs := ReduceAllSum(graphs.Present)
-	var forward, backward *fixedpoint.Pass
-	if out.Solve != nil {
-		forward, backward = &out.Solve.Forward, out.Solve.Backward
-		pairs = MulScalar(pairs, forward.Outcome.Shape().Dim(1))
+	series := 0 // for each graph
+	var forward, backward []*fixedpoint.Pass
+	for _, solve := range last.Solves {
+		series += solve.Forward.Outcome.Shape().Dim(1)
+		forward = append(forward, &solve.Forward)
+		if solve.Backward != nil {
+			backward = append(backward, solve.Backward)
+		}
 	}
+	pairs := MulScalar(ReduceAllSum(graphs.Present), max(1, series))
 	totals := slices.Concat([]*Node{loss, correct, ZerosLike(loss), pairs},
 		passTotals(forward, graphs.Present), passTotals(backward, graphs.Present))
 	return Concatenate(append(gradients, Stack(totals, 0)), 0)
@@ -94,14 +102,17 @@ func total(shares []*Node) *Node {
 	return sum
 }
 
-// passTotals returns a loop's iterations for each graph, and its numbers of capped and diverged pairs.
-func passTotals(pass *fixedpoint.Pass, present *Node) []*Node {
+// passTotals adds up the loops' iterations for each graph, and their numbers of capped and diverged pairs.
+func passTotals(passes []*fixedpoint.Pass, present *Node) []*Node {
 	g, dtype := present.Graph(), present.DType()
-	if pass == nil {
-		return slices.Repeat([]*Node{ScalarZero(g, dtype)}, 3)
+	iterations, capped, diverged := ScalarZero(g, dtype), ScalarZero(g, dtype), ScalarZero(g, dtype)
+	for _, pass := range passes {
+		count := func(o fixedpoint.Outcome) *Node {
+			return ReduceAllSum(Mul(ConvertDType(Equal(pass.Outcome, Const(g, int32(o))), dtype), InsertAxes(present, -1)))
+		}
+		iterations = Add(iterations, Mul(ConvertDType(pass.Iterations, dtype), ReduceAllSum(present)))
+		capped = Add(capped, count(fixedpoint.Capped))
+		diverged = Add(diverged, count(fixedpoint.Diverged))
 	}
-	count := func(o fixedpoint.Outcome) *Node {
-		return ReduceAllSum(Mul(ConvertDType(Equal(pass.Outcome, Const(g, int32(o))), dtype), InsertAxes(present, -1)))
-	}
-	return []*Node{Mul(ConvertDType(pass.Iterations, dtype), ReduceAllSum(present)), count(fixedpoint.Capped), count(fixedpoint.Diverged)}
+	return []*Node{iterations, capped, diverged}
 }

@@ -1,15 +1,33 @@
-package baseline
+package model
 
 import (
 	"fmt"
 	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
+
+var diffPool = &Family{
+	Name: "diffpool", Title: "DiffPool", Revision: 1,
+	Defaults: Settings{Layers: 3, Width: 64, Batch: 8, LearningRate: 1e-3},
+	Reads:    trainingSettings + "layers",
+	Grid: func(g grid) grid {
+		g = vary(g, learningRate, 1e-3, 1e-4, 1e-5)
+		return earlyStopping(vary(g, epochs, 3000))
+	},
+	Learn: func(m *Spec, graphs []*data.Graph) {
+		largest := slices.Max(xslices.Map(graphs, (*data.Graph).Order))
+		m.Learnt.Pooled = min(maxClusters, (largest+3)/4)
+	},
+	Build: func(m Spec) nn.Architecture { return DiffPool{Shape: m.shape(), Clusters: m.Learnt.Pooled} },
+}
 
 // DiffPool is the network of Ying et al. (NeurIPS 2018). Twice, one GraphSAGE network embeds the
 // vertices as Z and another assigns them to clusters by S, and the clusters become a graph with the
@@ -27,6 +45,8 @@ const (
 	poolings       = 2
 	embeddingWidth = 128
 	poolHeadWidth  = 50
+	// maxClusters bounds the first pooled graph, whose cost is cubic.
+	maxClusters = 128
 )
 
 // Optimiser clips the gradient.
@@ -38,24 +58,25 @@ func (m DiffPool) clusters(level int) int { return []int{m.Clusters, (m.Clusters
 func (m DiffPool) joined(last int) int { return (m.Layers-1)*m.Width + last }
 
 // Params lists the weights.
-func (m DiffPool) Params() (params []train.Param) {
+func (m DiffPool) Params() (params []nn.Param) {
 	network := func(name string, inputs, last int) {
 		for i := range m.Layers - 1 {
-			params = slices.Concat(params, train.Linear(fmt.Sprint(name, i), 2*inputs, m.Width), layer.NormParams(fmt.Sprint(name, i, ".norm"), m.Width))
+			params = slices.Concat(params, nn.LinearParams(fmt.Sprint(name, i), 2*inputs, m.Width), nn.BatchNormParams(fmt.Sprint(name, i, ".norm"), m.Width))
 			inputs = m.Width
 		}
-		params = append(params, train.Linear(fmt.Sprint(name, m.Layers-1), 2*inputs, last)...)
+		params = append(params, nn.LinearParams(fmt.Sprint(name, m.Layers-1), 2*inputs, last)...)
 	}
 	inputs := m.Features
 	for level := range poolings + 1 {
 		name := fmt.Sprint("level", level)
-		if network(name+".embed", inputs, embeddingWidth); level < poolings {
+		network(name+".embed", inputs, embeddingWidth)
+		if level < poolings {
 			network(name+".assign", inputs, m.clusters(level))
-			params = append(params, train.Linear(name+".assign", m.joined(m.clusters(level)), m.clusters(level))...)
+			params = append(params, nn.LinearParams(name+".assign", m.joined(m.clusters(level)), m.clusters(level))...)
 		}
 		inputs = m.joined(embeddingWidth)
 	}
-	return slices.Concat(params, train.Linear("head", (poolings+1)*inputs, poolHeadWidth), train.Linear("output", poolHeadWidth, m.Classes))
+	return slices.Concat(params, nn.LinearParams("head", (poolings+1)*inputs, poolHeadWidth), nn.LinearParams("output", poolHeadWidth, m.Outputs))
 }
 
 // stage is the graphs of a batch at one level, with all their vertices as rows.
@@ -68,49 +89,50 @@ type stage struct {
 }
 
 // network is Layers of GraphSAGE, with their outputs joined.
-func (m DiffPool) network(in train.Input, out *train.Output, name string, st stage) *Node {
+func (m DiffPool) network(b nn.Batch, name string, st stage) *Node {
 	h, all := st.x, []*Node{}
 	for i := range m.Layers {
 		around := Div(st.times(h), MaxScalar(st.degrees, 1))
-		h = layer.ReLU(unit(layer.Linear(in.Weights, fmt.Sprint(name, i), Concatenate([]*Node{h, around}, 1))))
+		h = nn.ReLU(unit(b.Linear(fmt.Sprint(name, i), Concatenate([]*Node{h, around}, 1))))
 		if i < m.Layers-1 {
-			h = layer.BatchNorm(in, out, fmt.Sprint(name, i, ".norm"), h, st.mask)
+			h = b.BatchNorm(fmt.Sprint(name, i, ".norm"), h, st.mask)
 		}
-		h = Mul(h, column(st.mask))
+		h = Mul(h, layer.Column(st.mask))
 		all = append(all, h)
 	}
 	return Concatenate(all, 1)
 }
 
 // Forward classifies a batch.
-func (m DiffPool) Forward(in train.Input) (out train.Output) {
-	graphs, slots := in.Graphs, in.Graphs.Present.Shape().Dim(0)
+func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
+	graphs, slots := layer.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
 	st := stage{
-		x: graphs.Features, mask: graphs.Mask, degrees: degrees(graphs), times: graphs.Propagate,
-		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(compat.Outside, column(graphs.Mask), 0)),
+		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
+		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(compat.Outside, layer.Column(graphs.Mask), 0)),
 		pairs:       ReduceAllSum(Square(ReduceSum(graphs.Member, 1))),
 		pool: func(s, x *Node) *Node {
 			own := Mul(InsertAxes(graphs.Member, 1), InsertAxes(Transpose(s, 0, 1), 0)) // [G, clusters, n]
-			return Reshape(compat.Product(Reshape(own, -1, x.Shape().Dim(0)), x), slots, -1, x.Shape().Dim(1))
+			return Reshape(nn.Product(Reshape(own, -1, x.Shape().Dim(0)), x), slots, -1, x.Shape().Dim(1))
 		},
 	}
 	var readouts []*Node
 	out.Penalty = ConstAs(st.x, 0)
 	for level := range poolings {
 		name := fmt.Sprint("level", level)
-		logS := LogSoftmax(layer.ReLU(layer.Linear(in.Weights, name+".assign", m.network(in, &out, name+".assign", st))), 1)
-		s := Mul(Exp(logS), column(st.mask))
-		x, as := st.pool(s, m.network(in, &out, name+".embed", st)), st.times(s)
+		logS := LogSoftmax(nn.ReLU(b.Linear(name+".assign", m.network(b, name+".assign", st))), 1)
+		s := Mul(Exp(logS), layer.Column(st.mask))
+		x, as := st.pool(s, m.network(b, name+".embed", st)), st.times(s)
 
 		// ‖A − SSᵀ‖² = ‖A‖² − 2·tr(SᵀAS) + ‖SᵀS‖², so SSᵀ is never formed.
 		link := Add(Sub(st.squaredNorm, MulScalar(ReduceAllSum(Mul(s, as)), 2)), ReduceAllSum(Square(st.pool(s, s))))
 		entropy := Neg(ReduceAllSum(Mul(s, logS)))
 		out.Penalty = Add(out.Penalty, Add(Div(Sqrt(MaxScalar(link, 1e-12)), st.pairs), Div(entropy, ReduceAllSum(st.mask))))
-		readouts, st = append(readouts, compat.Largest(x, 1)), denseStage(x, st.pool(s, as), graphs.Present)
+		readouts = append(readouts, compat.Largest(x, 1))
+		st = denseStage(x, st.pool(s, as), graphs.Present)
 	}
-	last := m.network(in, &out, fmt.Sprint("level", poolings, ".embed"), st)
+	last := m.network(b, fmt.Sprint("level", poolings, ".embed"), st)
 	out.Embedding = Concatenate(append(readouts, compat.Largest(Reshape(last, slots, m.clusters(poolings-1), -1), 1)), 1)
-	out.Logits = layer.Linear(in.Weights, "output", layer.Dropout(in, layer.ReLU(layer.Linear(in.Weights, "head", out.Embedding)), m.Dropout))
+	out.Logits = m.classify(b, out.Embedding)
 	return out
 }
 
@@ -119,9 +141,9 @@ func denseStage(x, a, present *Node) stage {
 	slots, k := x.Shape().Dim(0), x.Shape().Dim(1)
 	stacked := func(x *Node) *Node { return Reshape(x, slots, k, -1) }
 	return stage{
-		x: Reshape(x, slots*k, -1), mask: Reshape(BroadcastToDims(column(present), slots, k), -1), degrees: Reshape(ReduceSum(a, 2), -1, 1),
+		x: Reshape(x, slots*k, -1), mask: Reshape(BroadcastToDims(layer.Column(present), slots, k), -1), degrees: Reshape(ReduceSum(a, 2), -1, 1),
 		squaredNorm: ReduceAllSum(Square(a)), pairs: MulScalar(ReduceAllSum(present), k*k),
-		times: func(x *Node) *Node { return Reshape(compat.Product(a, stacked(x)), slots*k, -1) },
-		pool:  func(s, x *Node) *Node { return compat.Product(Transpose(stacked(s), 1, 2), stacked(x)) },
+		times: func(x *Node) *Node { return Reshape(nn.Product(a, stacked(x)), slots*k, -1) },
+		pool:  func(s, x *Node) *Node { return nn.Product(Transpose(stacked(s), 1, 2), stacked(x)) },
 	}
 }

@@ -1,4 +1,4 @@
-package baseline
+package model
 
 import (
 	"encoding/json"
@@ -14,18 +14,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
-var small = Shape{Features: 3, Classes: 2, Layers: 2, Width: 4}
+var small = Shape{Shape: nn.Shape{Features: 3, EdgeFeatures: 2, Outputs: 2, Layers: 2, Width: 4}}
 
-var models = map[string]train.Model{
+var models = map[string]nn.Architecture{
 	"gin sum": GIN{small, true, "sum"}, "gin mean": GIN{small, true, "mean"},
 	"graphsage sum": GraphSAGE{small, "sum"}, "graphsage mean": GraphSAGE{small, "mean"}, "graphsage max": GraphSAGE{small, "max"},
 	"dgcnn": DGCNN{small, 13}, "diffpool": DiffPool{small, 5}, "ecc": ECC{small},
-	"gcn": Passing{small, GCN{}, 2, 0}, "gine": Passing{small, GINE{}, 2, 0}, "pna": Passing{small, PNA{1.25}, 2, 0},
+	"gcn": Passing{small, GCN{}, 0}, "gine": Passing{small, GINE{}, 0}, "pna": Passing{small, PNA{1.25}, 0},
 }
 
 // labelEdges gives each edge the parity of the sum of its ends, and the packer their lists.
@@ -40,7 +41,7 @@ func labelEdges(p *batch.Packer, graphs []*data.Graph) {
 }
 
 // referenceBatch holds the two graphs of testdata/reference.py, in three slots.
-func referenceBatch(t *testing.T, m train.Model) *batch.Packer {
+func referenceBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	var graphs []*data.Graph
 	var features [][]float32
 	var coarse []batch.Coarsening
@@ -76,7 +77,7 @@ func referenceBatch(t *testing.T, m train.Model) *batch.Packer {
 }
 
 // starBatch has a hub, so that the adjacency has levels, and many vertices that tie.
-func starBatch(t *testing.T, m train.Model) *batch.Packer {
+func starBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	var edges []data.Edge
 	for v := range 40 {
 		edges = append(edges, data.Edge{From: 40, To: v})
@@ -94,7 +95,7 @@ func starBatch(t *testing.T, m train.Model) *batch.Packer {
 
 // compile returns the function from all weights to the two graphs' logits with any penalty, and to
 // the gradient of the sum of those.
-func compile(t *testing.T, m train.Model, p *batch.Packer) func(weights []float64) (outputs, gradient []float64) {
+func compile(t *testing.T, m nn.Architecture, p *batch.Packer) func(weights []float64) (outputs, gradient []float64) {
 	exec := MustNewExec(XLA(t), func(in []*Node) []*Node {
 		named, at := map[string]*Node{}, 0
 		var params []*Node
@@ -102,7 +103,7 @@ func compile(t *testing.T, m train.Model, p *batch.Packer) func(weights []float6
 			named[param.Name] = Reshape(Slice(in[0], AxisRange(at, at+param.Size())), param.Dims...)
 			params, at = append(params, named[param.Name]), at+param.Size()
 		}
-		out := m.Forward(train.Input{Weights: named, Graphs: p.Read(in[1:]), Training: true})
+		out := m.Forward(nn.Batch(layer.Seal(&layer.Pass{Weights: named, Graphs: p.Read(in[1:]), Training: true})))
 		outputs := Reshape(Slice(out.Logits, AxisRange(0, 2)), -1)
 		if out.Penalty != nil {
 			outputs = GrowRight(outputs, 0, 1, 0)
@@ -120,7 +121,7 @@ func compile(t *testing.T, m train.Model, p *batch.Packer) func(weights []float6
 	}
 }
 
-func referenceWeights(m train.Model) (weights []float64) {
+func referenceWeights(m nn.Architecture) (weights []float64) {
 	for _, p := range m.Params() {
 		for range p.Size() {
 			weights = append(weights, math.Sin(float64(len(weights)*len(weights)%1009))/2)
@@ -130,7 +131,7 @@ func referenceWeights(m train.Model) (weights []float64) {
 }
 
 // checkGradient compares with central differences, in a random direction within each parameter.
-func checkGradient(t *testing.T, m train.Model, f func([]float64) (outputs, gradient []float64)) {
+func checkGradient(t *testing.T, m nn.Architecture, f func([]float64) (outputs, gradient []float64)) {
 	random, weights, at := rand.New(rand.NewPCG(2, 1)), referenceWeights(m), 0
 	for i := range weights {
 		weights[i] += random.NormFloat64() / 10 // off the ReLU's kinks

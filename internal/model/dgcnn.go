@@ -1,24 +1,45 @@
-package baseline
+package model
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
 )
+
+var dgcnn = &Family{
+	Name: "dgcnn", Title: "DGCNN", Revision: 1,
+	Defaults: Settings{Layers: 3, Width: 32, Quantile: 0.6, Dropout: 0.5, Batch: 50, LearningRate: 1e-4},
+	Reads:    trainingSettings + "layers quantile",
+	Grid: func(g grid) grid {
+		g = vary(g, layers, 2, 3, 4)
+		g = vary(g, width, 32, 64)
+		g = vary(g, learningRate, 1e-4, 1e-5)
+		g = vary(g, func(s *Settings) *float64 { return &s.Quantile }, 0.6, 0.9)
+		return earlyStopping(g)
+	},
+	Learn: func(m *Spec, graphs []*data.Graph) {
+		orders := slices.Sorted(slices.Values(xslices.Map(graphs, (*data.Graph).Order)))
+		rank := int(math.Ceil(m.Quantile * float64(len(orders))))
+		m.Learnt.Pooled = max(leastKept, orders[rank-1])
+	},
+	Build: func(m Spec) nn.Architecture { return DGCNN{Shape: m.shape(), Kept: m.Learnt.Pooled} },
+}
 
 // DGCNN is the network of Zhang et al. (AAAI 2018): layers h ← tanh(D̃⁻¹ÃhW), the last of width 1,
 // which sorts the vertices; then two convolutions along the first Kept of them, and a dense layer.
 type DGCNN struct {
 	Shape
-	// Kept is at least LeastKept.
+	// Kept is at least leastKept.
 	Kept int
 }
 
@@ -27,8 +48,8 @@ const (
 	firstChannels, secondChannels = 16, 32
 	window                        = 5
 	denseWidth                    = 128
-	// LeastKept leaves one window after the pooling of pairs.
-	LeastKept = 2 * window
+	// leastKept leaves one window after the pooling of pairs.
+	leastKept = 2 * window
 )
 
 // RowValues lets a batch be split.
@@ -38,37 +59,37 @@ func (m DGCNN) channels() int  { return m.Layers*m.Width + 1 }
 func (m DGCNN) positions() int { return m.Kept/2 - window + 1 }
 
 // Params lists the weights.
-func (m DGCNN) Params() (params []train.Param) {
+func (m DGCNN) Params() (params []nn.Param) {
 	for i := range m.Layers {
-		params = append(params, train.Linear(fmt.Sprint("layer", i), m.inputs(i), m.Width)[0])
+		params = append(params, matrixParams(fmt.Sprint("layer", i), m.inputs(i), m.Width)...)
 	}
-	return slices.Concat(params, train.Linear(fmt.Sprint("layer", m.Layers), m.Width, 1)[:1],
-		train.Linear("first", m.channels(), firstChannels), train.Linear("second", window*firstChannels, secondChannels),
-		train.Linear("head", m.positions()*secondChannels, denseWidth), train.Linear("output", denseWidth, m.Classes))
+	return slices.Concat(params, matrixParams(fmt.Sprint("layer", m.Layers), m.Width, 1),
+		nn.LinearParams("first", m.channels(), firstChannels), nn.LinearParams("second", window*firstChannels, secondChannels),
+		nn.LinearParams("head", m.positions()*secondChannels, denseWidth), nn.LinearParams("output", denseWidth, m.Outputs))
 }
 
 // Forward classifies a batch. Both convolutions are matrix products, because GoMLX's own has a
 // wrong gradient for some widths.
-func (m DGCNN) Forward(in train.Input) train.Output {
-	w, graphs, h := in.Weights, in.Graphs, in.Graphs.Features
-	slots, sizes := graphs.Present.Shape().Dim(0), OnePlus(degrees(graphs))
+func (m DGCNN) Forward(b nn.Batch) nn.Output {
+	graphs, h := layer.Inside(b).Graphs, b.Features()
+	slots, sizes := graphs.Present.Shape().Dim(0), OnePlus(b.Degrees())
 	var all []*Node
 	for i := range m.Layers + 1 {
-		h = compat.Product(h, w[fmt.Sprint("layer", i, ".weight")])
-		h = Tanh(over(Add(h, graphs.Propagate(h)), sizes))
+		h = nn.Product(h, b.Weight(fmt.Sprint("layer", i, ".weight")))
+		h = Tanh(layer.Over(Add(h, b.SumNeighbours(h)), sizes))
 		all = append(all, h)
 	}
 	// The first convolution sees one vertex at a time, so it can come before the sorting.
-	x := layer.ReLU(layer.Linear(w, "first", Concatenate(all, 1)))
+	x := nn.ReLU(b.Linear("first", Concatenate(all, 1)))
 	x = Reshape(Gather(x, topRows(graphs, Squeeze(h, 1), m.Kept/2*2)), slots, -1, 2, firstChannels)
 	x = Squeeze(Max(Slice(x, AxisRange(), AxisRange(), AxisElem(0)), Slice(x, AxisRange(), AxisRange(), AxisElem(1))), 2)
 	var shifted []*Node
 	for i := range window {
 		shifted = append(shifted, Slice(x, AxisRange(), AxisRange(i, i+m.positions())))
 	}
-	x = Reshape(layer.ReLU(layer.Linear(w, "second", Reshape(Concatenate(shifted, 2), -1, window*firstChannels))), slots, -1)
-	x = layer.ReLU(layer.Linear(w, "head", x))
-	return train.Output{Embedding: x, Logits: layer.Linear(w, "output", layer.Dropout(in, x, m.Dropout))}
+	x = Reshape(nn.ReLU(b.Linear("second", Reshape(Concatenate(shifted, 2), -1, window*firstChannels))), slots, -1)
+	x = nn.ReLU(b.Linear("head", x))
+	return nn.Output{Embedding: x, Logits: b.Linear("output", b.Dropout(x, m.Dropout))}
 }
 
 // topRows returns [G, k, 1]: each graph's rows in order of falling score, which lies in [−1, 1], and
@@ -83,5 +104,5 @@ func topRows(graphs batch.Graphs, score *Node, k int) *Node {
 	}
 	at := Add(count(LessThan), Iota(g, shapes.Make(dtypes.Int32, slots, k), 1))
 	at = Where(LessThan(at, count(LessOrEqual)), at, Const(g, int32(n-1)))
-	return StopGradient(Gather(column(order), column(at)))
+	return StopGradient(Gather(layer.Column(order), layer.Column(at)))
 }

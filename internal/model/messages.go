@@ -1,4 +1,4 @@
-package baseline
+package model
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/internal/batch"
 )
 
-// Messages describes the edges of graphs to a [Passing] network.
+// Messages describes the edges of graphs to a network that reads them.
 //
 // An edge's features are its labels one-hot, then its weight, then whether it leads to the next token,
 // then whether it runs against its direction. Those that the encoding's graphs lack are left out.
@@ -62,8 +62,9 @@ func (m Messages) Of(g *data.Graph) (list batch.EdgeList) {
 		copy(row, plain)
 	}
 	both := func(e data.Edge, edge int, nextToken float32, directed bool) {
+		add(e.From, e.To, edge, m.plain(float32(e.Weight), nextToken, 0))
 		inverse := float32(0)
-		if add(e.From, e.To, edge, m.plain(float32(e.Weight), nextToken, 0)); directed {
+		if directed {
 			inverse = 1
 		}
 		if e.From != e.To {

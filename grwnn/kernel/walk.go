@@ -1,0 +1,104 @@
+package kernel
+
+import (
+	"cmp"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
+type productGraph struct {
+	layout
+	graphs batch.Graphs
+	s, h   *Node // h includes λ
+	steps  map[stepKey]step
+}
+
+func newProductGraph(l Layer) productGraph {
+	count, c := l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
+	p := productGraph{layout: layoutFor(c), graphs: batch.Unseal(l.Graphs), steps: map[stepKey]step{}}
+	p.h = compat.Stored(p.storeHidden(Mul(l.Hidden, l.Lambda)))
+	whole := p.store(BroadcastToDims(l.Lambda, p.graphs.Mask.Shape().Dim(0), count, c))
+	p.s = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
+	return p
+}
+
+// walk returns the product λWz by the paper's Proposition 1, which never forms W:
+//
+//	λWz = s ⊙ (A (s ⊙ z) λH)
+func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
+	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
+}
+
+// step holds the stages inside that bracket: s ⊙ z, then A times that, then that times λH.
+type step struct{ scaled, spread, mixed *Node }
+
+type stepKey struct {
+	adjacency *batch.Adjacency
+	z         *Node
+}
+
+// step builds the stages once for each z, so that the gradient shares those of the last product.
+// compat.Stored changes no value: it tells XLA which tensors to keep in memory.
+func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step {
+	if built, found := p.steps[stepKey{a, z}]; found {
+		return built
+	}
+	scaled := compat.Stored(Mul(use(p.s), z))
+	spread := a.Times(use, scaled, p.rowAxis())
+	mixed := p.mix(use(p.h), spread)
+	if outsideLoop := use(p.s) == p.s; outsideLoop {
+		mixed = compat.Stored(mixed) // the value and the gradient both read it
+	}
+	p.steps[stepKey{a, z}] = step{scaled, spread, mixed}
+	return step{scaled, spread, mixed}
+}
+
+// gradient differentiates weight·xᵀ(λW)z by s and h. It equals the automatic gradient of walk, and is
+// several times as fast.
+func (p productGraph) gradient(weight, x, z *Node) []*Node {
+	ahead := p.step(compat.Outside, p.graphs.Adjacency, z)
+	behind := p.step(compat.Outside, p.graphs.Reverse, x)
+	byS := Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed)))
+	byH := p.outer(Mul(weight, behind.scaled), ahead.spread)
+	return []*Node{byS, byH}
+}
+
+// sum adds up the entries of each pair of graphs: [G, N].
+func (p productGraph) sum(use fixedpoint.Use, x *Node) *Node {
+	return compat.Product(use(p.graphs.Member), p.overHidden(x))
+}
+
+// spread is the transpose of sum.
+func (p productGraph) spread(use fixedpoint.Use, x *Node) *Node {
+	return p.store(InsertAxes(Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(p.graphs.Owner), -1)), -1))
+}
+
+// stored puts one of a Layer's tensors [n, N, c] into the layout's order. Nil means 1, and rows of
+// padding that were left out are added.
+func (p productGraph) stored(x *Node) *Node {
+	if x == nil {
+		x = Reshape(ConstAs(p.h, 1), 1, 1, 1)
+	}
+	rows, n := x.Shape().Dim(0), p.graphs.Mask.Shape().Dim(0)
+	if rows > 1 && rows < n {
+		x = GrowRight(x, 0, n-rows, 0)
+	}
+	return p.store(x)
+}
+
+// toProbabilities scales the result's solution as if p summed to 1 for each pair of graphs. It returns
+// what the values must be divided by, the sum of p times the sum of q: [G, N].
+func (p productGraph) toProbabilities(problem fixedpoint.Problem, result *fixedpoint.Result) *Node {
+	mass := func(x *Node) *Node {
+		sum := p.sum(compat.Outside, BroadcastToDims(x, problem.Dimensions...))
+		return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
+	}
+	start, stop := mass(problem.Start), mass(cmp.Or(problem.Stop, problem.Start))
+	result.Forward.Solution = Mul(result.Forward.Solution, p.spread(compat.Outside, StopGradient(Reciprocal(start))))
+	return Mul(start, stop)
+}

@@ -1,0 +1,72 @@
+package grwnn
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/gomlx/gomlx/backends"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/model"
+)
+
+// Family describes an architecture of your own to [Register].
+type Family struct {
+	// Name is what Settings.Model will be. It has small letters, digits, hyphens and underscores.
+	Name string
+	// Revision is yours to raise when the architecture changes. A saved model loads only under the revision
+	// that it was trained with.
+	Revision int
+	// Defaults holds the settings that a caller need not give. Where it is zero too, the width is 32, there is no
+	// dropout, and training takes 100 epochs with batches of 64 at a learning rate of 0.01.
+	//
+	// The model has the setting Layers only if that is set here. It has λ, the solver's settings and
+	// HiddenVertices (4 by default) only if HiddenGraphs is set here. A zero λ is the paper's for its datasets,
+	// and otherwise a safe one.
+	Defaults Settings
+	// EdgeFeatures has the lists of edges packed, which [nn.Batch.Edges] needs.
+	EdgeFeatures bool
+	// Build returns the architecture for the sizes that the dataset and the settings decide.
+	// It is called often, from several goroutines.
+	Build func(nn.Shape) nn.Architecture
+}
+
+// Register makes an architecture a model like any other, for the rest of this process: it can be trained,
+// saved, cross-validated and put into Table 1. A program must register it before it loads a saved one.
+//
+// Records and checkpoints are kept under the name, the revision and a digest of the computation that the
+// architecture builds. So a changed forward function is trained anew even if its revision stays, and a model that
+// was saved before the change says so in its predictions' Notices.
+func Register(f Family) error {
+	if err := register(f); err != nil {
+		return fmt.Errorf("the model %q cannot be registered: %w", f.Name, err)
+	}
+	return nil
+}
+
+func register(f Family) error {
+	registration := model.Registration{
+		Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures, Build: f.Build,
+	}
+	family, err := registration.Family()
+	if err != nil {
+		return err
+	}
+	defaults := f.Defaults
+	defaults.Model, defaults.Preset = f.Name, "paper"
+	if _, err := defaults.resolveIn(family, nil); err != nil {
+		return err
+	}
+	return model.Register(family)
+}
+
+// Backend returns the GoMLX backend that [Fit] uses, for computations of your own. The first call chooses it, and
+// installs XLA's plugin into the cache if it is missing. The whole process shares it, so do not finalize it.
+func Backend(ctx context.Context) (backends.Backend, error) {
+	b, err := backend.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return b.Backend, nil
+}

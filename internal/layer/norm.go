@@ -1,0 +1,50 @@
+package layer
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// epsilon is added to a variance before a norm divides by its root.
+const epsilon = 1e-5
+
+// momentum is the weight of a batch in BatchNorm's running statistics.
+const momentum = 0.1
+
+// Standardise is BatchNorm before its gain and bias, over the rows of x at which mask [rows] is 1.
+// While training it records the new running statistics.
+func (p *Pass) Standardise(name string, x, mask *Node) *Node {
+	mean, variance := p.Weight(name+".mean"), p.Weight(name+".variance")
+	if p.Training {
+		count := ReduceAllSum(mask)
+		average := func(x *Node) *Node { return Div(ReduceAndKeep(Mul(x, Column(mask)), ReduceSum, 0), count) }
+		mean = average(x)
+		variance = average(Square(Sub(x, mean)))
+		unbiased := Mul(variance, Div(count, MaxScalar(MinusOne(count), 1)))
+		p.measure(name+".mean", mean)
+		p.measure(name+".variance", unbiased)
+	}
+	return Mul(Sub(x, mean), compat.Stored(Reciprocal(Sqrt(AddScalar(variance, epsilon)))))
+}
+
+// measure moves a running statistic towards a batch's value.
+func (p *Pass) measure(name string, value *Node) {
+	if p.Statistics == nil {
+		p.Statistics = map[string]*Node{}
+	}
+	p.Statistics[name] = Add(MulScalar(p.Weight(name), 1-momentum), MulScalar(value, momentum))
+}
+
+// Scale applies a norm's gain and bias.
+func (p *Pass) Scale(name string, x *Node) *Node {
+	return Add(Mul(x, p.Weight(name+".gain")), p.Weight(name+".bias"))
+}
+
+// Centre subtracts from each row its mean.
+func Centre(x *Node) *Node { return Sub(x, ReduceAndKeep(x, ReduceMean, 1)) }
+
+// Deviation is what LayerNorm divides each centred row by.
+func Deviation(centred *Node) *Node {
+	return Sqrt(AddScalar(ReduceAndKeep(Square(centred), ReduceMean, 1), epsilon))
+}

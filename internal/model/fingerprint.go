@@ -1,0 +1,126 @@
+package model
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/support/exceptions"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/task"
+)
+
+// Fingerprint is [Spec.Fingerprint] for resolved settings on a dataset, and is empty for a built-in model.
+// With no graphs there is no program, and it returns a text that no record has in its key.
+func Fingerprint(ctx context.Context, s Settings, d *data.Dataset) (string, error) {
+	switch {
+	case !s.Family().Registered:
+		return "", nil
+	case d == nil || len(d.Graphs) == 0:
+		return "no graphs", nil
+	}
+	var known []int
+	for i := range d.Graphs {
+		if d.Task() != "" && d.HasTarget(i) {
+			known = append(known, i)
+		}
+	}
+	t, err := task.New(d, known, "")
+	if err != nil {
+		return "", err
+	}
+	return Spec{Settings: s, Encoding: data.NewEncoding(d.Graphs), Outputs: t.Head().Outputs()}.Fingerprint(ctx)
+}
+
+// Fingerprint returns a digest of the network's weights' sizes and first values, and of every operation that
+// it builds for training and for scoring. So it changes with a registered architecture's code, even if the
+// revision stays. It compiles nothing, and returns the error of a forward function that cannot be built.
+func (m Spec) Fingerprint(ctx context.Context) (string, error) {
+	opened, err := backend.Open(ctx)
+	if err != nil {
+		return "", err
+	}
+	digest := sha256.New()
+	panicked := exceptions.Try(func() {
+		params := m.Network().Params()
+		checkParams(params)
+		fmt.Fprintln(digest, params)
+		m.trace(digest, opened.Backend, true)
+		m.trace(digest, opened.Backend, false)
+	})
+	if panicked != nil {
+		return "", fmt.Errorf("the model %s cannot be built: %v", m.Model, panicked)
+	}
+	return fmt.Sprintf("%x", digest.Sum(nil)[:16]), nil
+}
+
+func checkParams(params []nn.Param) {
+	if len(params) == 0 {
+		panic("Params lists no weights")
+	}
+	listed := map[string]bool{}
+	for _, p := range params {
+		if listed[p.Name] {
+			panic(fmt.Sprintf("Params lists the weight %q twice", p.Name))
+		}
+		if slices.ContainsFunc(p.Dims, func(length int) bool { return length < 1 }) {
+			panic(fmt.Sprintf("the weight %q has the sizes %v, which must be positive: a field of Shape is zero unless the registered defaults set it", p.Name, p.Dims))
+		}
+		listed[p.Name] = true
+	}
+}
+
+// trace builds the network on a small batch, with its gradient if training, and writes the operations down.
+func (m Spec) trace(w io.Writer, b backends.Backend, training bool) {
+	g := NewGraph(b, "trace")
+	defer g.Finalize()
+	input := func(shape shapes.Shape) *Node { return Parameter(g, fmt.Sprint("input", g.NumParameters()), shape) }
+
+	network := m.Network()
+	pass := &layer.Pass{Weights: map[string]*Node{}, Graphs: m.sample(input), Lambda: input(shapes.Make(dtypes.Float32)), Training: training}
+	pass.Random = func(like *Node) *Node { return input(like.Shape()) }
+	var weights []*Node
+	for _, p := range network.Params() {
+		pass.Weights[p.Name] = input(shapes.Make(dtypes.Float32, p.Dims...))
+		weights = append(weights, pass.Weights[p.Name])
+	}
+	out := network.Forward(nn.Batch(layer.Seal(pass)))
+	outputs := []*Node{out.Logits, out.Embedding}
+	if training {
+		objective := ReduceAllSum(out.Logits)
+		if out.Penalty != nil {
+			objective = Add(objective, out.Penalty)
+		}
+		outputs = Gradient(objective, weights...)
+	}
+	compat.Describe(w, outputs)
+}
+
+// sample returns a batch of three edges, as inputs of a computation.
+func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
+	shape := m.shape()
+	edge, _ := data.NewGraph(2, []data.Edge{{From: 0, To: 1}}) // it is valid
+	graphs := slices.Repeat([]*data.Graph{edge}, 3)
+	features := slices.Repeat([][]float32{make([]float32, 2*shape.Features)}, len(graphs))
+	packer := batch.NewPacker(graphs, features, len(graphs), dtypes.Float32)
+	if shape.EdgeFeatures > 0 {
+		packer.AddEdges(shape.EdgeFeatures, func(int) batch.EdgeList { return batch.EdgeList{From: []int32{0, 1}, To: []int32{1, 0}} })
+	}
+	var nodes []*Node
+	for _, tensor := range packer.Pack(packer.All()) {
+		nodes = append(nodes, input(tensor.Shape()))
+	}
+	return packer.Read(nodes)
+}

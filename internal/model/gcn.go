@@ -1,0 +1,37 @@
+package model
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
+)
+
+var gcn = &Family{
+	Name: "gcn", Title: "GCN", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
+	Reads:    passingSettings,
+	Adapt:    adaptToNaming,
+	Grid:     earlyStopping,
+	Build:    func(m Spec) nn.Architecture { return m.passing(GCN{}, 1e-2) },
+}
+
+// GCN is the convolution of Kipf and Welling (ICLR 2017). A message is ReLU(Wh + edge), divided by the
+// roots of both ends' degrees. A vertex's loop has a learnt edge of its own.
+type GCN struct{}
+
+func (GCN) residual() bool { return false }
+
+func (GCN) params(name string, width int) []nn.Param {
+	return append(nn.LinearParams(name, width, width), nn.Param{Name: name + ".loop", Dims: []int{1, width}, Spread: 1.7}) // a variance near 1
+}
+
+func (GCN) apply(b nn.Batch, name string, h, edges *Node) *Node {
+	e := b.Edges()
+	h = b.Linear(name, h)
+	scale := compat.Stored(Reciprocal(Sqrt(OnePlus(layer.Inside(b).Graphs.Edges.Degrees()))))
+	messages := compat.Stored(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
+	loop := Mul(scale, nn.ReLU(Add(h, b.Weight(name+".loop"))))
+	return Mul(scale, Add(e.Sum(messages), loop))
+}

@@ -1,0 +1,109 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/embed"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+var gin = &Family{
+	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true,
+	Defaults: Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
+	Reads:    trainingSettings + "layers aggregation learn_epsilon",
+	Means:    ginWithEdges,
+	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean") },
+	Grid:     ginGrid,
+	Build: func(m Spec) nn.Architecture {
+		return GIN{Shape: m.shape(), LearnEpsilon: m.LearnEpsilon, Readout: m.Aggregation}
+	},
+}
+
+// ginWithEdges follows the Open Graph Benchmark, whose GIN reads edge labels, unless a setting asks for the plain one.
+func ginWithEdges(s Settings, d *data.Dataset) string {
+	plain := s.Aggregation != "" || s.LearnEpsilon
+	if plain || len(d.Graphs) == 0 || len(d.Graphs[0].EdgeLabels)+len(d.Graphs[0].Tokens) == 0 {
+		return ""
+	}
+	return gine.Name
+}
+
+func ginGrid(base grid) grid {
+	g := base
+	g.candidates = nil
+	for _, size := range []struct{ layers, width int }{{4, 64}, {4, 32}, {1, 64}, {2, 32}} {
+		sized := vary(vary(base, layers, size.layers), width, size.width)
+		g.candidates = append(g.candidates, sized.candidates...)
+	}
+	g = vary(g, func(s *Settings) *int { return &s.Batch }, 32, 128)
+	g = vary(g, func(s *Settings) *bool { return &s.LearnEpsilon }, false, true)
+	g = vary(g, aggregation, "sum", "mean")
+	g = vary(g, dropout, none, 0.5)
+	return earlyStopping(g)
+}
+
+// GIN is the graph isomorphism network of Xu et al. (ICLR 2019): h ← MLP((1 + ε)h + Ah), after one
+// MLP on the features. Every depth has a linear classifier, and their logits are summed.
+type GIN struct {
+	Shape
+	LearnEpsilon bool
+	// Readout is "sum" or "mean".
+	Readout string
+}
+
+// Optimiser halves the learning rate every 50 epochs.
+func (GIN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} }
+
+// indexed tells how the input of the MLP at a depth is written. Only the features can be indices.
+func (m GIN) indexed(depth int) embed.Indexed {
+	if depth > 0 {
+		return embed.Indexed{}
+	}
+	return m.Indexed
+}
+
+// Params lists the weights.
+func (m GIN) Params() (params []nn.Param) {
+	for depth := range m.Layers + 1 {
+		name := fmt.Sprint("depth", depth)
+		if depth > 0 && m.LearnEpsilon {
+			params = append(params, nn.Param{Name: name + ".epsilon", Dims: []int{1, 1}})
+		}
+		params = slices.Concat(params,
+			m.indexed(depth).Params(name+".first", m.inputs(depth), m.Width), nn.BatchNormParams(name+".first.norm", m.Width),
+			nn.LinearParams(name+".second", m.Width, m.Width), nn.BatchNormParams(name+".second.norm", m.Width),
+			nn.LinearParams(name+".output", m.Width, m.Outputs))
+	}
+	return params
+}
+
+// Forward classifies a batch. The embedding joins the readouts of all depths.
+func (m GIN) Forward(b nn.Batch) nn.Output {
+	pool := b.SumPool
+	if m.Readout == "mean" {
+		pool = b.MeanPool
+	}
+	h := b.Features()
+	logits := ConstAs(h, 0)
+	var readouts []*Node
+	for depth := range m.Layers + 1 {
+		name := fmt.Sprint("depth", depth)
+		if depth > 0 {
+			own := h
+			if m.LearnEpsilon {
+				own = Mul(h, OnePlus(b.Weight(name+".epsilon")))
+			}
+			h = Add(own, b.SumNeighbours(h))
+		}
+		h = nn.ReLU(b.BatchNorm(name+".first.norm", m.indexed(depth).Linear(b, name+".first", h), b.VertexMask()))
+		h = nn.ReLU(b.BatchNorm(name+".second.norm", b.Linear(name+".second", h), b.VertexMask()))
+		readouts = append(readouts, pool(h))
+		logits = Add(logits, b.Dropout(b.Linear(name+".output", readouts[depth]), m.Dropout))
+	}
+	return nn.Output{Logits: logits, Embedding: Concatenate(readouts, 1)}
+}

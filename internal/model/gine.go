@@ -1,0 +1,37 @@
+package model
+
+import (
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// gine has the title that the Open Graph Benchmark gives it.
+var gine = &Family{
+	Name: "gine", Title: "GIN", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
+	Reads:    passingSettings,
+	Adapt:    adaptToNaming,
+	Grid:     earlyStopping,
+	Build:    func(m Spec) nn.Architecture { return m.passing(GINE{}, 5e-3) },
+}
+
+// GINE is GIN's convolution with edge features, by Hu et al. (ICLR 2020): MLP((1 + ε)h + Σ ReLU(h + edge)).
+type GINE struct{}
+
+func (GINE) residual() bool { return false }
+
+func (GINE) params(name string, width int) []nn.Param {
+	return slices.Concat([]nn.Param{{Name: name + ".epsilon", Dims: []int{1, 1}}},
+		nn.LinearParams(name+".first", width, 2*width), nn.BatchNormParams(name+".first.norm", 2*width), nn.LinearParams(name+".second", 2*width, width))
+}
+
+func (GINE) apply(b nn.Batch, name string, h, edges *Node) *Node {
+	messages := compat.Stored(nn.ReLU(Add(b.Edges().From(h), edges)))
+	h = Add(Mul(h, OnePlus(b.Weight(name+".epsilon"))), b.Edges().Sum(messages))
+	h = nn.ReLU(b.BatchNorm(name+".first.norm", b.Linear(name+".first", h), b.VertexMask()))
+	return b.Linear(name+".second", h)
+}

@@ -1,0 +1,74 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/layer"
+)
+
+var graphSAGE = &Family{
+	Name: "graphsage", Title: "GraphSAGE", Revision: 1,
+	Defaults: Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
+	Reads:    trainingSettings + "layers aggregation",
+	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean", "max") },
+	Grid: func(g grid) grid {
+		g = vary(g, learningRate, 1e-2, 1e-3, 1e-4)
+		g = vary(g, width, 32, 64)
+		g = vary(g, layers, 3, 5)
+		g = vary(g, aggregation, "sum", "max", "mean")
+		return earlyStopping(g)
+	},
+	Build: func(m Spec) nn.Architecture { return GraphSAGE{Shape: m.shape(), Aggregation: m.Aggregation} },
+}
+
+// GraphSAGE is the network of Hamilton et al. (NeurIPS 2017): h ← unit(ReLU(W[h, aggregate])), over
+// all neighbours and not a sample. The layers' outputs are joined, and each channel's largest value
+// in a graph goes to two dense layers.
+type GraphSAGE struct {
+	Shape
+	// Aggregation is "mean", "sum", or "max" for the paper's pooling aggregator.
+	Aggregation string
+}
+
+// RowValues lets a batch be split.
+func (m GraphSAGE) RowValues() int { return 2 * m.Layers * m.Width }
+
+// Params lists the weights.
+func (m GraphSAGE) Params() (params []nn.Param) {
+	for i := range m.Layers {
+		name := fmt.Sprint("layer", i)
+		if m.Aggregation == "max" {
+			params = append(params, nn.LinearParams(name+".pool", m.inputs(i), m.inputs(i))...)
+		}
+		params = append(params, nn.LinearParams(name, 2*m.inputs(i), m.Width)...)
+	}
+	return slices.Concat(params, nn.LinearParams("head", m.Layers*m.Width, m.Width), nn.LinearParams("output", m.Width, m.Outputs))
+}
+
+// Forward classifies a batch.
+func (m GraphSAGE) Forward(b nn.Batch) nn.Output {
+	h := b.Features()
+	var all []*Node
+	for i := range m.Layers {
+		name := fmt.Sprint("layer", i)
+		h = unit(nn.ReLU(b.Linear(name, Concatenate([]*Node{h, m.aggregate(b, name, h)}, 1))))
+		all = append(all, h)
+	}
+	readout := b.MaxPool(Concatenate(all, 1))
+	return nn.Output{Logits: m.classify(b, readout), Embedding: readout}
+}
+
+func (m GraphSAGE) aggregate(b nn.Batch, name string, h *Node) *Node {
+	switch m.Aggregation {
+	case "max":
+		graphs := layer.Inside(b).Graphs
+		return graphs.Adjacency.Max(layer.Masked(graphs, nn.ReLU(b.Linear(name+".pool", h))))
+	case "sum":
+		return b.SumNeighbours(h)
+	}
+	return b.MeanNeighbours(h)
+}

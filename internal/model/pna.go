@@ -1,0 +1,55 @@
+package model
+
+import (
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/layer"
+)
+
+var pna = &Family{
+	Name: "pna", Title: "PNA", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Defaults: Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 1e-3, Epochs: 200},
+	Reads:    passingSettings,
+	Adapt:    adaptToNaming,
+	Grid:     earlyStopping,
+	Learn:    func(m *Spec, graphs []*data.Graph) { m.Learnt.LogDegree = Messages{m.Encoding}.LogDegree(graphs) },
+	Build:    func(m Spec) nn.Architecture { return m.passing(PNA{m.Learnt.LogDegree}, 5e-3) },
+}
+
+// PNA is the principal neighbourhood aggregation of Corso et al. (NeurIPS 2020), with one tower and
+// residual layers. A message is linear in both ends and the edge. A vertex takes their mean, largest,
+// smallest and deviation, each as it is, amplified by its degree and attenuated by it.
+type PNA struct {
+	// LogDegree is the mean of log(1 + degree) over the training graphs' vertices.
+	LogDegree float64
+}
+
+func (PNA) residual() bool { return true }
+
+func (PNA) params(name string, width int) []nn.Param {
+	return slices.Concat(matrixParams(name+".own", width, width), matrixParams(name+".other", width, width), nn.LinearParams(name, 13*width, width))
+}
+
+func (m PNA) apply(b nn.Batch, name string, h, edges *Node) *Node {
+	const leastVariance = 1e-5
+	e := layer.Inside(b).Graphs.Edges
+	own := Gather(nn.Product(h, b.Weight(name+".own.weight")), e.To)
+	other := Gather(nn.Product(h, b.Weight(name+".other.weight")), e.From)
+	messages := compat.Stored(Add(edges, Add(own, other)))
+	degrees := e.Degrees()
+	extreme := func(ranked *Node) *Node {
+		best := layer.Winners(ranked, e.To, h.Shape().Dim(0))
+		return layer.Over(e.Collect(Mul(messages, best)), StopGradient(e.Collect(best)))
+	}
+	mean := layer.Over(e.Collect(messages), degrees)
+	variance := layer.Over(e.Collect(compat.Stored(Square(Sub(messages, Gather(mean, e.To))))), degrees)
+	deviation := Where(GreaterThan(variance, ConstAs(h, leastVariance)), Sqrt(MaxScalar(variance, leastVariance)), ZerosLike(variance))
+	all := compat.Stored(Concatenate([]*Node{mean, extreme(messages), extreme(Neg(messages)), deviation}, 1))
+	gain := compat.Stored(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
+	return b.Linear(name, Concatenate([]*Node{h, all, Mul(all, gain), Div(all, gain)}, 1))
+}

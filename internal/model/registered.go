@@ -1,0 +1,119 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// registry holds the built-in families and then the registered ones.
+var registry struct {
+	sync.RWMutex
+	families []*Family
+}
+
+// The families' own functions read the registry, so an initialiser would be a cycle.
+func init() { registry.families = slices.Clone(builtIn) }
+
+func families() []*Family {
+	registry.RLock()
+	defer registry.RUnlock()
+	return slices.Clone(registry.families)
+}
+
+// Registration has the fields of grwnn.Family, which documents them.
+type Registration struct {
+	Name         string
+	Revision     int
+	Defaults     Settings
+	EdgeFeatures bool
+	Build        func(nn.Shape) nn.Architecture
+}
+
+// A name is part of file names and of lists with commas.
+var allowedName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
+
+// Family returns the family of a user's architecture, without adding it.
+func (r Registration) Family() (*Family, error) {
+	switch {
+	case !allowedName.MatchString(r.Name):
+		return nil, errors.New("a name starts with a small letter, and has at most 40 small letters, digits, hyphens and underscores")
+	case r.Build == nil:
+		return nil, errors.New("it has no Build function")
+	case r.Defaults.Model != "" || r.Defaults.Preset != "":
+		return nil, errors.New("its defaults must name no model and no preset")
+	}
+	f := &Family{
+		Name: r.Name, Title: r.Name, Revision: r.Revision, Registered: true, EdgeFeatures: r.EdgeFeatures,
+		Defaults: r.Defaults, Reads: trainingSettings,
+		Build:    func(m Spec) nn.Architecture { return own{&r, m.shape().Shape, m.solver(), m.Learnt.Fingerprint} },
+		Schedule: func(_ Settings, t *train.Training) { t.Even = true }, // it may have a BatchNorm
+	}
+	s := &f.Defaults
+	s.Width = cmp.Or(s.Width, 32)
+	s.Epochs = cmp.Or(s.Epochs, 100)
+	s.Batch = cmp.Or(s.Batch, 64)
+	s.LearningRate = cmp.Or(s.LearningRate, 0.01)
+	s.Dropout = max(s.Dropout, 0)
+	if s.Layers != 0 {
+		f.Reads += "layers "
+	}
+	if s.HiddenGraphs != 0 {
+		f.Reads += walkSettings
+		f.SafeLambda = belowBothRadii
+		s.HiddenVertices = cmp.Or(s.HiddenVertices, 4)
+		s.Solver = cmp.Or(s.Solver, fixedpoint.Iteration)
+		s.Tolerance = cmp.Or(s.Tolerance, fixedpoint.DefaultTolerance)
+		s.MaxIterations = cmp.Or(s.MaxIterations, fixedpoint.DefaultMaxIterations)
+	}
+	return f, nil
+}
+
+// Register makes a family known to this process.
+func Register(f *Family) error {
+	registry.Lock()
+	defer registry.Unlock()
+	taken := func(other *Family) bool { return other.Name == f.Name || other.Numbered && other.number(f.Name) > 0 }
+	if slices.ContainsFunc(registry.families, taken) {
+		return errors.New("there is a model of that name already")
+	}
+	registry.families = append(registry.families, f)
+	return nil
+}
+
+// own is a user's architecture as a comparable value, which hers need not be. It also checks her outputs.
+type own struct {
+	registration *Registration
+	shape        nn.Shape
+	solver       fixedpoint.Settings
+	fingerprint  string // keeps programs apart if Build reads a variable that changes
+}
+
+func (m own) Params() []nn.Param { return m.registration.Build(m.shape).Params() }
+
+func (m own) Forward(b nn.Batch) nn.Output {
+	layer.Inside(b).Solver = m.solver
+	out := m.registration.Build(m.shape).Forward(b)
+	out.Embedding = cmp.Or(out.Embedding, out.Logits)
+	graphs := b.GraphMask().Shape().Dim(0)
+	switch {
+	case out.Logits == nil:
+		panic(errors.New("the forward function returns no Logits"))
+	case !slices.Equal(out.Logits.Shape().Dimensions, []int{graphs, m.shape.Outputs}):
+		panic(fmt.Errorf("the Logits are %v, but must be [%d %d]: a row for each graph, as pooling gives, and Shape.Outputs columns",
+			out.Logits.Shape().Dimensions, graphs, m.shape.Outputs))
+	case out.Embedding.Rank() != 2 || out.Embedding.Shape().Dim(0) != graphs:
+		panic(fmt.Errorf("the Embedding is %v, but must be a matrix with a row for each of the %d graphs", out.Embedding.Shape().Dimensions, graphs))
+	case out.Penalty != nil && !out.Penalty.IsScalar():
+		panic(fmt.Errorf("the Penalty is %v, but must be a scalar", out.Penalty.Shape().Dimensions))
+	}
+	return out
+}

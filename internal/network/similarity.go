@@ -1,0 +1,46 @@
+package network
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// The fast paths of the similarity. Each has the value of GRWNN.plainSimilarity.
+
+// foldedSimilarity uses (XW + b)·Qᵀ = X·(QWᵀ)ᵀ + (Qbᵀ)ᵀ: the transform's last layer is linear, so it can be
+// applied to the few hidden vertices instead of the many others. Its bias rides on a column of ones.
+func (m GRWNN) foldedSimilarity(b nn.Batch, x, q *Node) *Node {
+	last := "transform"
+	switch {
+	case m.MLP:
+		x = nn.ReLU(m.Indexed.Linear(b, "transform", x))
+		last = "transform2"
+	case m.Indexed.Columns > 0: // there are more categories than vertices, so folding would not pay
+		return m.plainSimilarity(b, x, q)
+	}
+	folded := func(name string) *Node { return nn.Product(q, Transpose(b.Weight(last+name), 0, 1)) }
+	q = Concatenate([]*Node{folded(".weight"), Add(folded(".bias"), b.Weight("shift"))}, 1)
+	return kernel.Attributed(GrowRight(x, 1, 1, 1), Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
+}
+
+// similarityByLabel is for one-hot features. It computes a row for each label and looks the vertices
+// up, in the order in which the kernel stores small hidden graphs.
+func (m GRWNN) similarityByLabel(b nn.Batch, x, q *Node) *Node {
+	labels := Iota(x.Graph(), shapes.Make(dtypes.Int32, m.Features), 0)
+	byLabel := m.foldedSimilarity(b, OneHot(labels, m.Features, x.DType()), q)
+	table := compat.Stored(Reshape(Transpose(byLabel, 1, 2), m.Features, -1))
+
+	label := ConvertDType(nn.Product(x, InsertAxes(ConvertDType(labels, x.DType()), -1)), dtypes.Int32)
+	rows := compat.CustomGradient(compat.Stored(Gather(table, label)), []*Node{table}, func(upstream *Node) []*Node {
+		return []*Node{Einsum("nl,nk->lk", x, upstream)} // a matrix product is faster than a scatter
+	})
+	rows = IdentityWithCustomGradient(Reshape(rows, -1, m.MaxVertices, m.HiddenGraphs), func(_, gradient *Node) *Node {
+		return compat.Stored(gradient)
+	})
+	return Transpose(rows, 1, 2)
+}
