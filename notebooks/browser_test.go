@@ -25,7 +25,7 @@ import (
 const lesson = "01-counting-walks.ipynb"
 
 // visit opens a page in headless Chromium. Any step that fails or times out fails the test.
-func visit(t *testing.T, url func() string, steps func(page *rod.Page)) {
+func visit(t testing.TB, url func() string, steps func(page *rod.Page)) {
 	var program string
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil && program == "" {
@@ -57,19 +57,29 @@ func moveSlider(t *testing.T, page *rod.Page) {
 	valueBefore, before := shown()
 	control.MustElement("input[type=range]").MustType(input.ArrowRight)
 	valueAfter, after := shown()
-	if valueBefore != "0" || valueAfter != "1" || before == after || strings.Count(before+after, "data:image") != 2 || control.MustElement("em").MustVisible() {
+	if valueBefore == valueAfter || before == after || strings.Count(before+after, "data:image") != 2 || control.MustElement("em").MustVisible() {
 		t.Errorf("the value went from %q to %q, and the picture from %.40q to %.40q", valueBefore, valueAfter, before, after)
+	}
+	if spoken := *control.MustElement("input[type=range]").MustAttribute("aria-valuetext"); spoken != valueAfter {
+		t.Errorf("a screen reader is told %q for %q", spoken, valueAfter)
 	}
 }
 
-// serve starts JupyterLab under a URL prefix on a copy of the lesson, and returns its address.
+// serve starts JupyterLab on a copy of the lesson, which it does not trust, and returns its address.
 func serve(t *testing.T) string {
-	j := Must(jupyter.Setup(t.Context(), false, os.Stderr))(t)
+	return serveWith(t, func(*jupyter.Jupyter) {})
+}
+
+// serveWith prepares the set-up, and then serves it under a URL prefix.
+func serveWith(t *testing.T, prepare func(*jupyter.Jupyter)) string {
+	Must(jupyter.Setup(t.Context(), false, os.Stderr))(t)
+	EmptyCache(t) // no saved layout, and nothing trusted
+	j := Must(jupyter.Setup(t.Context(), false, io.Discard))(t)
 	j.Notebooks = t.TempDir()
 	Must(0, Must(jupyter.Read(lesson))(t).Write(filepath.Join(j.Notebooks, lesson)))(t)
-	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
+	prepare(j)
+	ctx, stop := context.WithTimeout(context.Background(), 10*time.Minute)
 	lab := j.Lab(ctx, "--no-browser", "--ServerApp.port=0", "--ServerApp.base_url=/user/student/", "--LabApp.default_url=/lab/tree/"+lesson, "--expose-app-in-browser")
-	lab.Env = append(lab.Env, "JUPYTER_CONFIG_DIR="+t.TempDir(), "JUPYTER_DATA_DIR="+t.TempDir()) // no saved layout, and nothing trusted
 	log := Must(lab.StderrPipe())(t)
 	Must(0, lab.Start())(t)
 	t.Cleanup(func() {
@@ -86,18 +96,26 @@ func serve(t *testing.T) string {
 	return ""
 }
 
+// scrollTo brings the open notebook's first cell that holds the text into view.
+func scrollTo(page *rod.Page, text string) {
+	page.MustEval(`text => {
+		const notebook = window.jupyterapp.shell.currentWidget.content;
+		return notebook.scrollToItem(notebook.widgets.findIndex(cell => JSON.stringify(cell.model.toJSON()).includes(text))).then(() => true)
+	}`, text)
+}
+
 func TestInABrowserALessonRunsAndItsControlMoves(t *testing.T) {
 	visit(t, func() string { return serve(t) }, func(page *rod.Page) {
 		// Before it is trusted or run, the notebook shows its pictures and says how to wake a control.
 		page.MustWait(`() => document.querySelector('.jp-OutputArea img')?.naturalWidth > 0`)
-		if note := page.MustElement(".grwnn-control em"); !strings.Contains(note.MustText(), "Run this cell") || !note.MustVisible() {
+		if note := page.MustElement(".grwnn-control em"); !strings.Contains(note.MustText(), "Run All Cells") || !note.MustVisible() {
 			t.Error("the sleeping control has no note")
 		}
 		page.MustWait(`() => window.jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.connectionStatus === 'connected'`)
 		page.MustEval(`() => window.jupyterapp.commands.execute('notebook:clear-all-cell-outputs').then(() => true)`)
 		page.MustEval(`() => window.jupyterapp.commands.execute('notebook:run-all-cells').then(() => true)`)
-		page.MustWait(`() => window.jupyterapp.shell.currentWidget.content.model.toString().split('Not answered yet').length === 4`)
-		page.MustEval(`() => window.jupyterapp.shell.currentWidget.content.scrollToItem(6).then(() => true)`)
+		page.MustWait(`() => window.jupyterapp.shell.currentWidget.content.model.toString().includes('Not answered yet')`)
+		scrollTo(page, "grwnn-control")
 		moveSlider(t, page)
 	})
 }

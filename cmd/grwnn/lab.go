@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,16 @@ func labCommand() *cobra.Command {
 		}
 		if cmd.PrintErrln("The notebooks are in", j.Notebooks); len(differing) > 0 {
 			notice(cmd, "these differ from this release's and are kept; move one away to get it anew: "+strings.Join(differing, ", "))
+		}
+		program, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		if err := j.Offer(program); err != nil {
+			return err
+		}
+		if err := j.Trust(cmd.Context()); err != nil {
+			notice(cmd, "the saved controls will work only after Run All: "+err.Error())
 		}
 		options = append(options, fmt.Sprint("--ServerApp.port=", *port))
 		if *noBrowser {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/grwnn/grwnn/internal/cache"
@@ -65,14 +66,23 @@ func (c Cell) Tagged(tag string) bool {
 	return slices.Contains(tags, any(tag))
 }
 
-func (c Cell) stderr() (text string) {
+// failedProgram is how GoNB reports a program's bad end.
+var failedProgram = regexp.MustCompile(`(?m)(exit status \d+|signal: .+)$`)
+
+// failure returns an executed cell's standard error and error messages, and whether it failed.
+func (c Cell) failure() (complaint string, failed bool) {
 	outputs, _ := c["outputs"].([]any)
 	for _, o := range outputs {
-		if output, _ := o.(map[string]any); output["name"] == "stderr" {
-			text += joined(output["text"])
+		output, _ := o.(map[string]any)
+		if output["name"] == "stderr" {
+			complaint += joined(output["text"])
+		}
+		if traceback, isError := output["traceback"].([]any); isError {
+			complaint += fmt.Sprintln(output["evalue"], traceback)
+			failed = true
 		}
 	}
-	return text
+	return complaint, failed || failedProgram.MatchString(complaint)
 }
 
 // joined reads text that is stored whole or as a list of lines.

@@ -12,15 +12,17 @@ type Live struct {
 	shown time.Time
 }
 
-// Update is Show, unless the place was drawn in the last quarter of a second.
+// Update is Show without the links that download, and does nothing if the place was drawn in the last quarter of a second.
 func (l *Live) Update(things ...any) {
 	if time.Since(l.shown) > 250*time.Millisecond {
-		l.Show(things...)
+		l.show(things, passing)
 	}
 }
 
 // Show replaces what the place holds. It takes what the function Show takes.
-func (l *Live) Show(things ...any) {
+func (l *Live) Show(things ...any) { l.show(things, result) }
+
+func (l *Live) show(things []any, r role) {
 	if !gonbui.IsNotebook {
 		Show(things...)
 		return
@@ -28,7 +30,7 @@ func (l *Live) Show(things ...any) {
 	if l.id == "" {
 		l.id = gonbui.UniqueId()
 	}
-	gonbui.UpdateHTML(l.id, render(things))
+	gonbui.UpdateHTML(l.id, render(things, r))
 	gonbui.Sync()
 	l.shown = time.Now()
 }

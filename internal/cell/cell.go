@@ -1,0 +1,111 @@
+// Package cell reads the source of the notebook cell that this process is, to explain its faults.
+//
+// GoNB writes a cell, with the declarations of all earlier cells, to one file. Where standard error
+// names a line of that file, GoNB adds the cell and the line that the reader knows it by.
+package cell
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// Source is a cell's program.
+type Source struct {
+	text  []byte
+	file  *ast.File
+	lines *token.File
+}
+
+// Own returns the source of this process, or an error if the process is not a cell.
+func Own() (*Source, error) {
+	dir := os.Getenv("GONB_TMP_DIR")
+	if dir == "" || filepath.Dir(os.Args[0]) != filepath.Clean(dir) {
+		return nil, errors.New("this program is not a notebook's cell")
+	}
+	name := filepath.Join(dir, "main.go")
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(name, text)
+}
+
+// Parse reads a program.
+func Parse(name string, text []byte) (*Source, error) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, name, text, parser.SkipObjectResolution)
+	if err != nil {
+		return nil, err
+	}
+	return &Source{text, file, files.File(file.Pos())}, nil
+}
+
+// Here says at which line of the cell the caller is, and how to remove the global variable whose
+// value is being computed, if one is.
+func (s *Source) Here() string {
+	counters := make([]uintptr, 256)
+	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters)])
+	var place, advice string
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if !strings.HasPrefix(frame.Function, "main.") || filepath.Base(frame.File) != "main.go" || frame.Line > s.lines.LineCount() {
+			continue
+		}
+		if place == "" {
+			place = s.place(frame.Line)
+		}
+		if frame.Function == "main.init" {
+			advice = s.advice(frame.Line)
+		}
+	}
+	return place + advice
+}
+
+func (s *Source) place(line int) string { return fmt.Sprintf("\n\tat %s:%d", s.lines.Name(), line) }
+
+// advice says how to remove the declaration at a line. The body of a cell needs none, since it is not kept.
+func (s *Source) advice(line int) string {
+	keyword, names := s.declarationAt(line)
+	if len(names) == 0 || names[0] == "main" {
+		return ""
+	}
+	advice := fmt.Sprintf("\nThis comes from `%s %s`, which stays in every later cell, even if you delete its line.\n"+
+		"Correct it and run its cell again. To remove it, ", keyword, strings.Join(names, ", "))
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "_" })
+	if len(names) == 0 {
+		return advice + "restart the kernel."
+	}
+	return advice + "run a cell that holds only this line:\n%rm " + strings.Join(names, " ")
+}
+
+// declarationAt returns the variables, the constants or the function that a line helps to declare.
+func (s *Source) declarationAt(line int) (keyword token.Token, names []string) {
+	covers := func(n ast.Node) bool { return s.lines.Line(n.Pos()) <= line && line <= s.lines.Line(n.End()) }
+	for _, declaration := range s.file.Decls {
+		switch d := declaration.(type) {
+		case *ast.FuncDecl:
+			if covers(d) && d.Recv == nil {
+				return token.FUNC, []string{d.Name.Name}
+			}
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				if values, isValue := spec.(*ast.ValueSpec); isValue && covers(values) {
+					for _, name := range values.Names {
+						names = append(names, name.Name)
+					}
+					return d.Tok, names
+				}
+			}
+		}
+	}
+	return token.ILLEGAL, nil
+}

@@ -1,0 +1,50 @@
+package cell
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"strconv"
+)
+
+// CheckFractions returns an error for the first fraction of whole numbers that Go makes 0, such as
+// 1/20. The paper writes λ so, and a setting of 0 means its default, so nothing else would show it.
+func (s *Source) CheckFractions() error {
+	for node := range ast.Preorder(s.file) {
+		fraction, isBinary := node.(*ast.BinaryExpr)
+		if !isBinary || fraction.Op != token.QUO {
+			continue
+		}
+		top, topIsWhole := whole(fraction.X)
+		bottom, bottomIsWhole := whole(fraction.Y)
+		if !topIsWhole || !bottomIsWhole || top == 0 || bottom == 0 || top/bottom != 0 {
+			continue
+		}
+		line := s.lines.Line(fraction.Pos())
+		return fmt.Errorf("%s is 0 in Go, which divides whole numbers without a remainder: write %d.0/%s%s%s",
+			s.textOf(fraction), top, s.textOf(fraction.Y), s.place(line), s.advice(line))
+	}
+	return nil
+}
+
+func (s *Source) textOf(n ast.Node) []byte {
+	return s.text[s.lines.Offset(n.Pos()):s.lines.Offset(n.End())]
+}
+
+// whole returns the value of an expression that holds only whole numbers, signs, sums and products.
+func whole(expression ast.Expr) (value int64, isWhole bool) {
+	switch e := ast.Unparen(expression).(type) {
+	case *ast.BasicLit:
+		value, err := strconv.ParseInt(e.Value, 0, 64)
+		return value, err == nil
+	case *ast.UnaryExpr:
+		value, isWhole = whole(e.X)
+		return -value, isWhole && e.Op == token.SUB
+	case *ast.BinaryExpr:
+		x, xIsWhole := whole(e.X)
+		y, yIsWhole := whole(e.Y)
+		value, known := map[token.Token]int64{token.ADD: x + y, token.SUB: x - y, token.MUL: x * y}[e.Op]
+		return value, known && xIsWhole && yIsWhole
+	}
+	return 0, false
+}
