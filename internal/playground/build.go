@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/grwnn/grwnn/internal/cache"
@@ -44,31 +45,33 @@ func Build(ctx context.Context, source string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	style, err := join(files, "theme.css", "controls.css", "playground.css", "decay.css", "pictures.css", "contents.css")
+	page, err := withStyles(files)
 	if err != nil {
 		return nil, err
 	}
-	page, err := fs.ReadFile(files, "index.html")
-	if err != nil {
-		return nil, err
-	}
-	return []byte(strings.NewReplacer(
-		"<!-- style -->", fmt.Sprintf("<style>\n%s</style>", style),
-		"<!-- program -->", fmt.Sprintf(`<script type="importmap">%s</script>
+	scripts := fmt.Sprintf(`<script type="importmap">%s</script>
 <script>%s</script>
-<script type="application/gzip" id="program">%s</script>`, modules, runtime, base64.StdEncoding.EncodeToString(program)),
-	).Replace(string(page))), nil
+<script type="application/gzip" id="program">%s</script>`, modules, runtime, base64.StdEncoding.EncodeToString(program))
+	return []byte(strings.Replace(page, "<!-- program -->", scripts, 1)), nil
 }
 
-func join(files fs.FS, names ...string) (all []byte, err error) {
-	for _, name := range names {
-		text, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, text...)
+var styleLink = regexp.MustCompile(`<link rel="stylesheet" href="(.+?)">`)
+
+// withStyles returns index.html with each style sheet in the place of the link to it.
+func withStyles(files fs.FS) (string, error) {
+	index, err := fs.ReadFile(files, "index.html")
+	if err != nil {
+		return "", err
 	}
-	return all, nil
+	page := string(index)
+	for _, link := range styleLink.FindAllStringSubmatch(page, -1) {
+		sheet, err := fs.ReadFile(files, link[1])
+		if err != nil {
+			return "", err
+		}
+		page = strings.Replace(page, link[0], fmt.Sprintf("<style>\n%s</style>", sheet), 1)
+	}
+	return page, nil
 }
 
 // compile returns the command in dir as WebAssembly, compressed.

@@ -18,7 +18,13 @@ function roundTicks(low, high, least) {
 }
 
 /** @param {number} value */
-const tickLabel = (value) => (Math.abs(value) >= 1e5 ? value.toExponential(1).replace("+", "").replace("-", "−") : number(value));
+const tickLabel = (value) =>
+  Math.abs(value) >= 1e5
+    ? value
+        .toExponential(1)
+        .replace(/\.0|\+/g, "")
+        .replace("-", "−")
+    : number(value);
 
 /**
  * Returns a chart whose x runs from 0 to last, and whose y runs from low to high. On a logarithmic
@@ -64,8 +70,12 @@ export function chart({ last, low, high, label, logarithmic = false }) {
     /** @type {(values: number[], classes: string) => string} */
     bars(values, classes) {
       const width = (0.72 * (right - left)) / (last + 1);
-      const tops = values.slice(0, last + 1).map((value) => Math.max(top - 6, y(value)));
-      return tops.map((from, k) => box([x(k) - width / 2, from], width, y(0) - from, `column ${classes}`)).join("");
+      const bar = (/** @type {number} */ value, /** @type {number} */ k) =>
+        box([x(k) - width / 2, y(value)], width, y(0) - y(value), `column ${classes}`);
+      return values
+        .slice(0, last + 1)
+        .map(bar)
+        .join("");
     },
     /** @type {(value: number, words: string, classes: string) => string} */
     across(value, words, classes) {

@@ -1,6 +1,7 @@
 // The three sheets on which the reader draws, by mouse, touch or keyboard.
 
 import { roles } from "playground/address.js";
+import { curve } from "playground/curve.js";
 import { arrows, find, onClick, paint, pointIn, stroke, trail, vertex } from "playground/draw.js";
 import * as graphs from "playground/graph.js";
 import { change, edit, light, redraw, remember, replace, state } from "playground/state.js";
@@ -20,13 +21,8 @@ function vertexAt(graph, point, except) {
 }
 
 /** @type {(graph: Graph, point: Point) => number[] | undefined} */
-function edgeAt(graph, [x, y]) {
-  const away = (/** @type {number[]} */ [v, u]) => {
-    const [x0, y0] = graph.places[v];
-    const [dx, dy] = [graph.places[u][0] - x0, graph.places[u][1] - y0];
-    const along = Math.min(1, Math.max(0, ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy)));
-    return distance([x, y], [x0 + along * dx, y0 + along * dy]);
-  };
+function edgeAt(graph, point) {
+  const away = (/** @type {number[]} */ edge) => curve(graph.places, edge, radius).distanceTo(point);
   const near = graphs.edgesOf(graph).filter((edge) => away(edge) < reach.edge);
   return near.sort((a, b) => away(a) - away(b))[0];
 }
@@ -181,7 +177,7 @@ function drawSheet(role) {
   const graph = state.example[role];
   const lit = role === "rival" ? [] : state.lit[role];
   const walked = role === "rival" ? [] : state.walk.map(([v, i]) => (role === "g" ? v : i));
-  const line = (/** @type {number[]} */ ends) => `M${ends.map((v) => graph.places[v]).join("L")}`;
+  const line = (/** @type {number[]} */ ends) => curve(graph.places, ends, radius).path;
 
   const edges = graphs.edgesOf(graph).map(([v, u]) => {
     const isLit = lit.length > 0 && lit.every((end) => end === v || end === u) && walked.length === 0;

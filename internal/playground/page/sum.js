@@ -12,7 +12,7 @@ const last = 30;
 
 /** @param {Numbers} numbers */
 function drawTerms({ terms, diverges }) {
-  const high = 1.1 * Math.max(1, Math.min(10 * terms[0], Math.max(...terms.slice(0, last + 1))));
+  const high = 1.1 * Math.max(1, ...terms.slice(0, last + 1));
   const axes = chart({ last, low: 0, high, label: "length of the walks" });
   paint("terms", axes.frame, axes.bars(terms, diverges ? "lit" : ""));
 }
