@@ -40,7 +40,7 @@ export function drawDecay({ guaranteed, limit, diverges }) {
     "zones",
     `<div class="zones" style="--safe:${share(guaranteed)}%;--sum:${share(limit)}%">
       <div class="track"></div>
-      <span class="safe ${share(guaranteed) > 50 ? "before" : "after"}" title="Δ and Δ′ are the largest degrees in G and H">${bound}</span>
+      <span class="safe" title="Δ and Δ′ are the largest degrees in G and H">${bound}</span>
       <span class="limit" title="ρ is the spectral radius of the product graph">${truth}</span>
       <span class="beyond">${share(limit) < 90 ? "no sum" : ""}</span>
     </div>`,

@@ -6,7 +6,7 @@ const path = "h=3:12,23&h.at=36,75,100,75,164,75";
 const hexagon = "6:ab,bc,cd,de,ef,af";
 const five = "5:ab,ac,ad,ae,bc,bd,be,cd,ce,de";
 
-/** Proposition 4.2: two cycles with a mark each, or one cycle with both marks. */
+/** Two cycles (Proposition 4.2) with a mark each, or one cycle with both marks. */
 const twoCycles = (/** @type {Role} */ role) =>
   `${role}=6:ab,bc,ac,de,ef,df&${role}.colours=100200&${role}.at=50,36,78,112,22,112,150,112,122,36,178,36`;
 const oneCycle = (/** @type {Role} */ role) => `${role}=${hexagon}&${role}.colours=100200`;
@@ -20,11 +20,11 @@ export const presets = {
     address: `g=${five}&h=5:12,13,14,15,23,24,25,34,35,45&rival=5:ab,bc,cd,de,ae&lambda=0.05`,
   },
   cycles: {
-    title: "Proposition 4.2: one cycle",
+    title: "One cycle (Proposition 4.2)",
     address: `${oneCycle("g")}&${twoCycles("rival")}&${markedPath}&lambda=0.45`,
   },
   triangles: {
-    title: "Proposition 4.2: two cycles",
+    title: "Two cycles (Proposition 4.2)",
     address: `${twoCycles("g")}&${oneCycle("rival")}&${markedPath}&lambda=0.45`,
   },
   rings: {
