@@ -47,10 +47,19 @@ func playOn(t testing.TB, page *rod.Page) player {
 	return player{t, page}
 }
 
-// open loads the page anew at an example.
+// open follows a link to an example.
 func (p player) open(example string) {
-	page, _, _ := strings.Cut(p.MustInfo().URL, "#")
-	p.MustNavigate("about:blank").MustNavigate(page + "#" + example).MustElement("main[aria-busy=false]")
+	p.MustEval(`example => new Promise(followed => {
+		history.replaceState(null, '', '#elsewhere');
+		addEventListener('hashchange', () => followed(), {once: true});
+		location.hash = example;
+	})`, example)
+}
+
+// reload loads the page anew from its address.
+func (p player) reload() {
+	address := p.MustInfo().URL
+	p.MustNavigate("about:blank").MustNavigate(address).MustElement("main[aria-busy=false]")
 }
 
 func (p player) click(selectors ...string) {
@@ -125,8 +134,7 @@ func TestInABrowserThePlaygroundFollowsEveryEdit(t *testing.T) {
 		p.MustElement("#lambda-typed").MustSelectAllText().MustInput("0.35")
 
 		p.MustWait(`() => location.hash.includes('lambda=0.35')`)
-		_, example, _ := strings.Cut(p.MustInfo().URL, "#")
-		p.open(example)
+		p.reload()
 		p.shows("the address", g, h, 0.35)
 
 		p.MustSetViewport(390, 844, 2, true)
@@ -155,7 +163,7 @@ func TestInABrowserThePlaygroundsViewsTeach(t *testing.T) {
 		}
 
 		for view, solution := range map[string]string{
-			"count": "g=4:ab,bc,cd", "sum": "g=6:ab,ac,ad,ae,af", "solve": "lambda=0.24", "learn": "g=6:ab,bc,cd,de,ef,af&rival=6:ab,bc,ac,de,ef,df",
+			"count": "g=4:ab,bc,cd", "sum": "g=6:ab,ac,ad,ae,af", "solve": "lambda=0.236", "learn": "g=6:ab,bc,cd,de,ef,af&rival=6:ab,bc,ac,de,ef,df",
 		} {
 			p.open("view=" + view)
 			before := p.text("#challenge-state")
@@ -279,7 +287,7 @@ func BenchmarkPlayground(b *testing.B) {
 		p := playOn(b, page)
 		b.Run("load", func(b *testing.B) {
 			for b.Loop() {
-				p.open("")
+				p.reload()
 			}
 		})
 		for _, view := range []string{"count", "sum", "solve", "learn"} {

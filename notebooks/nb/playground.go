@@ -21,7 +21,8 @@ func Playground(example string) {
 const openPlayground = `if (this.src) return;
 const link = this.parentNode.querySelector('a'), lab = document.getElementById('jupyter-config-data');
 if (lab) link.href = JSON.parse(lab.textContent).baseUrl + link.getAttribute('href').slice(1);
-addEventListener('message', event => {
+if (lab) this.style.colorScheme = document.body.dataset.jpThemeLight === 'false' ? 'dark' : 'light';
+window.addEventListener('message', event => {
   if (event.source !== this.contentWindow) return;
   this.style.height = event.data.height + 'px';
   link.hash = event.data.example;

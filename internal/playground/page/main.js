@@ -130,4 +130,5 @@ try {
 } catch (fault) {
   notice.textContent = `The playground could not start in this browser: ${fault}`;
 }
+report();
 new ResizeObserver(report).observe(main);
