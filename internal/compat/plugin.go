@@ -2,16 +2,29 @@ package compat
 
 import (
 	"errors"
+	"io"
 	"reflect"
 	"unsafe"
 
-	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 )
 
+// This package names go-xla's types only through what follows, and does not import it. The exact
+// kernels depend on this package, and go-xla would double the time that Go takes to link their cells.
+
+// Barrier is StableHLO's optimization barrier on a *stablehlo.Value. The package backend sets it.
+var Barrier func(value any) (any, error)
+
+// programBuilder is a *stablehlo.Builder.
+type programBuilder interface {
+	Build() ([]byte, error)
+	Write(io.Writer) error
+}
+
 // Connection is how an XLA backend reaches its plugin.
 type Connection struct {
-	Client *pjrt.Client
+	// Client is a *pjrt.Client.
+	Client any
 	// Handle is the client's PJRT_Client.
 	Handle unsafe.Pointer
 	// Table is where the client looks for its PJRT_Api, the table of the plugin's C functions.
@@ -24,14 +37,16 @@ func Connect(b backends.Backend) (Connection, error) {
 	if err := Check(); err != nil {
 		return Connection{}, err
 	}
-	client := private(reflect.ValueOf(b).Elem(), "client").Interface().(*pjrt.Client)
-	fields := reflect.ValueOf(client).Elem()
-	plugin := *client.Plugin()
-	table := reflect.ValueOf(&plugin).Elem().FieldByName("api")
-	if !table.IsValid() || !fields.FieldByName("plugin").IsValid() || !fields.FieldByName("client").IsValid() {
+	client := private(reflect.ValueOf(b).Elem(), "client")
+	fields := client.Elem()
+	shared := fields.FieldByName("plugin")
+	if !shared.IsValid() || !shared.Elem().FieldByName("api").IsValid() || !fields.FieldByName("client").IsValid() {
 		return Connection{}, errors.New("this version of go-xla keeps its plugins in another way than v0.2.2")
 	}
-	private(fields, "plugin").Set(reflect.ValueOf(&plugin))
+	own := reflect.New(shared.Type().Elem())
+	own.Elem().Set(private(fields, "plugin").Elem())
+	private(fields, "plugin").Set(own)
+	table := own.Elem().FieldByName("api")
 	handle := fields.FieldByName("client").Elem().FieldByName("c").UnsafePointer()
-	return Connection{client, handle, (*unsafe.Pointer)(table.Addr().UnsafePointer())}, nil
+	return Connection{client.Interface(), handle, (*unsafe.Pointer)(table.Addr().UnsafePointer())}, nil
 }

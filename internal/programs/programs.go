@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/klauspost/cpuid/v2"
 
@@ -61,12 +62,13 @@ func Keep(b backends.Backend, circumstances string) error {
 		return errors.New("the plugin cannot load a compiled program")
 	}
 	// Reading the whole plugin would take longer than compiling, so its build is known by these signs.
-	plugin := connection.Client.Plugin()
+	client := connection.Client.(*pjrt.Client)
+	plugin := client.Plugin()
 	file, err := os.Stat(plugin.Path())
 	if err != nil {
 		return err
 	}
-	build := fmt.Sprintln(file.Size(), file.ModTime().Unix(), plugin.Attributes(), connection.Client.PlatformVersion())
+	build := fmt.Sprintln(file.Size(), file.ModTime().Unix(), plugin.Attributes(), client.PlatformVersion())
 	kind := C.grwnn_device_kind(table, connection.Handle)
 	hardware := fmt.Sprintln(processor(), string(view(kind.answer, kind.length)))
 

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gomlx/go-xla/pkg/pjrt"
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/xla"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -86,7 +87,7 @@ func TestACacheThatCannotBeWrittenCostsOnlyTime(t *testing.T) {
 
 func TestOtherCircumstancesHaveTheirOwnEntries(t *testing.T) {
 	b, _ := emptied(t)
-	plugin := Must(compat.Connect(b))(t).Client.Plugin().Path()
+	plugin := Must(compat.Connect(b))(t).Client.(*pjrt.Client).Plugin().Path()
 	open := func(circumstances string) backends.Backend {
 		other := Must(xla.NewWithOptions(plugin, map[string]any{"preallocate": false}))(t)
 		t.Cleanup(other.Finalize)
