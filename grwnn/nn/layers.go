@@ -52,8 +52,8 @@ func (b Batch) LayerNorm(name string, x *Node) *Node {
 // statistics name.mean and name.variance.
 func BatchNormParams(name string, width int) []Param {
 	return append(LayerNormParams(name, width),
-		Param{Name: name + ".mean", Dims: []int{1, width}, Measured: true},
-		Param{Name: name + ".variance", Dims: []int{1, width}, Centre: 1, Measured: true})
+		Param{Name: name + ".mean", Dims: []int{1, width}, Frozen: true},
+		Param{Name: name + ".variance", Dims: []int{1, width}, Centre: 1, Frozen: true})
 }
 
 // BatchNorm gives each column of x [rows, width] the mean 0 and the variance 1, and then applies a gain and

@@ -48,8 +48,9 @@ type Param struct {
 	Name           string
 	Dims           []int
 	Centre, Spread float64
-	// Measured marks a running statistic, which [Batch.BatchNorm] sets and the optimiser leaves alone.
-	Measured bool
+	// Frozen hides the tensor from the optimiser. It stays as it was drawn, unless it is one of the running
+	// statistics that [Batch.BatchNorm] sets. Any other weight that the loss has no gradient by is an error.
+	Frozen bool
 }
 
 // Size returns the number of weights.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
@@ -82,6 +83,24 @@ func checkParams(params []nn.Param) {
 	}
 }
 
+// checkGradients refuses weights that would silently stay as they were drawn while the others learn.
+func checkGradients(params []nn.Param, gradients []*Node) {
+	var idle []string
+	for i, p := range params {
+		source := gradients[i] // GoMLX broadcasts a constant zero for a weight that the loss does not reach
+		for len(source.Inputs()) == 1 {
+			source = source.Inputs()[0]
+		}
+		if !p.Frozen && source.Type() == NodeTypeConstant {
+			idle = append(idle, p.Name)
+		}
+	}
+	if len(idle) > 0 {
+		panic(fmt.Sprintf("the loss has no gradient by %s: the forward function leaves them out, or reads them only through "+
+			"something with no gradient, such as Forward.Solution; set Param.Frozen where that is meant", strings.Join(idle, ", ")))
+	}
+}
+
 // trace builds the network on a small batch, with its gradient if training, and writes the operations down.
 func (m Spec) trace(w io.Writer, b backends.Backend, training bool) {
 	g := NewGraph(b, "trace")
@@ -99,11 +118,12 @@ func (m Spec) trace(w io.Writer, b backends.Backend, training bool) {
 	out := network.Forward(nn.Batch(layer.Seal(pass)))
 	outputs := []*Node{out.Logits, out.Embedding}
 	if training {
-		objective := ReduceAllSum(out.Logits)
+		objective := ReduceAllSum(Mul(out.Logits, input(out.Logits.Shape()))) // the input stands for any loss
 		if out.Penalty != nil {
 			objective = Add(objective, out.Penalty)
 		}
 		outputs = Gradient(objective, weights...)
+		checkGradients(network.Params(), outputs)
 	}
 	compat.Describe(w, outputs)
 }

@@ -16,7 +16,7 @@ type Model = nn.Architecture
 // Separable is a Model that can say how a batch may be split.
 type Separable interface {
 	// RowValues returns the number of values that its largest tensors hold for each vertex, or zero
-	// if a graph's result depends on the rest of the batch, which must then stay whole.
+	// if the batch must stay whole: if a graph's result depends on the rest of it, or a weight is Frozen.
 	RowValues() int
 }
 

@@ -35,7 +35,7 @@ const (
 
 // share builds what one part of a batch adds to a step: its gradient and then its totals, as one
 // vector. The inputs are the weights, λ and the batch's number of graphs in one tensor, a random
-// state, the targets, and the part. In place of a gradient, a Measured parameter has its new value.
+// state, the targets, and the part. In place of a gradient, a Frozen parameter has its new value.
 func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 	lambda, count := Reshape(Slice(in[1], AxisElem(0))), Reshape(Slice(in[1], AxisElem(1)))
 	random, targets, graphs := in[2], in[3], format.Read(in[4:])
@@ -56,7 +56,10 @@ func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 		return Div(loss, count)
 	})
 	for i, p := range m.Params() {
-		gradients[i] = Reshape(cmp.Or(last.Statistics[p.Name], gradients[i]), -1)
+		if p.Frozen {
+			gradients[i] = cmp.Or(last.Statistics[p.Name], named[p.Name])
+		}
+		gradients[i] = Reshape(gradients[i], -1)
 	}
 
 	series := 0 // for each graph
@@ -77,18 +80,18 @@ func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 // update builds the next state. After the state, its inputs are the learning rate and the shares.
 func update(m Model, in []*Node) []*Node {
 	state, rate, sum := in[:stateCount], in[stateCount], total(in[stateCount+1:])
-	var measured []bool
+	var frozen []bool
 	for _, p := range m.Params() {
-		measured = append(measured, slices.Repeat([]bool{p.Measured}, p.Size())...)
+		frozen = append(frozen, slices.Repeat([]bool{p.Frozen}, p.Size())...)
 	}
-	g, values, totals := sum.Graph(), Slice(sum, AxisRange(0, len(measured))), Slice(sum, AxisRange(len(measured)))
+	g, values, totals := sum.Graph(), Slice(sum, AxisRange(0, len(frozen))), Slice(sum, AxisRange(len(frozen)))
 	gradient := values
-	if slices.Contains(measured, true) {
-		gradient = Where(Const(g, measured), ZerosLike(values), values)
+	if slices.Contains(frozen, true) {
+		gradient = Where(Const(g, frozen), ZerosLike(values), values)
 	}
 	next, taken := optimiserOf(m).step(state, gradient, rate)
 	if gradient != values {
-		next[stateWeights] = Where(LogicalAnd(Const(g, measured), IsFinite(values)), values, next[stateWeights])
+		next[stateWeights] = Where(LogicalAnd(Const(g, frozen), IsFinite(values)), values, next[stateWeights])
 	}
 	skipped := Mul(OneHot(Const(g, int32(totalSkipped)), totalCount, sum.DType()), OneMinus(taken))
 	return append(next, Add(state[stateTotals], Add(totals, skipped)))

@@ -1,0 +1,98 @@
+package nn_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/layer"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+// The arcs 0 → 1 (weight 2), 0 → 2 and 1 → 2, and a lone vertex. The features are −1, −2, −4 and −8.
+func graphs(t *testing.T) []*data.Graph {
+	return []*data.Graph{Must(data.NewDirectedGraph(3, []data.Edge{{From: 0, To: 1, Weight: 2}, {From: 0, To: 2}, {From: 1, To: 2}}))(t), Complete(1, 0)}
+}
+
+// compute builds on a batch of those in three slots, in which every row of padding has the feature 100.
+func compute(t *testing.T, weights map[string]any, build func(b nn.Batch, x *Node) []*Node) [][]float64 {
+	packer := batch.NewPacker(graphs(t), [][]float32{{-1, -2, -4}, {-8}}, 3, dtypes.Float64)
+	packer.AddEdges(1, func(i int) batch.EdgeList {
+		return []batch.EdgeList{{From: []int32{0, 1}, To: []int32{2, 2}, Features: []float32{10, 20}}, {}}[i]
+	})
+	return Compute(t, XLA(t), dtypes.Float64, func(in []*Node) []*Node {
+		g := in[0].Graph()
+		var nodes []*Node
+		for _, tensor := range packer.Pack(packer.All()) {
+			nodes = append(nodes, ConstTensor(g, tensor))
+		}
+		pass := &layer.Pass{Weights: map[string]*Node{}, Graphs: packer.Read(nodes), Lambda: in[0], Training: true, Solver: fixedpoint.Settings{Tolerance: 1e-12, MaxIterations: 500}}
+		for name, value := range weights {
+			pass.Weights[name] = Const(g, value)
+		}
+		b := nn.Batch(layer.Seal(pass))
+		return build(b, Add(b.Features(), MulScalar(OneMinus(InsertAxes(b.VertexMask(), -1)), 100)))
+	}, 0.9)
+}
+
+func TestNeighboursPoolsAndNormsIgnoreThePadding(t *testing.T) {
+	one, zero := [][]float64{{1}}, [][]float64{{0}}
+	weights := map[string]any{"n.gain": one, "n.bias": zero, "n.mean": zero, "n.variance": one, "l.gain": [][]float64{{1, 3}}, "l.bias": [][]float64{{0, 1}}}
+	out := compute(t, weights, func(b nn.Batch, x *Node) []*Node {
+		e := b.Edges()
+		return []*Node{
+			b.Degrees(), b.SumNeighbours(x), b.MeanNeighbours(x), b.SumPool(x), b.MeanPool(x), b.MaxPool(x),
+			e.Sum(Add(Mul(e.Features(), e.From(x)), e.To(x))), b.BatchNorm("n", x, b.VertexMask()),
+			b.LayerNorm("l", Concatenate([]*Node{x, Neg(x)}, 1)),
+		}
+	})
+	deviation := math.Sqrt(85.0/4 - 3.75*3.75)
+	for i, want := range [][]float64{
+		{3, 1, 0, 0}, {-8, -4, 0, 0}, {-8.0 / 3, -4, 0, 0}, {-7, -8, 0}, {-7.0 / 3, -8, 0}, {-1, -8, 0},
+		{0, 0, -10 - 40 - 8, 0}, {2.75 / deviation, 1.75 / deviation, -0.25 / deviation, -4.25 / deviation},
+		{-1, 4, -1, 4},
+	} {
+		Near(t, []string{"Degrees", "SumNeighbours", "MeanNeighbours", "SumPool", "MeanPool", "MaxPool", "Edges", "BatchNorm", "LayerNorm"}[i], out[i][:len(want)], want, 1e-5)
+	}
+}
+
+func TestWalksAreThoseOfTheExactKernel(t *testing.T) {
+	// Only the upper triangle counts, and a negative weight is no edge. So the hidden graph is a path.
+	weights := map[string]any{"h.edges": [][][]float64{{{9, 1, -1}, {9, 9, 0.5}, {9, 9, 9}}}, "h.features": [][][]float64{{{0.5}, {-0.25}, {-1}}}}
+	out := compute(t, weights, func(b nn.Batch, x *Node) []*Node {
+		walks := b.Walks("h", x)
+		return []*Node{b.KernelByGraph(walks), b.KernelByGraph(b.Normalise(walks)), b.KernelByVertex(b.Normalise(walks))}
+	})
+	similarity := mat.NewDense(3, 3, nil)
+	similarity.Apply(func(v, i int, _ float64) float64 {
+		return 1 / (1 + math.Exp([]float64{1, 2, 4}[v]*[]float64{0.5, -0.25, -1}[i]))
+	}, similarity)
+	exact := func(g, h *data.Graph) []float64 {
+		return []float64{Must(kernel.Exact(g, h, kernel.Options{Lambda: 0.9, Similarity: similarity}))(t).Value - 9, 0, 0}
+	}
+	normalised := func(g *data.Graph, degrees ...float64) *data.Graph {
+		edges := slices.Collect(g.Edges())
+		for i, e := range edges {
+			edges[i].Weight /= math.Sqrt(degrees[e.From] * degrees[e.To])
+		}
+		if g.Directed() {
+			return Must(data.NewDirectedGraph(3, edges))(t)
+		}
+		return Must(data.NewGraph(3, edges))(t)
+	}
+	first, second := math.Tanh(1), math.Tanh(0.5)
+	g, h := graphs(t)[0], Must(data.NewGraph(3, []data.Edge{{From: 0, To: 1, Weight: first}, {From: 1, To: 2, Weight: second}}))(t)
+	Near(t, "plain", out[0], exact(g, h), 1e-9)
+	Near(t, "normalised", out[1], exact(normalised(g, 3, 2, 2), normalised(h, first, first+second, second)), 1e-9)
+	Near(t, "by vertex", []float64{floats.Sum(out[2][:3]), floats.Sum(out[2][3:]), 0}, out[1], 1e-9)
+}
