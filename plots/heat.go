@@ -198,7 +198,7 @@ func shorten(name string, style text.Style, width vg.Length) string {
 
 // drawGroups draws a line after each group but the last, and may name each above and beside the grid.
 func (h Heat) drawGroups(c draw.Canvas, grid cellGrid, named bool) {
-	line, style := draw.LineStyle{Color: color.Black, Width: 0.6}, textStyle(9, text.XCenter)
+	line, style := draw.LineStyle{Color: color.Black, Width: 0.6}, textStyle(7.5, text.XCenter)
 	first := 0
 	for i, group := range h.Groups {
 		isLast := i == len(h.Groups)-1
@@ -214,7 +214,11 @@ func (h Heat) drawGroups(c draw.Canvas, grid cellGrid, named bool) {
 			middle := grid.centre(float64(first+i)/2, float64(first+i)/2)
 			name := shorten(group, style, grid.cell*vg.Length(i+1-first))
 			c.FillText(style, vg.Point{X: middle.X, Y: grid.Max.Y + 7}, name)
-			drawUpright(c, vg.Point{X: grid.Min.X - 8, Y: middle.Y}, name)
+			beside := style
+			if style.Width(name) > 12 {
+				beside.Rotation = math.Pi / 2
+			}
+			c.FillText(beside, vg.Point{X: grid.Min.X - 8, Y: middle.Y}, name)
 		}
 		first = i + 1
 	}

@@ -47,11 +47,22 @@ func layout(g *data.Graph) [][2]float64 {
 			}
 		}
 	}
-	positions := make([][2]float64, n)
+	positions, turn := make([][2]float64, n), straightening(g, at)
 	for v, p := range at {
+		p *= turn
 		positions[v] = [2]float64{real(p), imag(p)}
 	}
 	return positions
+}
+
+// straightening returns the small rotation that lays the first edge at a multiple of 15 degrees, so
+// that a path, a square or a hexagon does not lean.
+func straightening(g *data.Graph, at []complex128) complex128 {
+	for e := range g.Edges() {
+		angle := cmplx.Phase(at[e.To] - at[e.From])
+		return cmplx.Rect(1, -math.Remainder(angle, math.Pi/12))
+	}
+	return 1
 }
 
 // hops returns the distances in edges, whatever their direction. Vertices with no path between

@@ -98,7 +98,7 @@ func DrawMarkedCycles(n int) plots.Figure {
 	two, one := MarkedCycles(n)
 	apart, names, values := append(plots.Ring(n), plots.Ring(n)...), make([]string, 2*n), make([]float64, 2*n)
 	for v := range n {
-		apart[n+v][0] += 2.6
+		apart[n+v][0] += 2.9
 	}
 	names[0], names[n], values[0], values[n] = "X", "Y", 1, -1
 	return plots.Row(plots.Drawing{Title: "two small cycles", Graph: two, Positions: apart, Labels: names, Values: values},

@@ -106,7 +106,7 @@ func DrawPCA(gram *mat.Dense, d *data.Dataset) plots.Chart {
 
 	chart := plots.Chart{Title: "kernel PCA", XLabel: xLabel, YLabel: yLabel}
 	for class := range d.ClassNames {
-		s := plots.Series{Name: className(d, class), Style: []plots.Style{plots.Dots, plots.Dots}[class%2]}
+		s := plots.Series{Name: className(d, class), Style: []plots.Style{plots.Dots, plots.Crosses}[class%2]}
 		if len(d.ClassNames) == 2 { // the second is the positive one, which is red in explanations too
 			s.Colour = []plots.Colour{plots.Blue, plots.Red}[class]
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -52,29 +53,32 @@ func significant(x float64, digits int) float64 {
 }
 
 // DrawSeries draws the terms of a series, and their running sum beside the closed form. NaN means
-// that the closed form has no value.
+// that the closed form has no value. A sum that runs away is cut off before it dwarfs the closed form.
 func DrawSeries(terms []float64, closedForm float64) plots.Figure {
 	each := plots.Chart{Title: "the terms", XLabel: "walk length l", YLabel: "common walks, weighted by λ", YRange: [2]float64{0, 1}}
 	total := plots.Chart{Title: "the closed form has no value", XLabel: "longest walk counted", YLabel: "kernel value", YRange: [2]float64{0, 1}}
 	for l, sum := range floats.CumSum(make([]float64, len(terms)), terms) {
 		each.Add("term", float64(l), terms[l])
 		total.Add("partial sum", float64(l), sum)
+		if l >= 3 && sum > 15*math.Abs(closedForm) {
+			break
+		}
 	}
 	each.Series[0].Colour = plots.Green
 	if !math.IsNaN(closedForm) {
-		total.Title = fmt.Sprintf("the closed form is %.6g", closedForm)
-		total.Level("closed form", closedForm, 0, float64(len(terms)-1), plots.Blue)
+		total.Title = strings.Replace(fmt.Sprintf("the closed form is %.6g", closedForm), " -", " −", 1)
+		total.Level("closed form", closedForm, 0, float64(len(total.Series[0].X)-1), plots.Blue)
 	}
 	return plots.Row(each, total)
 }
 
-// DrawClosedForm draws the closed form for every λ up to twice the limit. It leaves out the largest
+// DrawClosedForm draws the closed form for every λ up to well past the limit. It leaves out the largest
 // values, around the poles.
 func DrawClosedForm(limit float64, closedForm func(lambda float64) float64) plots.Chart {
-	const points = 160
-	widest, tallest := 2*Lambdas(limit, 1)[0], 10*closedForm(0)
-	sum := plots.Series{Name: "closed form, which is the sum", Colour: plots.Blue}
-	solution := plots.Series{Name: "closed form, where there is no sum", Colour: plots.Sky, Style: plots.Dots}
+	const points = 100
+	widest, tallest := 1.4*Lambdas(limit, 1)[0], 10*closedForm(0)
+	sum := plots.Series{Name: "the sum", Colour: plots.Blue}
+	solution := plots.Series{Name: "a solution, but no sum", Colour: plots.Sky, Style: plots.Dots}
 	for i := range points + 1 {
 		lambda := widest * float64(i) / points
 		k, series := closedForm(lambda), &sum
@@ -85,7 +89,7 @@ func DrawClosedForm(limit float64, closedForm func(lambda float64) float64) plot
 			series.X, series.Y = append(series.X, lambda), append(series.Y, k)
 		}
 	}
-	chart := plots.Chart{XLabel: "λ", YLabel: "kernel value", XRange: [2]float64{0, widest}, Series: []plots.Series{sum}}
+	chart := plots.Chart{XLabel: "λ", YLabel: "closed form", XRange: [2]float64{0, widest}, Series: []plots.Series{sum}}
 	if limit < widest {
 		pole := plots.Series{Name: fmt.Sprintf("the limit, %.4g", limit), X: []float64{limit, limit}, Y: []float64{-tallest, tallest}}
 		pole.Style, pole.Colour = plots.Dashed, plots.Purple
