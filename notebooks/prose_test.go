@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
@@ -36,6 +37,14 @@ func TestTheNumbersOfTheRunningExample(t *testing.T) {
 	Near(t, "the counts about triple", []float64{math.Pow(walks[5]/walks[0], 0.2)}, []float64{3}, 0.05)
 	says(t, "02", `$%v + 0.2 \cdot %v + 0.04 \cdot %v = %.2f$`, walks[0], walks[1], walks[2], walks[0]+0.2*walks[1]+0.04*walks[2])
 	says(t, "02", `$\lambda < 1/%d$ is *guaranteed* to work, and the true limit is $1/%.3f = %.3f$`, stats.MaxDegree, stats.SpectralRadius, 1/stats.SpectralRadius)
+	z, starts := Must(kernel.Exact(g, h, kernel.Options{Lambda: 0.2}))(t).Z, make([]float64, g.Order())
+	for v := range starts {
+		starts[v] = mat.Sum(z.RowView(v))
+	}
+	says(t, "02", "The hub $%s$ has the most, and the tail $%s$ the least.", course.NamesG[floats.MaxIdx(starts)], course.NamesG[floats.MinIdx(starts)])
+	if rival := course.Cycle(4); rival.Order() != g.Order() || rival.Size() != g.Size() {
+		t.Error("lesson 2's rival has other counts than G")
+	}
 	all, _ := course.CountWalks(g, 2)
 	says(t, "03", "has %v walks of length 2", all)
 	says(t, "04", `$c2$ has %d neighbours, so it gets $1 + 0.2 \cdot %[1]d = %.1[2]f$`, product.Degree(7), 1+0.2*float64(product.Degree(7)))
@@ -55,8 +64,11 @@ func TestTheNumbersOfTheDatasets(t *testing.T) {
 	says(t, "00", "One test fold of %d molecules", len(Must(data.StratifiedFolds(mutag, 10, 0))(t).All[0].Test))
 	says(t, "03", "The %d of class 1 cause mutations in a bacterium, and the %d of class −1 do not", len(mutag.Graphs)-negative, negative)
 	says(t, "03", "The first %d rows and columns", negative)
-	if mutag.ClassNames[mutag.Classes[0]] != "1" || mutag.ClassNames[mutag.Classes[4]] != "-1" {
-		t.Error("lesson 3 draws molecules 0 and 4 under the wrong classes")
+	if mutag.ClassNames[slices.Index(course.MUTAGClasses, "mutagenic")] != "1" {
+		t.Error("the lessons call the wrong class mutagenic")
+	}
+	if radius := course.PlantedMotif(100, 0).Stats().SpectralRadius; 0.05*radius*radius >= 1 {
+		t.Error("lesson 3 suggests a λ past the limit of its other dataset")
 	}
 	enzymes, _ := catalog.Lookup("ENZYMES")
 	says(t, "02", "The largest degree in the dataset ENZYMES is %d.", enzymes.MaxDegree)
