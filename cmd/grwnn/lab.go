@@ -60,14 +60,28 @@ func labCommand() *cobra.Command {
 }
 
 func setupCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use: "setup", Short: "Install the XLA plugin, JupyterLab and the Go kernel into the cache", Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if _, err := jupyter.Setup(cmd.Context(), true, cmd.ErrOrStderr()); err != nil {
-				return err
-			}
-			cmd.Println("Everything is set up. `grwnn lab` opens the notebooks.")
-			return nil
-		},
+		Long: "Install the XLA plugin, JupyterLab and the Go kernel into the cache. Then run the lessons once, so that\n" +
+			"their cells find their programs compiled.",
 	}
+	noWarm := cmd.Flags().Bool("no-warm", false, "only install, and do not run the lessons")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		j, err := jupyter.Setup(cmd.Context(), true, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		if !*noWarm {
+			err = j.Warm(cmd.Context(), cmd.ErrOrStderr())
+		}
+		if cmd.Context().Err() != nil {
+			return cmd.Context().Err()
+		}
+		if err != nil {
+			notice(cmd, "some lessons will compile their programs when they first run: "+err.Error())
+		}
+		cmd.Println("Everything is set up. `grwnn lab` opens the notebooks.")
+		return nil
+	}
+	return cmd
 }

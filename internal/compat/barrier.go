@@ -3,7 +3,6 @@ package compat
 import (
 	"reflect"
 
-	"github.com/gomlx/go-xla/pkg/stablehlo"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 )
 
@@ -19,16 +18,16 @@ func Stored(x *Node) *Node {
 	stored := IdentityWithCustomGradient(x, func(_, gradient *Node) *Node { return Stored(gradient) })
 	ops := private(reflect.ValueOf(stored).Elem(), "outputOps")
 	op := ops.Index(0).Elem()
-	if op.Kind() != reflect.Pointer || op.Type().Elem().PkgPath() != gomlxPath+"/backends/xla" {
+	if Barrier == nil || op.Kind() != reflect.Pointer || op.Type().Elem().PkgPath() != gomlxPath+"/backends/xla" {
 		return x
 	}
-	barrier, err := stablehlo.OptimizationBarrier(private(op.Elem(), "value").Interface().(*stablehlo.Value))
+	barrier, err := Barrier(private(op.Elem(), "value").Interface())
 	if err != nil {
 		panic(err)
 	}
 	own := reflect.New(op.Type().Elem()) // the identity shares its operation with x
 	own.Elem().Set(op.Elem())
-	private(own.Elem(), "value").Set(reflect.ValueOf(barrier[0]))
+	private(own.Elem(), "value").Set(reflect.ValueOf(barrier))
 	ops.Index(0).Set(own)
 	return stored
 }

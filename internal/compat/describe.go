@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gomlx/go-xla/pkg/stablehlo"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 )
 
@@ -35,7 +34,7 @@ func Describe(w io.Writer, outputs []*Node) {
 		return
 	}
 	var program strings.Builder
-	if err := private(builder, "builder").Interface().(*stablehlo.Builder).Write(&program); err != nil {
+	if err := private(builder, "builder").Interface().(programBuilder).Write(&program); err != nil {
 		panic(err)
 	}
 	for line := range strings.Lines(program.String()) {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"reflect"
 
-	"github.com/gomlx/go-xla/pkg/pjrt"
-	"github.com/gomlx/go-xla/pkg/stablehlo"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 )
 
@@ -20,6 +18,7 @@ func Inspect(g *Graph) (program string, temporaryBytes int64, err error) {
 	if !executable.FieldByName("exec").IsValid() {
 		return "", 0, errors.New("only the XLA backend can show its programs")
 	}
-	text, err := private(private(graph, "builder").Elem().Elem(), "builder").Interface().(*stablehlo.Builder).Build()
-	return string(text), private(executable, "exec").Interface().(*pjrt.LoadedExecutable).OnDeviceMemoryUsageStats.Temporary, err
+	text, err := private(private(graph, "builder").Elem().Elem(), "builder").Interface().(programBuilder).Build()
+	memory := private(executable, "exec").Elem().FieldByName("OnDeviceMemoryUsageStats")
+	return string(text), memory.FieldByName("Temporary").Int(), err
 }

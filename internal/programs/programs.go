@@ -38,6 +38,14 @@ type compiler struct {
 // compilers finds the *compiler of a PJRT_Client.
 var compilers sync.Map
 
+// Kept reports whether any backend of this process uses the cache.
+func Kept() bool {
+	for range compilers.Range {
+		return true
+	}
+	return false
+}
+
 // Compiled and Loaded count how this process got its programs.
 var Compiled, Loaded atomic.Int64
 

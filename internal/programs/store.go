@@ -23,6 +23,23 @@ import (
 // key and the program, and then the program.
 const Folder = "programs"
 
+// Share gives another cache folder this cache's programs, and the tools that they were compiled by.
+func Share(other string) error {
+	for name, mode := range map[string]fs.FileMode{"tools": 0o755, Folder: 0o700} {
+		shared, err := cache.Path(name)
+		if err != nil {
+			return err
+		}
+		if err := os.MkdirAll(shared, mode); err != nil {
+			return err
+		}
+		if err := os.Symlink(shared, filepath.Join(other, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // sizeLimit returns the most bytes that the folder may hold.
 func sizeLimit() (int64, error) {
 	text := cmp.Or(os.Getenv("GRWNN_PROGRAMS_MB"), "1024")

@@ -2,17 +2,13 @@
 package testenv
 
 import (
-	"errors"
 	"math"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/gomlx/gomlx/backends"
 
 	"github.com/grwnn/grwnn/internal/backend"
 	_ "github.com/grwnn/grwnn/internal/backend/keepmemory" // benchmarks measure what the command does
-	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/programs"
 )
 
@@ -36,10 +32,7 @@ func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
 func EmptyCache(t testing.TB) {
 	XLA(t)
 	dir := t.TempDir()
-	for name, mode := range map[string]os.FileMode{"tools": 0o755, programs.Folder: 0o700} {
-		shared := Must(cache.Path(name))(t)
-		Must(0, errors.Join(os.MkdirAll(shared, mode), os.Symlink(shared, filepath.Join(dir, name))))(t)
-	}
+	Must(0, programs.Share(dir))(t)
 	t.Setenv("GRWNN_CACHE", dir)
 }
 

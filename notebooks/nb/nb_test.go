@@ -95,8 +95,8 @@ func TestAnExhibitOffersItsTables(t *testing.T) {
 
 // Linking the XLA backend would double the time of every cell in the first lessons.
 func TestLightPackagesStayFreeOfXLA(t *testing.T) {
-	imports, err := exec.Command("go", "list", "-deps", ".", "../course", "../../data/catalog").Output()
-	if err != nil || strings.Contains(string(imports), "backends/xla") {
-		t.Error(err, "one of them imports the XLA backend")
+	imports, err := exec.Command("go", "list", "-deps", ".", "../course", "../../grwnn/kernel", "../../data/catalog").Output()
+	if err != nil || strings.Contains(string(imports), "go-xla") {
+		t.Error(err, "one of them imports go-xla")
 	}
 }

@@ -1,0 +1,43 @@
+//go:build notebooks
+
+package jupyter
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/grwnn/grwnn/internal/programs"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {
+	Must(Setup(t.Context(), false, os.Stderr))(t)
+	EmptyCache(t)
+	dir := filepath.Join(os.Getenv("GRWNN_CACHE"), programs.Folder)
+	Must(0, os.Remove(dir))(t) // only the link to the shared programs
+	j := Must(Setup(t.Context(), false, io.Discard))(t)
+	start := Must(Read(filepath.Join(j.Notebooks, StartNotebook)))(t)
+
+	var progress strings.Builder
+	for range 2 {
+		Must(0, j.warm(t.Context(), StartNotebook, start, "some processor", &progress))(t)
+	}
+	warmed := len(Must(os.ReadDir(dir))(t))
+	if warmed < 2 || strings.Count(progress.String(), StartNotebook) != 1 {
+		t.Errorf("warming twice left %d files, and said %q", warmed, &progress)
+	}
+
+	plain, _ := kernel.Find()
+	j.env = append(j.env, "JUPYTER_PATH="+plain)
+	executed := Must(j.Execute(t.Context(), start))(t)
+	if !strings.Contains(fmt.Sprint(executed.Cells), "Trained on xla:") {
+		t.Error("the start page did not train")
+	}
+	if now := len(Must(os.ReadDir(dir))(t)); now != warmed {
+		t.Errorf("the start page compiled %d more programs", now-warmed)
+	}
+}
