@@ -13,17 +13,16 @@ type pdfCanvas struct{ *vgpdf.Canvas }
 
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	var buffer sfnt.Buffer
-	var path vg.Path
 	unitsPerEm := fixed.I(int(face.Face.UnitsPerEm()))
 	scale := face.Font.Size / vg.Length(unitsPerEm)
 	for i, letter := range text {
 		glyph, _ := face.Face.GlyphIndex(&buffer, letter) // a missing one is the font's box
 		segments, _ := face.Face.LoadGlyph(&buffer, glyph, unitsPerEm, nil)
-		left := at.X + face.Width(text[:i])
+		var path vg.Path
 		for _, s := range segments {
 			var p [3]vg.Point
 			for k, arg := range s.Args {
-				p[k] = vg.Point{X: left + vg.Length(arg.X)*scale, Y: at.Y - vg.Length(arg.Y)*scale}
+				p[k] = vg.Point{X: vg.Length(arg.X) * scale, Y: -vg.Length(arg.Y) * scale}
 			}
 			switch s.Op {
 			case sfnt.SegmentOpMoveTo:
@@ -37,8 +36,12 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 				path.CubeTo(p[0], p[1], p[2])
 			}
 		}
-	}
-	if len(path) > 0 {
-		c.Fill(path)
+		// A letter is drawn around its own origin, so that its repeats read alike and are compressed away.
+		if len(path) > 0 {
+			c.Push()
+			c.Translate(vg.Point{X: at.X + face.Width(text[:i]), Y: at.Y})
+			c.Fill(path)
+			c.Pop()
+		}
 	}
 }
