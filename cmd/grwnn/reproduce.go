@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -36,6 +35,8 @@ type reproduction struct {
 	plan            experiment.Plan
 	out             string
 	read            *reader
+	// bare is true if the command line names no exhibit.
+	bare bool
 }
 
 var exhibitNames = slices.Concat(slices.Sorted(maps.Keys(figures)), slices.Sorted(maps.Keys(tables)))
@@ -45,6 +46,18 @@ func exhibitFlags(cmd *cobra.Command) *reproduction {
 	cmd.ValidArgs = exhibitNames
 	cmd.Flags().StringSliceVar(&r.plan.Datasets, "datasets", nil, "the `sources` of an exhibit, separated by commas (default: the paper's)")
 	cmd.Flags().StringSliceVar(&r.plan.Models, "models", nil, "the `models` of figure1a, table1 or table5, separated by commas (default: the paper's)")
+	cmd.Flags().Func("lambdas", "the `values` of λ in figure1b, such as 1/7,1/20 (default: the paper's)", func(list string) error {
+		for text := range strings.SplitSeq(list, ",") {
+			var lambda positive
+			if err := lambda.Set(text); err != nil {
+				return err
+			}
+			r.plan.Lambdas = append(r.plan.Lambdas, float64(lambda))
+		}
+		return nil
+	})
+	cmd.Flags().IntSliceVar(&r.plan.Counts, "counts", nil, "the `numbers` of hidden graphs in figure2's left panel, such as 7,33 (default: the level's)")
+	cmd.Flags().IntSliceVar(&r.plan.Sizes, "sizes", nil, "the `numbers` of hidden vertices in figure2's right panel, such as 5,8 (default: the level's)")
 	planFlags(cmd, &r.plan, experiment.Quick)
 	r.read = readerFlags(cmd)
 	return r
@@ -52,7 +65,8 @@ func exhibitFlags(cmd *cobra.Command) *reproduction {
 
 // choose takes the command's arguments.
 func (r *reproduction) choose(names []string) error {
-	if len(names) == 0 {
+	r.bare = len(names) == 0
+	if r.bare {
 		names = exhibitNames[:len(figures)]
 	}
 	for _, name := range names {
@@ -68,7 +82,13 @@ func (r *reproduction) choose(names []string) error {
 	if len(r.tables) == 0 && len(r.plan.Models) > 0 {
 		return errors.New("--models is for figure1a and the tables")
 	}
-	if r.plan.ReadOptions = r.read.options; len(r.plan.Datasets) == 0 && !reflect.ValueOf(r.read.options).IsZero() {
+	for flag, figure := range map[string]string{"lambdas": "figure1b", "counts": "figure2", "sizes": "figure2"} {
+		if r.cmd.Flags().Changed(flag) && !slices.Contains(r.figures, figure) {
+			return fmt.Errorf("--%s is for %s", flag, figure)
+		}
+	}
+	r.plan.ReadOptions = r.read.options
+	if len(r.plan.Datasets) == 0 && !reflect.ValueOf(r.read.options).IsZero() {
 		return errors.New("the flags that say how to read a file need --datasets")
 	}
 	if r.plan.RecordedOnly && !r.cmd.Flags().Changed("level") {
@@ -83,8 +103,9 @@ func reproduceCommand(args []string) *cobra.Command {
 		Use: "reproduce [EXHIBIT…] [-- SBATCH-OPTIONS]", Short: "Write the paper's figures and tables",
 		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
 The exhibits are figure1a, figure1b, figure2 and table1 to table5. Two more, beyond and ablation,
-measure the preset auto. With no argument it writes Figures 1b and 2. With --datasets those two run on
-your own graphs, as a way to choose λ and the hidden graphs' sizes.
+measure the preset auto. With no argument it trains Figures 1b and 2, and writes the full recorded
+ones beside them. With --datasets those two run on your own graphs, as a way to choose λ and the
+hidden graphs' sizes.
 
 Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
 train what the built-in and local records lack, which for table1 takes many hours. With --recorded
@@ -93,6 +114,7 @@ the training runs on MUTAG.
 
 With --slurm the missing runs are submitted as job arrays, and once none is missing the files are written.`,
 		Example: `  grwnn reproduce table1 --recorded
+  grwnn reproduce figure2 --counts 7,33 --sizes 5,8
   grwnn reproduce table1 --level paper --models grwnn --slurm -- --partition=short --time=4:00:00`,
 	}
 	out := cmd.Flags().String("out", "out", "the `folder` to write to")
@@ -122,89 +144,4 @@ With --slurm the missing runs are submitted as job arrays, and once none is miss
 		return r.writeAll()
 	}
 	return cmd
-}
-
-func (r reproduction) writeAll() error {
-	for _, name := range r.tables {
-		exhibit, err := tables[name](r.cmd.Context(), r.plan)
-		if err := r.save(name, exhibit, err); err != nil {
-			return err
-		}
-	}
-	if len(r.figures) == 0 {
-		return nil
-	}
-	if len(r.plan.Datasets) > 0 {
-		return r.runOn(r.plan.Datasets)
-	}
-	return r.run()
-}
-
-func (r reproduction) runOn(sources []string) error {
-	for _, source := range sources {
-		subject, err := r.read.subject(source)
-		if err != nil {
-			return err
-		}
-		if err := r.write(subject, r.plan, "-"+filepath.Base(subject.Dataset.Name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r reproduction) run() error {
-	recorded, err := experiment.Recorded(paperDataset)
-	if err != nil {
-		return err
-	}
-	if r.plan.RecordedOnly {
-		return r.write(recorded, r.plan, "")
-	}
-	if r.plan.Level == experiment.Standard && !r.plan.Fresh {
-		if err := r.write(recorded, r.plan, ""); !errors.Is(err, experiment.ErrNotRecorded) {
-			return err
-		}
-	}
-	subject, err := experiment.LoadOrMUTAG(r.cmd.Context(), paperDataset)
-	if err != nil {
-		return err
-	}
-	for _, text := range subject.Dataset.Notices {
-		notice(r.cmd, text)
-	}
-	if subject.Dataset.Name == paperDataset {
-		return r.write(subject, r.plan, "")
-	}
-	notice(r.cmd, "the figures of "+paperDataset+" are drawn from records")
-	if err := r.write(recorded, experiment.Plan{Level: experiment.Standard}, ""); err != nil {
-		return err
-	}
-	return r.write(subject, r.plan, "-"+subject.Dataset.Name)
-}
-
-func (r reproduction) write(subject *experiment.Subject, plan experiment.Plan, suffix string) error {
-	for _, name := range r.figures {
-		if show := r.plan.Progress; plan.Progress != nil {
-			plan.Progress = func(line string, done float64) { show(name+" on "+line, done) }
-		}
-		exhibit, err := figures[name](r.cmd.Context(), subject, plan)
-		if err := r.save(name+suffix, exhibit, err); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// save writes an exhibit, unless making it failed.
-func (r reproduction) save(name string, exhibit *plots.Exhibit, failure error) error {
-	if failure != nil {
-		return fmt.Errorf("%s: %w", name, failure)
-	}
-	path := filepath.Join(r.out, name)
-	if err := exhibit.Save(path); err != nil {
-		return err
-	}
-	r.cmd.Printf("%s\nWrote %s.*\n\n", exhibit, path)
-	return nil
 }

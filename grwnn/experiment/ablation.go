@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/grwnn"
@@ -40,61 +41,71 @@ func Ablation(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := plan.orDatasets("MUTAG", "ENZYMES", "IMDB-BINARY").sources()
-	e, remarks := &plots.Exhibit{}, ""
+	if len(plan.Grid) > 0 {
+		return nil, errNoGrid
+	}
+	measured, err := plan.measure(ctx, plan.orDatasets("MUTAG", "ENZYMES", "IMDB-BINARY").sources(), ablationRows(plan))
+	if err != nil {
+		return nil, err
+	}
+	return drawAblation(plan.Level, measured), nil
+}
+
+// ablationRows lists the runs of each variant.
+func ablationRows(plan Plan) (rows []row) {
+	for _, v := range variants {
+		settings := plan.Settings
+		settings.Preset, settings.Epochs = "auto", cmp.Or(settings.Epochs, byLevel(plan.Level, 20, 0, 0))
+		v.change(&settings)
+		rows = append(rows, row{v.name, func(subject *Subject, _ bool) ([]study, error) {
+			folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 2, 5, subject.foldCount)))
+			return []study{{runs: repeated(settings, folds, 1), level: plan.Level, folds: folds}}, nil
+		}})
+	}
+	return rows
+}
+
+func drawAblation(level Level, measured *sheet) *plots.Exhibit {
+	e := &plots.Exhibit{}
 	e.Summary.Header, e.Numbers.Header = []string{"variant"}, []string{"dataset", "variant", "fold", "validation_accuracy_late", "diverged"}
 	for _, v := range variants {
 		e.Summary.Add(v.name)
 	}
-	var records []Record
-	for i, s := range sources {
-		panel := plots.Intervals{XLabel: "variant − auto (points)", BarName: "mean difference and its standard error"}
-		var base []float64
+	var panels []plots.Intervals
+	reach := 0.0
+	for _, c := range measured.columns {
+		panel := plots.Intervals{Title: c.dataset, XLabel: "variant − auto (points)", BarName: "mean difference and its standard error"}
+		base := latePercent(c.cells[0])
 		for j, v := range variants {
-			own, err := ablated(ctx, s, plan.part(i*len(variants)+j, len(sources)*len(variants), v.name), v.change)
-			if err != nil {
-				return nil, err
+			for _, r := range c.cells[j].records {
+				e.Numbers.Add(c.dataset, v.name, r.Fold, lateValidation(r), late(r.Epochs, divergedShare))
 			}
-			var folds []float64
-			for _, r := range own {
-				folds = append(folds, 100*late(r.Epochs, validationAccuracy))
-				e.Numbers.Add(s.name, v.name, r.Fold, late(r.Epochs, validationAccuracy), late(r.Epochs, divergedShare))
-			}
-			text, interval := notRun, plots.Interval{Name: v.name, Value: math.NaN()}
+			folds, text, interval := latePercent(c.cells[j]), notRun, plots.Interval{Name: v.name, Value: math.NaN()}
 			if len(folds) > 0 {
 				text = fmt.Sprintf("%.1f", stat.Mean(folds, nil))
 			}
-			if j == 0 {
-				base = folds
-			} else {
-				if len(folds) > 0 && len(base) > 0 {
-					interval.Value, interval.Spread = paired(folds, base)
-					text += fmt.Sprintf(" (%+.1f ± %.1f)", interval.Value, interval.Spread)
-				}
-				panel.Rows = append(panel.Rows, interval)
+			if j > 0 && len(folds) > 0 && len(base) > 0 {
+				interval.Value, interval.Spread = paired(folds, base)
+				text += fmt.Sprintf(" (%+.1f ± %.1f)", interval.Value, interval.Spread)
+				reach = max(reach, math.Abs(interval.Value)+interval.Spread)
 			}
-			records, e.Summary.Rows[j] = append(records, own...), append(e.Summary.Rows[j], text)
+			panel.Rows, e.Summary.Rows[j] = append(panel.Rows, interval), append(e.Summary.Rows[j], text)
 		}
-		panel.Title = s.name
-		e.Summary.Header, e.Figure.Panels = append(e.Summary.Header, fmt.Sprintf("%s, %d folds", s.name, len(base))), append(e.Figure.Panels, panel)
-		remarks += s.finish()
+		panel.Rows = panel.Rows[1:] // auto is the zero
+		panels, e.Summary.Header = append(panels, panel), append(e.Summary.Header, fmt.Sprintf("%s, %d folds", c.dataset, len(base)))
 	}
-	e.Figure.Columns = min(3, len(sources))
-	e.Figure.Width, e.Figure.Height = max(420, 260*float64(e.Figure.Columns)), 40+230*float64((len(sources)+2)/3)
+	for _, panel := range panels {
+		panel.Reach = reach
+		e.Figure.Panels = append(e.Figure.Panels, panel)
+	}
+	e.Figure.Columns, e.Figure.Caption = min(3, len(panels)), "Validation accuracy over the last tenth of the epochs. "+measured.extent()
+	e.Figure.Width, e.Figure.Height = max(420, 260*float64(e.Figure.Columns)), 40+230*float64((len(panels)+2)/3)
 	e.Caption = fmt.Sprintf("Validation accuracy in per cent over the last tenth of the epochs, and in brackets the mean difference from auto "+
-		"with its standard error over folds. Level %s, %s.%s", plan.Level, origin(records), remarks)
-	return e, nil
+		"with its standard error over folds. Level %s, %s.%s", level, origin(measured.records()), measured.remarks)
+	return e
 }
 
-// ablated returns the records of one variant, or none if it was not run.
-func ablated(ctx context.Context, s *source, plan Plan, change func(*grwnn.Settings)) (records []Record, err error) {
-	settings := plan.Settings
-	settings.Preset, settings.Epochs = "auto", cmp.Or(settings.Epochs, byLevel(plan.Level, 20, 0, 0))
-	change(&settings)
-	_, err = s.use(ctx, plan.Runner, func(subject *Subject) (err error) {
-		folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 2, 5, subject.foldCount)))
-		records, err = plan.Do(ctx, subject, repeated(settings, folds, 1))
-		return err
-	})
-	return records, err
+// latePercent returns each fold's late validation accuracy.
+func latePercent(cell outcome) []float64 {
+	return xslices.Map(cell.records, func(r Record) float64 { return 100 * lateValidation(r) })
 }

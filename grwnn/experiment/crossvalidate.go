@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -16,55 +17,82 @@ import (
 // Settings.ChooseBy names if that is not the loss, and trains the winner three
 // more times. A setting that the plan gives is held fixed in the grid. A kernel model chooses
 // its parameters within each run and draws nothing at random, so its Paper is its Standard.
+//
+// With a Grid in the plan, every level chooses among those settings in the same way. Below level
+// Paper, each fold's winner is scored as it stands. The Score's Records tell what each fold chose.
 func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, error) {
-	plan, err := plan.resolve(40)
+	s, err := crossValidation(subject, plan)
 	if err != nil {
 		return nil, err
 	}
-	folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 3, subject.foldCount, subject.foldCount)))
-	for fold := 0; subject.Folds != nil && fold < min(folds, subject.foldCount); fold++ {
-		if len(subject.Folds.All[fold].Test) == 0 {
-			return nil, fmt.Errorf("fold %d of %s has no test graphs to score", fold, subject.id.Name)
-		}
-	}
-	var records []Record
-	if plan.Level == Paper && !isKernel(plan.Settings.Model) {
-		records, err = search(ctx, subject, plan, folds)
-	} else {
-		records, err = plan.Do(ctx, subject, repeated(plan.Settings, folds, 1))
-	}
+	found, err := plan.carryOut(ctx, subject, s)
 	if err != nil {
 		return nil, err
 	}
-	score := scoreOf(records, folds)
-	score.task = subject.task()
-	score.Caption = provenance(subject, plan.Level, records)
-	for _, p := range published("table1", records[0].Settings.Model, subject.id.Name) {
+	score := found.score()
+	score.task, score.subject, score.testShare = subject.task(), subject, subject.testShare(s.folds)
+	score.Caption = provenance(subject, s.level, found.records)
+	if len(plan.Grid) > 0 {
+		score.Caption += fmt.Sprintf(" Each fold chose among %d settings on its validation graphs.", len(s.runs)/s.folds)
+	}
+	for _, p := range published("table1", found.records[0].Settings.Model, subject.catalogued()) {
 		score.PublishedMean, score.PublishedStd = p.value/100, p.spread/100
 	}
 	return score, nil
 }
 
-// search runs the grid, and returns the records of each fold's three final trainings.
-func search(ctx context.Context, subject *Subject, plan Plan, folds int) ([]Record, error) {
-	const repeats = 3
-	candidates := grid(plan.Settings, subject.featureless)
-	var trials []Run
-	for fold := range folds {
-		for _, settings := range candidates {
-			trials = append(trials, Run{fold, settings})
+// crossValidation lists the runs of CrossValidate.
+func crossValidation(subject *Subject, plan Plan) (study, error) {
+	plan, err := plan.resolve(40)
+	if err != nil {
+		return study{}, err
+	}
+	folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 3, subject.foldCount, subject.foldCount)))
+	for fold := 0; subject.Folds != nil && fold < min(folds, subject.foldCount); fold++ {
+		if len(subject.Folds.All[fold].Test) == 0 {
+			return study{}, fmt.Errorf("fold %d of %s has no test graphs to score", fold, subject.id.Name)
 		}
 	}
-	return plan.inStages(ctx, subject, trials, repeats*folds, func(records []Record) (finals []Run) {
-		for tried := range slices.Chunk(records, len(candidates)) {
-			run := bestOnValidation(tried).Run
-			for range repeats {
-				run.Settings.Seed++
+	s := study{runs: repeated(plan.Settings, folds, 1)}
+	paper := plan.Level == Paper && !isKernel(plan.Settings.Model)
+	switch {
+	case len(plan.Grid) > 0:
+		candidates, err := ownGrid(subject, plan)
+		if err != nil {
+			return study{}, err
+		}
+		s = search(candidates, folds, paper)
+	case paper:
+		s = search(grid(subject, plan.Settings), folds, true)
+	}
+	s.level, s.folds = plan.Level, folds
+	return s, nil
+}
+
+// search tries the candidates on each fold. The final runs are each fold's winner: three trainings with
+// new seeds if retrain is set, and otherwise the trial itself.
+func search(candidates []grwnn.Settings, folds int, retrain bool) study {
+	seedsLater := []uint64{0}
+	if retrain {
+		seedsLater = []uint64{1, 2, 3}
+	}
+	s := study{finals: len(seedsLater) * folds}
+	for fold := range folds {
+		for _, settings := range candidates {
+			s.runs = append(s.runs, Run{fold, settings})
+		}
+	}
+	s.choose = func(trials []Record) (finals []Run) {
+		for tried := range slices.Chunk(trials, len(candidates)) {
+			for _, later := range seedsLater {
+				run := bestOnValidation(tried).Run
+				run.Settings.Seed += later
 				finals = append(finals, run)
 			}
 		}
 		return finals
-	})
+	}
+	return s
 }
 
 // bestOnValidation takes the best validation score, and of those the lowest loss.
@@ -74,11 +102,15 @@ func bestOnValidation(records []Record) Record {
 	})
 }
 
-func merit(r Record) float64 {
-	name := r.Settings.ChooseBy
-	if name == "" || name == task.Loss {
-		name = task.Accuracy
+// criterion names the validation score by which a trial with these settings is judged.
+func criterion(s grwnn.Settings) string {
+	if s.ChooseBy == "" || s.ChooseBy == task.Loss {
+		return task.Accuracy
 	}
-	score, _ := r.Chosen().Validation.Score(name)
-	return -task.Cost(name, score)
+	return s.ChooseBy
+}
+
+func merit(r Record) float64 {
+	score, _ := r.Chosen().Validation.Score(criterion(r.Settings))
+	return -task.Cost(criterion(r.Settings), score)
 }

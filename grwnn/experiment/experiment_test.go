@@ -28,7 +28,7 @@ func mutag(t *testing.T) *Subject {
 func TestKeys(t *testing.T) {
 	enzymes := Must(Recorded("ENZYMES"))(t)
 	key := func(s *Subject, fold int, settings grwnn.Settings) string {
-		return Must(s.key(Must(s.resolve(Run{fold, settings}))(t), ""))(t)
+		return Must(s.key(t.Context(), Must(s.resolve(Run{fold, settings}))(t), ""))(t)
 	}
 	plain := key(enzymes, 0, grwnn.Settings{})
 	if plain != key(enzymes, 0, grwnn.Settings{Lambda: 0.05, HiddenGraphs: 64, Model: "grwnn", Epochs: 300}) {
@@ -110,7 +110,7 @@ func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {
 	if best := bestOnValidation([]Record{record(0.5, 0.1, 1), record(0.8, 0.6, 0.9), record(0.8, 0.5, 0.1)}); best.Test.Accuracy != 0.1 {
 		t.Error(best)
 	}
-	if all := grid(grwnn.Settings{}, true); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
+	if all := grid(&Subject{featureless: true}, grwnn.Settings{}); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
 		t.Error(all)
 	}
 	settings := tiny
@@ -134,7 +134,7 @@ func TestExhibitsRunOnMUTAGWhereENZYMESIsNotToBeHad(t *testing.T) {
 				t.Errorf("no %q in %q or %q", want, first.Caption, second.Caption)
 			}
 		}
-		if len(first.Numbers.Rows) != 4 || first.Summary.Rows[0][2] != "–" || second.Summary.Rows[1][2] != "1/8" || second.Summary.Rows[1][6] != "–" {
+		if len(first.Numbers.Rows) != 4 || first.Summary.Rows[0][2] != "–" || second.Summary.Rows[1][2] != "1/5" || second.Summary.Rows[1][6] != "–" {
 			t.Errorf("%s\n%s", first, second)
 		}
 	}

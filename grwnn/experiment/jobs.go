@@ -27,7 +27,7 @@ func Jobs(plan Plan, work func(Plan) error) (jobs []Job, err error) {
 	if plan.Fresh || plan.RecordedOnly {
 		return nil, errors.New("jobs are what the records lack, so neither fresh nor recorded goes with them")
 	}
-	plan.listed, plan.Progress = &jobs, nil
+	plan.handOver = func(more []Job) { jobs = append(jobs, more...) }
 	if err := work(plan); err != nil && !errors.Is(err, ErrNotRecorded) {
 		return nil, err
 	}
@@ -61,19 +61,4 @@ func (r Runner) Compute(ctx context.Context, jobs []Job) (err error) {
 		err = errors.Join(err, failure)
 	}
 	return errors.Join(err, ctx.Err())
-}
-
-func (r Runner) list(job Job) {
-	if r.listed != nil {
-		*r.listed = append(*r.listed, job)
-	}
-}
-
-// bookmark returns a function that drops the jobs listed since.
-func (r Runner) bookmark() func() {
-	if r.listed == nil {
-		return func() {}
-	}
-	count := len(*r.listed)
-	return func() { *r.listed = (*r.listed)[:count] }
 }

@@ -2,11 +2,10 @@ package experiment
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -31,6 +30,9 @@ type Plan struct {
 	// Settings are those of every run, apart from what the experiment varies.
 	// Zero Epochs means the level's. In the paper's exhibits an empty Preset means "paper".
 	Settings grwnn.Settings
+	// Grid, if it is set, lists the settings among which each fold of a cross-validation chooses on its
+	// validation graphs. An entry takes from Settings whatever it leaves at zero.
+	Grid []grwnn.Settings
 	// Folds limits the runs to the first so many folds. Zero means the level's.
 	Folds int
 	// Lambdas replaces Figure 1b's values of λ. Counts and Sizes replace the points of Figure 2's
@@ -64,25 +66,26 @@ func checkModels(models ...string) error {
 	return nil
 }
 
-// part returns the plan for one of a table's cells, whose progress tells where it is among them.
-func (p Plan) part(at, cells int, name string) Plan {
-	if show := p.Progress; show != nil {
-		p.Progress = func(line string, done float64) {
-			show(fmt.Sprintf("cell %d of %d, %s on %s", at+1, cells, name, line), (float64(at)+done)/float64(cells))
-		}
-	}
-	return p
-}
-
 // asPublished is resolve for an exhibit of the paper, whose preset is the paper's on any dataset.
 func (p Plan) asPublished(quickEpochs int) (Plan, error) {
 	p.Settings.Preset = cmp.Or(p.Settings.Preset, "paper")
 	return p.resolve(quickEpochs)
 }
 
+// asFigure is asPublished for an exhibit that varies the settings itself.
+func (p Plan) asFigure(quickEpochs int) (Plan, error) {
+	if len(p.Grid) > 0 {
+		return p, errNoGrid
+	}
+	return p.asPublished(quickEpochs)
+}
+
+var errNoGrid = errors.New("a Grid is for CrossValidate, Table1 and Beyond, and this exhibit has none")
+
 // resolve checks the plan, and shortens the training of level Quick.
 func (p Plan) resolve(quickEpochs int) (Plan, error) {
-	if p.Level = cmp.Or(p.Level, Quick); p.Level == Quick && !isKernel(p.Settings.Model) {
+	p.Level = cmp.Or(p.Level, Quick)
+	if p.Level == Quick && !isKernel(p.Settings.Model) {
 		p.Settings.Epochs = cmp.Or(p.Settings.Epochs, quickEpochs)
 	}
 	if !slices.Contains([]Level{Quick, Standard, Paper}, p.Level) {
@@ -90,6 +93,9 @@ func (p Plan) resolve(quickEpochs int) (Plan, error) {
 	}
 	if p.Folds < 0 {
 		return p, fmt.Errorf("the number of folds is %d, but must be positive", p.Folds)
+	}
+	if at := slices.Index(p.Lambdas, 0); at >= 0 {
+		return p, fmt.Errorf("Lambdas[%d] is 0: Go divides whole numbers as whole numbers, so write 1.0/20 and not 1/20", at)
 	}
 	for _, name := range p.Datasets {
 		if _, listed := catalog.Lookup(name); !listed {
@@ -114,54 +120,6 @@ func repeated(settings grwnn.Settings, folds, seeds int) (runs []Run) {
 		}
 	}
 	return runs
-}
-
-// provenance says at which level, when and where the records were made, and what went wrong.
-func provenance(s *Subject, level Level, records []Record) string {
-	epochs := ""
-	if n := records[0].Settings.Epochs; n > 0 {
-		epochs = fmt.Sprintf("%d epochs, ", n)
-	}
-	text := fmt.Sprintf("Level %s, %s%s. Folds: %s.", level, epochs, origin(records), s.id.FoldsOrigin)
-	if s.Dataset != nil && len(s.Dataset.Notices) > 0 {
-		text += " " + strings.Join(s.Dataset.Notices, ". ") + "."
-	}
-	return text
-}
-
-// origin says when and where the records were made.
-func origin(records []Record) string {
-	if len(records) == 0 {
-		return "none"
-	}
-	var machines, days []string
-	fresh := 0
-	for _, r := range records {
-		machines = append(machines, r.Backend+" ("+r.Hardware+")")
-		if r.New {
-			fresh++
-		} else {
-			days = append(days, r.Finished.Format("2006-01-02"))
-		}
-	}
-	distinct := func(all []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(all))), ", ")
-	}
-	when := fmt.Sprintf("%d runs computed just now and %d recorded earlier (%s)", fresh, len(days), distinct(days))
-	if fresh == 0 {
-		when = "recorded earlier (" + distinct(days) + ")"
-	} else if len(days) == 0 {
-		when = "computed just now"
-	}
-	return when + " on " + distinct(machines)
-}
-
-// fraction writes λ as the paper does, where it is one over a whole number.
-func fraction(lambda float64) string {
-	if inverse := math.Round(1 / lambda); inverse > 1 && math.Abs(inverse*lambda-1) < 1e-12 {
-		return fmt.Sprintf("1/%.0f", inverse)
-	}
-	return fmt.Sprintf("%.4g", lambda)
 }
 
 // late is the mean of a curve's last tenth.

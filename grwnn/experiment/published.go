@@ -1,11 +1,11 @@
 package experiment
 
 import (
-	"cmp"
 	_ "embed"
 	"encoding/csv"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // publishedCSV holds the numbers of the paper's tables and figures. Figure 2's are the coordinates
@@ -15,22 +15,23 @@ import (
 //go:embed published.csv
 var publishedCSV string
 
+var publishedRows = sync.OnceValue(func() [][]string {
+	rows, _ := csv.NewReader(strings.NewReader(publishedCSV)).ReadAll() // the file is part of the program
+	return rows
+})
+
+// publishedEpochs is the length of the paper's trainings. A shorter one is not drawn against their curves.
+const publishedEpochs = 300
+
+const publishedWhen = "Published values are of ENZYMES after 300 epochs, and stand only beside such runs."
+
 // point is an accuracy and its standard deviation over folds, in per cent.
 type point struct{ x, value, spread float64 }
-
-// title returns a model's name as the paper writes it.
-func title(model string) string {
-	if steps, isRWNN := strings.CutPrefix(model, "rwnn"); isRWNN {
-		return steps + "-step RWNN"
-	}
-	return cmp.Or(map[string]string{"gine": "GIN", "rw": "plain walk kernel", "diffpool": "DiffPool", "graphsage": "GraphSAGE", "grwnn-fixed": "GRWNN-fixed"}[model], strings.ToUpper(model))
-}
 
 // published returns the paper's values for one model and dataset in one exhibit.
 func published(exhibit, model, dataset string) (points []point) {
 	model = title(model)
-	rows, _ := csv.NewReader(strings.NewReader(publishedCSV)).ReadAll() // the file is part of the program
-	for _, row := range rows {
+	for _, row := range publishedRows() {
 		if row[0] == exhibit && strings.EqualFold(row[1], model) && row[2] == dataset {
 			number := func(column int) float64 {
 				value, _ := strconv.ParseFloat(row[column], 64) // an empty cell is 0
@@ -42,8 +43,11 @@ func published(exhibit, model, dataset string) (points []point) {
 	return points
 }
 
-// publishedCurves is Figure 1b on ENZYMES by 1/λ, read from the picture by eye: the late number of
+// publishedCurve is the end of one curve of Figure 1b, read from the picture by eye: the late number of
 // forward iterations, and the range in which the final validation accuracy lies.
-var publishedCurves = map[float64]struct{ iterations, low, high float64 }{
+type publishedCurve struct{ iterations, low, high float64 }
+
+// publishedCurves are those of ENZYMES, by 1/λ.
+var publishedCurves = map[float64]*publishedCurve{
 	5: {100, 0.3, 0.3}, 10: {8, 0.68, 0.76}, 20: {5, 0.68, 0.76}, 30: {4, 0.68, 0.76}, 40: {4, 0.68, 0.76}, 50: {3, 0.68, 0.76},
 }

@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"math"
 	"strconv"
 	"testing"
@@ -35,14 +34,19 @@ func TestRecordedFigure1b(t *testing.T) {
 func TestRecordedFigure2(t *testing.T) {
 	subject, plan := shipped(t, "ENZYMES")
 	rows := Must(Figure2(t.Context(), subject, plan))(t).Numbers.Rows
-	if rise := Must(strconv.ParseFloat(rows[19][8], 64))(t) - Must(strconv.ParseFloat(rows[0][8], 64))(t); len(rows) != 27 || rise < 0.15 {
+	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
+	if rise := number(rows[len(standardCounts)-1][8]) - number(rows[0][8]); len(rows) != len(standardCounts)+len(standardSizes) || rise < 0.15 {
 		t.Errorf("%d points, and a rise of %v", len(rows), rise)
 	}
-	for _, row := range rows { // the notebook says that late validation accuracy follows the published curve
-		within := cmp.Or(map[string]float64{"15": 0.04, "30": 0.04, "35": 0.04}[row[3]], 0.03)
-		if gap := Must(strconv.ParseFloat(row[11], 64))(t) - Must(strconv.ParseFloat(row[12], 64))(t); math.Abs(gap) > within {
-			t.Error(row)
+	distance := 0.0
+	for _, row := range rows {
+		distance += math.Abs(number(row[8])-number(row[12])) / float64(len(rows))
+		if row[7] != "10" || row[8] != row[16] {
+			t.Errorf("this point does not have ten folds, chosen by accuracy: %v", row)
 		}
+	}
+	if distance > 0.02 {
+		t.Errorf("the mean distance from the published curves is %v", distance)
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/revision"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -112,6 +112,26 @@ func (s *Subject) task() data.Task {
 	return data.Classification
 }
 
+// catalogued returns the catalogue's name for these very graphs, or "". Other graphs under such a
+// name have no published figures and no built-in records.
+func (s *Subject) catalogued() string {
+	named, listed := catalog.Lookup(s.id.Name)
+	if listed && (named.Digest == s.id.Digest || named.Digest == "") { // that of ogbg-code2 is not known
+		return named.Name
+	}
+	for _, e := range catalog.Entries() {
+		if e.Digest == s.id.Digest {
+			return e.Name
+		}
+	}
+	return ""
+}
+
+// shelf names the file of built-in records that has a model's runs on the subject.
+func (s *Subject) shelf(model string) store.Shelf {
+	return store.Shelf{Dataset: s.catalogued(), Model: model}
+}
+
 // accuracy names what Metrics.Accuracy is for the subject.
 func (s *Subject) accuracy() string { return task.Title(task.Accuracy, s.task()) }
 
@@ -136,16 +156,21 @@ type Record struct {
 	New bool `json:"-"`
 }
 
+// dataset returns the graphs or, if there are none, what the defaults of a run need to know of them.
+func (s *Subject) dataset() *data.Dataset {
+	return cmp.Or(s.Dataset, &data.Dataset{Name: s.id.Name, Lambda: s.lambda})
+}
+
 // resolve writes out the defaults of a run.
 func (s *Subject) resolve(run Run) (Run, error) {
 	var err error
-	run.Settings, err = run.Settings.Resolve(cmp.Or(s.Dataset, &data.Dataset{Name: s.id.Name, Lambda: s.lambda}))
+	run.Settings, err = run.Settings.Resolve(s.dataset())
 	return run, err
 }
 
 // key identifies a resolved run. A setting at its default is left out, so that a new option does
-// not orphan old records. A timing's key has its machine too.
-func (s *Subject) key(run Run, timedOn string) (string, error) {
+// not orphan old records. A timing's key has its machine too, and a registered architecture's its program.
+func (s *Subject) key(ctx context.Context, run Run, timedOn string) (string, error) {
 	defaults, err := grwnn.Settings{Preset: "paper"}.Resolve(nil)
 	if err != nil {
 		return "", err
@@ -161,7 +186,15 @@ func (s *Subject) key(run Run, timedOn string) (string, error) {
 	maps.DeleteFunc(objects[0], func(name string, value json.RawMessage) bool { return string(value) == string(objects[1][name]) })
 	identity := map[string]any{
 		"dataset": s.id.Digest, "folds": s.id.FoldsDigest, "fold": run.Fold,
-		"model": run.Settings.Model, "revision": revision.Of(run.Settings.Model, run.Settings.Preset), "settings": objects[0],
+		"model": run.Settings.Model, "revision": family(run.Settings).Revision, "settings": objects[0],
+	}
+	maps.Copy(identity, s.undigested(run))
+	program, err := model.Fingerprint(ctx, model.Settings(run.Settings), s.Dataset)
+	if err != nil {
+		return "", err
+	}
+	if program != "" {
+		identity["program"] = program
 	}
 	if timedOn != "" {
 		identity["timed on"] = timedOn

@@ -1,13 +1,11 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
-	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/revision"
 	"github.com/grwnn/grwnn/internal/store"
 	"github.com/grwnn/grwnn/notebooks/results"
 )
@@ -23,75 +21,53 @@ type Runner struct {
 	// user and the share of the work that is done.
 	Progress func(line string, done float64)
 
-	timedOn string // the machine, if the runs are for their times alone
-	listed  *[]Job // if it is not nil, runs are listed here, and not computed
+	timedOn  string      // the machine, if the runs are for their times alone
+	handOver func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
 }
+
+// builtIn is shared by all runners, so that each of its files is unpacked once.
+var builtIn = store.NewShelves(results.Files)
 
 func (r Runner) store() (store.Store, error) {
 	if r.Fresh && r.RecordedOnly {
 		return store.Store{}, errors.New("fresh and recorded exclude each other")
 	}
-	return store.Open(results.Files)
+	return store.Open(builtIn)
 }
 
 // Do returns the record of each run. It computes the missing ones side by side, and stores each as
 // it finishes, so they are kept even if ctx ends first.
 func (r Runner) Do(ctx context.Context, subject *Subject, runs []Run) ([]Record, error) {
-	kept, err := r.store()
-	if err != nil {
-		return nil, err
-	}
-	s := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != "", fresh: r.Fresh}
-	keys, found, missing := make([]string, len(runs)), map[string]*Record{}, map[string]*Record{}
-	for i, run := range runs {
-		if run.Fold < 0 || run.Fold >= subject.foldCount {
-			return nil, fmt.Errorf("there is no fold %d: %s has folds 0 to %d", run.Fold, subject.id.Name, subject.foldCount-1)
-		}
-		if run, err = subject.resolve(run); err != nil {
-			return nil, err
-		}
-		if keys[i], err = subject.key(run, r.timedOn); err != nil {
-			return nil, err
-		}
-		record, have := &Record{}, false
-		if !r.Fresh {
-			if have, err = s.store.Get(keys[i], record); err != nil {
-				return nil, fmt.Errorf("%w; a fresh run replaces it", err)
-			}
-		}
-		r.list(Job{Dataset: subject.id.Name, Run: run, Key: keys[i], Done: have, subject: subject})
-		if found[keys[i]] = record; !have {
-			*record = Record{Data: subject.id, Run: run, Revision: revision.Of(run.Settings.Model, run.Settings.Preset), New: true}
-			missing[keys[i]] = record
-		}
-	}
-	if len(missing) > 0 {
-		if r.RecordedOnly || r.listed != nil || subject.Dataset == nil {
-			return nil, fmt.Errorf("%d of %d runs on %s are %w", len(missing), len(found), subject.id.Name, ErrNotRecorded)
-		}
-		if err := s.compute(ctx, missing); err != nil {
-			return nil, err
-		}
-	}
-	records := make([]Record, len(runs))
-	for i, key := range keys {
-		records[i] = *found[key]
-	}
-	return records, nil
+	found, err := r.carryOut(ctx, subject, study{runs: runs})
+	return found.records, err
 }
 
-// inStages does the trials, and then the count runs that choose makes of their records.
-func (r Runner) inStages(ctx context.Context, subject *Subject, trials []Run, count int, choose func([]Record) []Run) (finals []Record, err error) {
-	tried, err := r.Do(ctx, subject, trials)
-	if err == nil {
-		finals, err = r.Do(ctx, subject, choose(tried))
-	} else {
-		for range count {
-			r.list(Job{Dataset: subject.id.Name, Run: Run{Settings: grwnn.Settings{Model: cmp.Or(trials[0].Settings.Model, "grwnn")}}, subject: subject})
+// carryOut computes what a study lacks, stage by stage, and returns its records.
+func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcome, error) {
+	kept, err := r.store()
+	if err != nil {
+		return outcome{}, err
+	}
+	book := ledger{subject: subject, store: kept, fresh: r.Fresh, timedOn: r.timedOn, records: map[string]*Record{}}
+	for {
+		jobs, err := book.jobs(ctx, s)
+		if err != nil {
+			return outcome{}, err
 		}
+		if r.handOver != nil {
+			r.handOver(jobs)
+		}
+		missing := book.missing(jobs)
+		if len(missing) == 0 {
+			return book.outcome(s, jobs), nil
+		}
+		if r.RecordedOnly || r.handOver != nil || subject.Dataset == nil {
+			return outcome{}, fmt.Errorf("%d of %d runs on %s are %w", len(missing), len(jobs), subject.id.Name, ErrNotRecorded)
+		}
+		work := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != "", fresh: r.Fresh}
+		if err := work.compute(ctx, missing); err != nil {
+			return outcome{}, err
+		}
+		maps.Copy(book.records, missing)
 	}
-	for i := 1; r.listed != nil && i <= min(count, len(*r.listed)); i++ {
-		(*r.listed)[len(*r.listed)-i].Final = true
-	}
-	return finals, err
 }

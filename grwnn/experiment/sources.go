@@ -14,6 +14,9 @@ import (
 type source struct {
 	name    string
 	options data.ReadOptions
+	// recordedOnly marks a dataset that is too costly to compute unless the user names it.
+	recordedOnly bool
+
 	subject *Subject
 	absent  bool // it is not to be had
 }
@@ -33,31 +36,41 @@ func (p Plan) sources() (all []*source) {
 	return all
 }
 
-// use calls work with the dataset's recorded version, and again with its graphs if that finds
-// something not recorded. Done is false if work cannot be done, for want of records or of the graphs.
-func (s *source) use(ctx context.Context, r Runner, work func(*Subject) error) (done bool, err error) {
-	if s.subject == nil {
-		if s.subject, err = Recorded(s.name); err != nil || !reflect.ValueOf(s.options).IsZero() {
-			if s.subject, err = Load(ctx, s.name, s.options); err != nil {
-				return false, err
-			}
-		}
+// runner returns r as it applies to this dataset.
+func (s *source) runner(r Runner) Runner {
+	if s.recordedOnly {
+		r.RecordedOnly, r.Fresh = true, false
+	}
+	return r
+}
+
+// open finds the dataset's recorded version, or reads its graphs if it has none.
+func (s *source) open(ctx context.Context) (err error) {
+	s.subject, err = Recorded(s.name)
+	if err != nil || !reflect.ValueOf(s.options).IsZero() {
+		s.subject, err = Load(ctx, s.name, s.options)
+	}
+	if err == nil {
 		s.name = s.subject.id.Name
 	}
-	relist := r.bookmark()
-	if err = work(s.subject); errors.Is(err, ErrNotRecorded) && !r.RecordedOnly && !s.absent && s.subject.Dataset == nil {
-		var loaded *Subject
-		loaded, err = Load(ctx, s.name, s.options)
-		if s.absent = errors.Is(err, catalog.ErrUnavailable); err == nil {
-			s.subject = loaded
-			relist()
-			err = work(loaded)
-		}
+	return err
+}
+
+// load reads the graphs of an open source, unless it has them or they are not to be had.
+func (s *source) load(ctx context.Context) error {
+	if s.absent || s.subject.Dataset != nil {
+		return nil
 	}
-	if err != nil && !errors.Is(err, ErrNotRecorded) && !errors.Is(err, catalog.ErrUnavailable) {
-		return false, fmt.Errorf("%s: %w", s.name, err)
+	loaded, err := Load(ctx, s.name, s.options)
+	switch {
+	case errors.Is(err, catalog.ErrUnavailable):
+		s.absent = true
+	case err != nil:
+		return err
+	default:
+		s.subject = loaded
 	}
-	return err == nil, nil
+	return nil
 }
 
 // finish lets go of the graphs, and returns what a caption must say about them.
@@ -75,5 +88,3 @@ func (s *source) finish() (remarks string) {
 	s.subject = nil
 	return remarks
 }
-
-const notRun = "not run"

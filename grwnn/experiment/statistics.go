@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -26,7 +25,8 @@ type census struct {
 	Edges    []float64 `json:"edges"`
 	Radii    []float32 `json:"radii"`
 
-	lambda float64
+	catalogued string
+	lambda     float64
 }
 
 func takeCensus(s *Subject) census {
@@ -46,27 +46,39 @@ func surveyed[T any](ctx context.Context, s *source, r Runner, kind string, take
 	if err != nil {
 		return found, false, err
 	}
-	_, err = s.use(ctx, r, func(subject *Subject) error {
-		identity := map[string]any{"dataset": subject.id.Digest, kind: 1}
-		if kind == splitKind {
-			identity["folds"] = subject.id.FoldsDigest
-		}
-		key, err := store.Key(identity)
+	if err := s.open(ctx); err != nil {
+		return found, false, err
+	}
+	if !r.Fresh {
+		key, err := surveyKey(s.subject, kind)
 		if err != nil {
-			return err
+			return found, false, err
 		}
-		if !r.Fresh {
-			if have, err := records.Get(key, &found); have || err != nil {
-				return err
-			}
+		have, err := records.Get(s.subject.shelf(statisticsShelf), key, &found)
+		if have || err != nil || r.RecordedOnly {
+			return found, false, err
 		}
-		if r.RecordedOnly || subject.Dataset == nil {
-			return ErrNotRecorded
-		}
-		found, fresh = take(subject), true
-		return records.Put(key, found)
-	})
-	return found, fresh, err
+	}
+	if err := s.load(ctx); err != nil || s.absent {
+		return found, false, err
+	}
+	key, err := surveyKey(s.subject, kind)
+	if err != nil {
+		return found, false, err
+	}
+	found = take(s.subject)
+	return found, true, records.Put(key, found)
+}
+
+// statisticsShelf takes a model's place in the name of the file with a dataset's built-in censuses.
+const statisticsShelf = "statistics"
+
+func surveyKey(subject *Subject, kind string) (string, error) {
+	identity := map[string]any{"dataset": subject.id.Digest, kind: 1}
+	if kind == splitKind {
+		identity["folds"] = subject.id.FoldsDigest
+	}
+	return store.Key(identity)
 }
 
 func measuredWhen(fresh bool) string {
@@ -75,7 +87,8 @@ func measuredWhen(fresh bool) string {
 
 // censuses returns one for each of the plan's datasets. It has no graphs if it could not be taken.
 func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err error) {
-	if plan, err = plan.resolve(0); err != nil {
+	plan, err = plan.resolve(0)
+	if err != nil {
 		return nil, "", err
 	}
 	anyFresh := false
@@ -84,7 +97,7 @@ func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err
 		if err != nil {
 			return nil, "", err
 		}
-		c.Name, c.lambda = s.name, s.subject.lambda
+		c.Name, c.catalogued, c.lambda = s.name, s.subject.catalogued(), s.subject.lambda
 		all, remarks, anyFresh = append(all, c), remarks+s.finish(), anyFresh || fresh
 	}
 	return all, measuredWhen(anyFresh) + remarks, nil
@@ -114,62 +127,16 @@ func Table2(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 				format = "%.2f"
 			}
 			ours, theirs := fmt.Sprintf(format, value), ""
-			for _, p := range published("table2", names[i], c.Name) {
+			for _, p := range published("table2", names[i], c.catalogued) {
 				theirs = fmt.Sprintf(format, p.value)
 			}
-			if e.Numbers.Add(c.Name, names[i], ours, theirs); theirs != "" && theirs != ours {
+			e.Numbers.Add(c.Name, names[i], ours, theirs)
+			if theirs != "" && theirs != ours {
 				ours += " (" + theirs + ")"
 			}
 			row = append(row, ours)
 		}
 		e.Summary.Add(row...)
-	}
-	return e, nil
-}
-
-// Table4 puts each dataset's published λ beside two limits, for hidden graphs of the plan's size c.
-// Below 1/(Δ·(c − 1)), with Δ the largest degree, the paper proves convergence. The series of some
-// graph and some hidden graph can diverge from 1/(ρ·(c − 1)) on, with ρ the largest spectral radius.
-func Table4(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	settings, err := plan.Settings.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	all, remarks, err := censuses(ctx, plan)
-	if err != nil {
-		return nil, err
-	}
-	hidden := float64(cmp.Or(settings.HiddenVertices, 5) - 1) // the largest degree and radius that a hidden graph can have
-	e := &plots.Exhibit{Caption: fmt.Sprintf("Table 4: the published decay beside its limits, for hidden graphs of c = %.0f vertices. The guaranteed bound is 1/(Δ·(c − 1)), and "+
-		"the spectral limit 1/(ρ·(c − 1)). A graph is at risk if it would diverge against a complete hidden graph with all weights and similarities 1. %s", hidden+1, remarks)}
-	e.Summary.Header = []string{"dataset", "published λ", "Δ", "guaranteed bound", "ρ", "spectral limit", "λ over the limit", "graphs at risk (%)"}
-	e.Numbers.Header = []string{"dataset", "published_lambda", "max_degree", "guaranteed_bound", "spectral_radius", "spectral_limit", "share_at_risk"}
-	panel := plots.Chart{XLabel: "1 / spectral limit", YLabel: "1 / λ", LogX: true, LogY: true}
-	paper, bound := plots.Series{Name: "published λ", Style: plots.Dots}, plots.Series{Name: "guaranteed bound", Style: plots.Rings}
-	for _, c := range all {
-		if len(c.Radii) == 0 {
-			e.Summary.Add(append([]any{c.Name, fraction(c.lambda)}, slices.Repeat([]any{notRun}, 6)...)...)
-			continue
-		}
-		radius, atRisk := float64(slices.Max(c.Radii)), 0.0
-		for _, r := range c.Radii {
-			if c.lambda*float64(r)*hidden >= 1 {
-				atRisk += 1 / float64(len(c.Radii))
-			}
-		}
-		shown, numbers := []any{"–", "–", "–"}, []any{"", ""} // a dataset that is not the paper's has no λ
-		if c.lambda > 0 {
-			shown, numbers = []any{fraction(c.lambda), fmt.Sprintf("%.2f", c.lambda*radius*hidden), fmt.Sprintf("%.1f", 100*atRisk)}, []any{c.lambda, atRisk}
-			paper.X, paper.Y = append(paper.X, radius*hidden), append(paper.Y, 1/c.lambda)
-		}
-		bound.X, bound.Y = append(bound.X, radius*hidden), append(bound.Y, c.MaxDegree*hidden)
-		e.Summary.Add(c.Name, shown[0], c.MaxDegree, fmt.Sprintf("1/%.0f", c.MaxDegree*hidden), fmt.Sprintf("%.2f", radius), fmt.Sprintf("1/%.1f", radius*hidden), shown[1], shown[2])
-		e.Numbers.Add(c.Name, numbers[0], c.MaxDegree, 1/(c.MaxDegree*hidden), radius, 1/(radius*hidden), numbers[1])
-	}
-	if len(bound.X) > 1 {
-		ends := []float64{slices.Min(bound.X), slices.Max(bound.X)}
-		panel.Series = []plots.Series{paper, bound, {Name: "spectral limit: divergence is possible below", X: ends, Y: ends, Style: plots.Dashed, Colour: plots.Grey}}
-		e.Figure = plots.Row(panel)
 	}
 	return e, nil
 }

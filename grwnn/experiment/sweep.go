@@ -79,9 +79,10 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 }
 
 func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, record *Record) error {
+	shelf := s.subject.shelf(record.Settings.Model)
 	left := cost(record) // not all of it is reported by epoch, if the run stops early or has none
 	if !s.fresh {        // another process may have done it meanwhile
-		if have, err := s.store.Get(key, record); have || err != nil {
+		if have, err := s.store.Get(shelf, key, record); have || err != nil {
 			s.advance(left, 1)
 			return err
 		}
@@ -110,7 +111,7 @@ func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, r
 		return err
 	}
 	// Read back, the numbers are rounded as they will be for every later reader.
-	if _, err := s.store.Get(key, record); err != nil {
+	if _, err := s.store.Get(shelf, key, record); err != nil {
 		return err
 	}
 	s.advance(left, 1)

@@ -16,20 +16,13 @@ var ogbSplits = map[string]string{molhiv: "scaffold", code2: "project"}
 
 const code2Remark = " The cells of ogbg-code2 are run by: grwnn reproduce figure1a table3 --datasets ogbg-code2 --level paper"
 
-// ogbSources returns the plan's datasets, by default the paper's two.
+// ogbSources returns the plan's datasets, by default the paper's two. Below level Paper, ogbg-code2 is
+// computed only if it is named.
 func (p Plan) ogbSources() []*source {
-	if len(p.Datasets) == 0 {
-		p.Datasets = []string{molhiv, code2}
+	if len(p.Datasets) > 0 {
+		return p.sources()
 	}
-	return p.sources()
-}
-
-// forOGB returns the plan for one dataset. Below level Paper, ogbg-code2 is computed only if it is named.
-func (p Plan) forOGB(s *source) Plan {
-	if len(p.Datasets) == 0 && s.name == code2 && p.Level != Paper {
-		p.RecordedOnly, p.Fresh = true, false
-	}
-	return p
+	return []*source{{name: molhiv, options: p.ReadOptions}, {name: code2, options: p.ReadOptions, recordedOnly: p.Level != Paper}}
 }
 
 // splitCensus is what Table 3 needs to know of a dataset and its first fold.
@@ -59,7 +52,7 @@ func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	e.Summary.Header = slices.Concat([]string{"dataset", ""}, names, []string{"split", "task", "metric"})
 	e.Numbers.Header = []string{"dataset", "statistic", "measured", "published"}
 	for _, s := range plan.ogbSources() {
-		c, fresh, err := surveyed(ctx, s, plan.forOGB(s).Runner, splitKind, takeSplitCensus)
+		c, fresh, err := surveyed(ctx, s, s.runner(plan.Runner), splitKind, takeSplitCensus)
 		if err != nil {
 			return nil, err
 		}
@@ -69,7 +62,7 @@ func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 			if n > 0 {
 				ours = fmt.Sprintf("%.*f", min(i, 1), value)
 			}
-			for _, p := range published("table3", names[i], s.name) {
+			for _, p := range published("table3", names[i], s.subject.catalogued()) {
 				theirs = fmt.Sprint(p.value)
 			}
 			e.Numbers.Add(s.name, names[i], ours, theirs)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/plots"
 )
@@ -21,11 +22,12 @@ const shippedMachine = "xla:cpu (AMD EPYC amd64, 2 cores)"
 // backend and hardware. With RecordedOnly the table shows the built-in ones. An epoch's time is the
 // median of 3, or of 21 at level Paper.
 func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asPublished(0)
+	plan, err := plan.asFigure(0)
 	if err != nil {
 		return nil, err
 	}
-	if plan.timedOn = shippedMachine; !plan.RecordedOnly {
+	plan.timedOn = shippedMachine
+	if !plan.RecordedOnly {
 		b, err := backend.Open(ctx)
 		if err != nil {
 			return nil, err
@@ -34,57 +36,100 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	}
 	settings := plan.Settings
 	settings.Epochs, settings.Batch = cmp.Or(settings.Epochs, byLevel(plan.Level, 3, 3, 21)), cmp.Or(settings.Batch, 64)
-	models, sources := plan.models([]string{"gin", "rwnn2", "rwnn3", "grwnn"}), plan.sources()
+	models := plan.models([]string{"gin", "rwnn2", "rwnn3", "grwnn"})
 	if err := checkModels(models...); err != nil {
 		return nil, err
 	}
 	if at := slices.IndexFunc(models, isKernel); at >= 0 {
 		return nil, fmt.Errorf("the model %s has no epochs to time", models[at])
 	}
+	measured, err := plan.measure(ctx, plan.sources(), table5Rows(settings, models))
+	if err != nil {
+		return nil, err
+	}
+	e := drawTable5(models, measured)
+	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
+		"Measured: level %s, the median of %d epochs, %s.%s", settings.Batch, title(models[0]), plan.Level, settings.Epochs, origin(measured.records()), measured.remarks)
+	e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %d epochs on %s. Published: on an NVIDIA Titan Xp.", settings.Epochs, plan.timedOn)
+	return e, nil
+}
 
-	e, remarks := &plots.Exhibit{}, ""
+// table5Rows lists one run of each model.
+func table5Rows(settings grwnn.Settings, models []string) (rows []row) {
+	for _, model := range models {
+		settings.Model = model
+		timing := []study{{runs: []Run{{0, settings}}, folds: 1}}
+		rows = append(rows, row{title(model), func(*Subject, bool) ([]study, error) { return timing, nil }})
+	}
+	return rows
+}
+
+func drawTable5(models []string, measured *sheet) *plots.Exhibit {
+	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", ""}
+	e.Numbers.Header = []string{"dataset", "model", "seconds_per_epoch", "published_seconds_per_epoch"}
 	for _, model := range models {
 		e.Summary.Header = append(e.Summary.Header, title(model))
 	}
-	e.Numbers.Header = []string{"dataset", "model", "seconds_per_epoch", "published_seconds_per_epoch"}
-	var records []Record
-	chart := plots.Chart{XLabel: "published ratio to " + title(models[0]), YLabel: "measured ratio", LogX: true, LogY: true}
-	for i, s := range sources {
-		ours, theirs := make([]float64, len(models)), make([]float64, len(models))
+	var all []timings
+	for _, c := range measured.columns {
+		t := timings{c.dataset, make([]float64, len(models)), make([]float64, len(models))}
 		for j, model := range models {
-			settings.Model = model
-			if _, err := s.use(ctx, plan.Runner, func(subject *Subject) error {
-				timed, err := plan.part(i*len(models)+j, len(sources)*len(models), title(model)).Do(ctx, subject, []Run{{0, settings}})
-				if err == nil {
-					records, ours[j] = append(records, timed[0]), timed[0].Epochs.SecondsPerEpoch()
-				}
-				return err
-			}); err != nil {
-				return nil, err
+			if c.cells[j].ran() {
+				t.ours[j] = c.cells[j].records[0].Epochs.SecondsPerEpoch()
 			}
-			for _, p := range published("table5", model, s.name) {
-				theirs[j] = p.value
+			for _, p := range published("table5", model, c.catalogued) {
+				t.theirs[j] = p.value
 			}
-			if j > 0 && min(ours[0], ours[j], theirs[0], theirs[j]) > 0 {
-				chart.Add(title(model), theirs[j]/theirs[0], ours[j]/ours[0])
-			}
-			e.Numbers.Add(s.name, model, orEmpty(ours[j]), orEmpty(theirs[j]))
+			e.Numbers.Add(c.dataset, model, orEmpty(t.ours[j]), orEmpty(t.theirs[j]))
 		}
-		e.Summary.Add(append([]any{s.name, "measured"}, withRatios(ours, notRun)...)...)
-		e.Summary.Add(append([]any{"", "published"}, withRatios(theirs, "–")...)...)
-		remarks += s.finish()
+		e.Summary.Add(append([]any{c.dataset, "measured"}, withRatios(t.ours, notRun)...)...)
+		e.Summary.Add(append([]any{"", "published"}, withRatios(t.theirs, "–")...)...)
+		all = append(all, t)
 	}
-	for i := range chart.Series {
-		chart.Series[i].Style = plots.Dots
+	e.Figure = ratioFigure(models, all)
+	return e
+}
+
+// timings has each model's measured and published seconds on one dataset. Zero means that there is none.
+type timings struct {
+	dataset      string
+	ours, theirs []float64
+}
+
+// ratioFigure has a row for each dataset, and a panel for each model after the first, all on one scale.
+func ratioFigure(models []string, all []timings) (f plots.Figure) {
+	var names []string
+	for _, t := range slices.Backward(all) { // the first is at the top
+		names = append(names, t.dataset)
 	}
-	if len(chart.Series) > 0 {
-		chart.Series = append(chart.Series, plots.Series{Name: "equal ratios", X: []float64{0.4, 4}, Y: []float64{0.4, 4}, Style: plots.Dashed, Colour: plots.Grey})
-		e.Figure = plots.Row(chart)
+	var charts []plots.Chart
+	span := [2]float64{0.5, 2}
+	for j := 1; j < len(models); j++ {
+		ours := plots.Series{Name: title(models[j]) + ", measured", Style: plots.Dots, Colour: colour(models[j])}
+		theirs := plots.Series{Name: "published", Style: plots.Rings, Colour: plots.Black}
+		for i, t := range all {
+			for series, seconds := range map[*plots.Series][]float64{&ours: t.ours, &theirs: t.theirs} {
+				if min(seconds[0], seconds[j]) > 0 {
+					ratio := seconds[j] / seconds[0]
+					series.X, series.Y = append(series.X, ratio), append(series.Y, float64(len(all)-i))
+					span = [2]float64{min(span[0], ratio), max(span[1], ratio)}
+				}
+			}
+		}
+		if len(ours.X) > 0 {
+			equal := plots.Series{X: []float64{1, 1}, Y: []float64{0.4, float64(len(all)) + 0.6}, Style: plots.Dotted, Colour: plots.Grey}
+			charts = append(charts, plots.Chart{
+				Title: title(models[j]), XLabel: "time over " + title(models[0]) + "'s", LogX: true, YNames: names, Series: []plots.Series{equal, theirs, ours},
+			})
+		}
 	}
-	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
-		"Measured: level %s, the median of %d epochs, %s.%s", settings.Batch, title(models[0]), plan.Level, settings.Epochs, origin(records), remarks)
-	return e, nil
+	for _, chart := range charts {
+		chart.XRange = span
+		f.Panels = append(f.Panels, chart)
+	}
+	f.Width, f.Height = max(400, 230*float64(len(charts))), 100+15*float64(len(all))
+	return f
 }
 
 func orEmpty(x float64) any {

@@ -16,7 +16,7 @@ import (
 
 func TestEveryGridIsWholeAndValid(t *testing.T) {
 	for model, size := range map[string]int{"grwnn": 16, "rwnn2": 8, "gin": 128, "graphsage": 72, "dgcnn": 48, "diffpool": 6, "ecc": 16} {
-		all := grid(grwnn.Settings{Model: model}, false)
+		all := grid(&Subject{}, grwnn.Settings{Model: model})
 		distinct := map[grwnn.Settings]bool{}
 		for _, s := range all {
 			distinct[Must(s.Resolve(nil))(t)] = true
@@ -55,7 +55,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 		fold int
 		want string
 	}{{7, "(S3)"}, {1, notRun}} {
-		key := Must(subject.key(Must(subject.resolve(Run{step.fold, grwnn.Settings{Model: "wl", C: 3}}))(t), ""))(t)
+		key := Must(subject.key(t.Context(), Must(subject.resolve(Run{step.fold, grwnn.Settings{Model: "wl", C: 3}}))(t), ""))(t)
 		Must(0, os.Remove(filepath.Join(records, key+".json.gz")))(t)
 		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; !strings.HasSuffix(cell, step.want) {
 			t.Errorf("without fold %d the cell is %q", step.fold, cell)

@@ -28,12 +28,14 @@ const (
 // processes if those fit too, and if each trains each model for long enough to repay compiling it.
 func planWorkers(ctx context.Context, subject *Subject, records map[string]*Record) (workers, error) {
 	var vertices, edges, work, stepBytes float64
+	registered := false // a worker process would not know such a model
 	graphs, models := subject.Dataset.Graphs, map[grwnn.Settings]bool{}
 	for _, g := range graphs {
 		vertices, edges = vertices+float64(g.Order()), edges+float64(g.Size())
 	}
 	for _, record := range records {
 		s := record.Settings
+		registered = registered || family(s).Registered
 		work += vertices * epochCost(s) * float64(s.Epochs)
 		// A step holds about ten tensors of n·c·N values, and a large batch has twice the mean n.
 		rows := 2 * vertices * min(1, float64(max(1, s.Batch))/float64(len(graphs)))
@@ -43,7 +45,7 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 	}
 	fitting := func(bytes float64) int { return int(float64(memory.TotalMemory()) / 2 / bytes) }
 	w := workers{count: max(1, min(len(records), backend.Cores, fitting(stepBytes)))}
-	if w.count == 1 || !worker.Allowed(ctx) || work < compileCost*float64(w.count*len(models)) ||
+	if w.count == 1 || registered || !worker.Allowed(ctx) || work < compileCost*float64(w.count*len(models)) ||
 		fitting(stepBytes+processBytes+vertexBytes*vertices+edgeBytes*edges) < w.count {
 		return w, nil
 	}

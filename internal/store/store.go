@@ -1,4 +1,5 @@
-// Package store keeps the records of runs, one gzipped JSON file each, named by a key.
+// Package store keeps the records of runs, one gzipped JSON file each, named by a key. The built-in
+// records stand on shelves, one file for each dataset and model.
 package store
 
 import (
@@ -27,16 +28,17 @@ var errNewer = errors.New("a newer release wrote it")
 // Store reads from a local folder and from shipped records, and writes to the folder.
 type Store struct {
 	Dir     string
-	Shipped fs.FS
+	Shipped *Shelves
 }
 
 // Open returns the store in the cache.
-func Open(shipped fs.FS) (Store, error) {
+func Open(shipped *Shelves) (Store, error) {
 	dir, err := cache.Path("records")
 	return Store{dir, shipped}, err
 }
 
 type envelope struct {
+	Key    string          `json:"key,omitzero"` // on a shelf only: a local file has it as its name
 	Format int             `json:"format"`
 	Record json.RawMessage `json:"record"`
 }
@@ -56,33 +58,44 @@ func (s Store) Has(key string) bool {
 	return err == nil
 }
 
-// Get decodes the record with the key into record. A local one comes before a shipped one.
-func (s Store) Get(key string, record any) (found bool, err error) {
-	for _, files := range []fs.FS{os.DirFS(s.Dir), s.Shipped} {
-		packed, err := fs.ReadFile(files, fileName(key))
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err == nil {
-			err = decode(packed, record)
-		}
-		if err != nil {
-			return false, fmt.Errorf("the record %s cannot be read: %w", filepath.Join(s.Dir, fileName(key)), err)
-		}
-		return true, nil
+// Get decodes the record with the key into record. A local one comes before one on the shelf.
+func (s Store) Get(shelf Shelf, key string, record any) (found bool, err error) {
+	name := filepath.Join(s.Dir, fileName(key))
+	packed, err := os.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return s.getShipped(shelf, key, record)
 	}
-	return false, nil
+	if err == nil {
+		err = decode(packed, record)
+	}
+	if err != nil {
+		return false, fmt.Errorf("the record %s cannot be read: %w", name, err)
+	}
+	return true, nil
 }
 
+func (s Store) getShipped(shelf Shelf, key string, record any) (found bool, err error) {
+	lines, err := s.Shipped.Lines(shelf)
+	if err == nil && lines[key] != nil {
+		err = open(lines[key], record)
+	}
+	if err != nil {
+		return false, fmt.Errorf("the built-in records %s cannot be read: %w", shelf.File(), err)
+	}
+	return lines[key] != nil, nil
+}
+
+// decode reads a record's file.
 func decode(packed []byte, record any) error {
-	r, err := gzip.NewReader(bytes.NewReader(packed))
+	text, err := unpack(packed)
 	if err != nil {
 		return err
 	}
-	text, err := io.ReadAll(r)
-	if err != nil {
-		return err
-	}
+	return open(text, record)
+}
+
+// open takes a record out of its envelope.
+func open(text []byte, record any) error {
 	var e envelope
 	if err := json.Unmarshal(text, &e); err != nil {
 		return err
@@ -93,19 +106,34 @@ func decode(packed []byte, record any) error {
 	return json.Unmarshal(e.Record, record)
 }
 
+func unpack(packed []byte) ([]byte, error) {
+	r, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(r)
+}
+
+// pack writes an envelope as one gzipped line.
+func pack(e envelope) ([]byte, error) {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	err := errors.Join(json.NewEncoder(w).Encode(e), w.Close())
+	return packed.Bytes(), err
+}
+
 // Put writes a record. A reader sees all of it or none.
 func (s Store) Put(key string, record any) error {
 	text, err := json.Marshal(record)
 	if err != nil {
 		return err
 	}
+	packed, err := pack(envelope{Format: format, Record: text})
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
 		return err
 	}
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	if err := errors.Join(json.NewEncoder(w).Encode(envelope{format, text}), w.Close()); err != nil {
-		return err
-	}
-	return cache.WriteFile(filepath.Join(s.Dir, fileName(key)), packed.Bytes())
+	return cache.WriteFile(filepath.Join(s.Dir, fileName(key)), packed)
 }

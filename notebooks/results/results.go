@@ -4,7 +4,8 @@ package results
 
 import "embed"
 
-// Files holds one gzipped JSON record for each run, named by its key.
+// Files holds one file for each dataset and model, such as ENZYMES/grwnn.jsonl.gz. It is gzipped,
+// and has one line of JSON for each run.
 //
-//go:embed *.json.gz
+//go:embed */*.jsonl.gz
 var Files embed.FS

@@ -1,0 +1,138 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/plots"
+)
+
+// ogbCell is one row of Figure 1a on one dataset.
+type ogbCell struct {
+	outcome
+	row    string
+	column column
+}
+
+func drawFigure1a(rows []string, measured *sheet) *plots.Exhibit {
+	e, advice := &plots.Exhibit{}, ""
+	e.Summary.Caption = "The paper gives no λ for these datasets."
+	e.Summary.Header = []string{"dataset", "model", "metric", "published", "measured", "validation", "constant answer", "share of the protocol"}
+	e.Numbers.Header = []string{"dataset", "model", "metric", "level", "seed", "epochs", "width", "lambda", "best_epoch", "validation", "test", "published_mean", "published_std"}
+	for _, column := range measured.columns {
+		var curves []plots.Series
+		for i, row := range rows {
+			c := ogbCell{column.cells[i], row, column}
+			c.addRows(e)
+			if len(c.trials) > 0 {
+				e.Summary.Caption += c.searched()
+			}
+			if c.ran() && len(c.records[0].ROC) > 0 {
+				curves = append(curves, c.curve())
+			}
+			if column.dataset == code2 && row == "grwnn" && !c.ran() {
+				advice = code2Remark
+			}
+		}
+		if len(curves) > 0 {
+			chance := plots.Series{Name: "chance", X: []float64{0, 1}, Y: []float64{0, 1}, Style: plots.Dotted, Colour: plots.Grey}
+			e.Figure.Panels = append(e.Figure.Panels, plots.Chart{
+				Title: column.dataset + ": test graphs, first fold and seed", XLabel: "false positive rate", YLabel: "true positive rate", Series: append(curves, chance),
+			})
+		}
+	}
+	e.Figure.Width, e.Figure.Height = 420*float64(len(e.Figure.Panels)), 400
+	e.Caption = "Figure 1a: test score in per cent, as the mean and sample standard deviation over seeds, of the epoch with the best validation score. " +
+		"Measured cells: " + origin(measured.records()) + "." + measured.remarks + advice
+	return e
+}
+
+// curve is the ROC curve of the first seed. The paper's own model has the strongest line.
+func (c ogbCell) curve() plots.Series {
+	first := c.records[0]
+	curve := plots.Series{Name: title(c.row) + ", " + counted(first.Settings.Epochs, "epoch"), Colour: colour(c.row), Width: 1}
+	if c.row == "grwnn" {
+		curve.Width = 2.2
+	}
+	for _, p := range first.ROC {
+		curve.X, curve.Y = append(curve.X, p[0]), append(curve.Y, p[1])
+	}
+	return curve
+}
+
+// addRows adds the cell to the exhibit's summary and to its numbers.
+func (c ogbCell) addRows(e *plots.Exhibit) {
+	dataset, metric := c.column.dataset, c.column.metric
+	theirs, numbers := "–", []any{"", ""}
+	for _, p := range published("figure1a", c.row, c.column.catalogued) {
+		theirs, numbers = fmt.Sprintf("%.2f ± %.2f", p.value, p.spread), []any{p.value / 100, p.spread / 100}
+	}
+	ours := []any{notRun, "", "", ""}
+	switch {
+	case c.ran():
+		ours = []any{
+			c.percent(func(r Record) grwnn.Metrics { return r.Test }),
+			c.percent(func(r Record) grwnn.Metrics { return r.Chosen().Validation }),
+			c.percent(func(r Record) grwnn.Metrics { return r.Constant }),
+			c.share(),
+		}
+	case theirs == "–" && ogbSplits[dataset] != "": // the paper has no such row either
+		return
+	case slices.Contains(publishedOnly, c.row):
+		ours[0] = "published only"
+	}
+	e.Summary.Add(append([]any{dataset, title(c.row), task.Title(metric, c.column.task), theirs}, ours...)...)
+	if !c.ran() {
+		e.Numbers.Add(append([]any{dataset, c.row, metric, ours[0], "", "", "", "", "", "", ""}, numbers...)...)
+	}
+	for _, r := range c.records {
+		s := r.Settings
+		e.Numbers.Add(append([]any{dataset, c.row, metric, c.level, s.Seed, s.Epochs, s.Width, orEmpty(s.Lambda), r.Best,
+			scoreIn(r.Chosen().Validation, metric), scoreIn(r.Test, metric)}, numbers...)...)
+	}
+}
+
+// percent writes the mean of the records' scores, and their spread if there are several.
+func (c ogbCell) percent(of func(Record) grwnn.Metrics) string {
+	scores := make([]float64, len(c.records))
+	for i, r := range c.records {
+		scores[i] = 100 * scoreIn(of(r), c.column.metric)
+	}
+	mean, std := stat.MeanStdDev(scores, nil)
+	if len(scores) == 1 {
+		return fmt.Sprintf("%.2f", mean)
+	}
+	return fmt.Sprintf("%.2f ± %.2f", mean, std)
+}
+
+// share says how much of level Paper the cell has.
+func (c ogbCell) share() string {
+	s := c.records[0].Settings
+	text := fmt.Sprintf("%s: %d of %d seeds, %d of %d epochs", c.level, len(c.records), paperSeeds, s.Epochs, c.full.Epochs)
+	if s.Width != c.full.Width {
+		text += fmt.Sprintf(", width %d of %d", s.Width, c.full.Width)
+	}
+	if s.Batch != c.full.Batch {
+		text += fmt.Sprintf(", batch %d for %d", s.Batch, c.full.Batch)
+	}
+	return text
+}
+
+// searched says how λ was chosen.
+func (c ogbCell) searched() string {
+	var tried []string
+	for _, r := range c.trials {
+		tried = append(tried, fmt.Sprintf("%.2f at %s", 100*scoreIn(r.Chosen().Validation, r.Settings.ChooseBy), fraction(r.Settings.Lambda)))
+	}
+	how := "was chosen by the validation score"
+	if !trialsDecide(c.level, c.column.dataset) {
+		how = "is the default. For comparison, the best validation score"
+	}
+	return fmt.Sprintf(" On %s, λ = %s %s within %d epochs: %s.",
+		c.column.dataset, fraction(c.records[0].Settings.Lambda), how, c.trials[0].Settings.Epochs, strings.Join(tried, ", "))
+}

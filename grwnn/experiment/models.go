@@ -1,0 +1,38 @@
+package experiment
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/plots"
+)
+
+func family(s grwnn.Settings) *model.Family { return model.Of(s.Model, s.Preset) }
+
+func isKernel(name string) bool { return model.Of(name, "").IsKernel() }
+
+// grid returns the settings among which level Paper chooses, less those that vary what base fixes.
+func grid(subject *Subject, base grwnn.Settings) []grwnn.Settings {
+	candidates := model.Grid(model.Settings(base), subject.dataset(), subject.featureless)
+	return xslices.Map(candidates, func(s model.Settings) grwnn.Settings { return grwnn.Settings(s) })
+}
+
+// title returns the name of a row as the paper writes it.
+func title(row string) string {
+	if name, flag := strings.CutSuffix(row, "+flag"); flag {
+		return model.Title(name) + "+FLAG"
+	}
+	return model.Title(row)
+}
+
+// colours are those that the rows have in every exhibit.
+var colours = map[string]plots.Colour{
+	"grwnn": plots.Blue, "gin": plots.Red, "gine": plots.Red, "gin+flag": plots.Orange, "gcn": plots.Green, "gcn+flag": plots.Sky,
+	"pna": plots.Purple, "rwnn2": plots.Green, "rwnn3": plots.Orange,
+}
+
+func colour(row string) plots.Colour { return cmp.Or(colours[row], plots.Black) }

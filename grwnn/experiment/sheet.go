@@ -1,0 +1,123 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// Most exhibits are made in three steps. One function lists their rows, measure runs each row on
+// each dataset, and a third function draws the sheet of records that results.
+
+// row is a model or a variant, and its runs on any dataset.
+type row struct {
+	name string
+	// studies returns the study to carry out. If only records may be used, it may return several, and
+	// the first that is wholly recorded counts.
+	studies func(subject *Subject, recordedOnly bool) ([]study, error)
+}
+
+// sheet has the records of an exhibit.
+type sheet struct {
+	columns []column
+	// remarks is what a caption must say about the datasets.
+	remarks string
+}
+
+// column is one dataset's cells, one for each row. A cell that was not run has no records.
+type column struct {
+	dataset string
+	// catalogued is its name in the paper, or empty.
+	catalogued string
+	task       data.Task
+	metric     string
+	cells      []outcome
+}
+
+const notRun = "not run"
+
+// measure finds or computes the records of each row on each source.
+func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*sheet, error) {
+	all := &sheet{}
+	for i, s := range sources {
+		if err := s.open(ctx); err != nil {
+			return nil, err
+		}
+		var cells []outcome
+		for j, row := range rows {
+			cell, err := s.runner(r).part(i*len(rows)+j, len(sources)*len(rows), row.name).measureCell(ctx, s, row)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", s.name, err)
+			}
+			cells = append(cells, cell)
+		}
+		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.task(), s.subject.metric(), cells})
+		all.remarks += s.finish()
+	}
+	return all, nil
+}
+
+func (r Runner) measureCell(ctx context.Context, s *source, row row) (outcome, error) {
+	if !r.RecordedOnly && s.subject.Dataset == nil && !r.canRead(ctx, s.subject, row) {
+		if err := s.load(ctx); err != nil {
+			return outcome{}, err
+		}
+	}
+	studies, err := row.studies(s.subject, r.RecordedOnly)
+	if err != nil {
+		return outcome{}, err
+	}
+	for _, study := range studies {
+		found, err := r.carryOut(ctx, s.subject, study)
+		if !errors.Is(err, ErrNotRecorded) {
+			return found, err
+		}
+	}
+	return outcome{}, nil
+}
+
+// canRead reports whether the records hold all that r would compute for a row.
+func (r Runner) canRead(ctx context.Context, subject *Subject, row row) bool {
+	studies, err := row.studies(subject, false)
+	if err != nil || len(studies) == 0 {
+		return true // there is nothing to compute
+	}
+	_, err = Runner{RecordedOnly: true, timedOn: r.timedOn}.carryOut(ctx, subject, studies[0])
+	return !r.Fresh && !errors.Is(err, ErrNotRecorded)
+}
+
+// part returns the runner for one of a table's cells, whose progress tells where it is among them.
+func (r Runner) part(at, cells int, name string) Runner {
+	if show := r.Progress; show != nil {
+		r.Progress = func(line string, done float64) {
+			show(fmt.Sprintf("cell %d of %d, %s on %s", at+1, cells, name, line), (float64(at)+done)/float64(cells))
+		}
+	}
+	return r
+}
+
+// records returns those of all cells.
+func (s *sheet) records() (all []Record) {
+	for _, c := range s.columns {
+		for _, cell := range c.cells {
+			all = append(all, cell.records...)
+		}
+	}
+	return all
+}
+
+// ran reports whether a cell has its records.
+func (o outcome) ran() bool { return len(o.records) > 0 }
+
+// score takes a cell that ran.
+func (o outcome) score() *Score { return scoreOf(o.records, o.folds) }
+
+// mean averages a value over the cell's records.
+func (o outcome) mean(value func(Record) float64) (mean float64) {
+	for _, r := range o.records {
+		mean += value(r) / float64(len(o.records))
+	}
+	return mean
+}
