@@ -47,7 +47,8 @@ func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtyp
 		p.Directed, p.Weighted = p.Directed || g.Directed(), p.Weighted || g.Weighted()
 		p.sizes = append(p.sizes, size{g.Order()})
 	}
-	if p.Levels = p.addAdjacency(graphs); p.Directed {
+	p.Levels = p.addAdjacency(graphs)
+	if p.Directed {
 		reverses := make([]*data.Graph, len(graphs))
 		for i, g := range graphs {
 			reverses[i] = g.Reverse()
@@ -71,7 +72,8 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 			copy(features[len(owner)*width:], p.features[i])
 		}
 		for v := range p.sizes[i][0] {
-			if mask[len(owner)] = 1; p.masks != nil {
+			mask[len(owner)] = 1
+			if p.masks != nil {
 				mask[len(owner)] = p.masks[i][v]
 			}
 			owner = append(owner, int32(slot))

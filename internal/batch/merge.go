@@ -86,7 +86,8 @@ func quotient(g *data.Graph, features []float32, classes []int, count int) (merg
 	width, firsts := len(features)/g.Order(), make([]int, 0, count)
 	roots = make([]float64, count)
 	for v, class := range classes {
-		if roots[class]++; class == len(firsts) {
+		roots[class]++
+		if class == len(firsts) {
 			firsts, kept = append(firsts, v), append(kept, features[v*width:][:width]...)
 		}
 	}

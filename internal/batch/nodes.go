@@ -36,7 +36,8 @@ func (f Format) Read(nodes []*Node) Graphs {
 		return n
 	}
 	table := func(weighted bool) (t tableNodes) {
-		if t.entries = next(); weighted {
+		t.entries = next()
+		if weighted {
 			t.weights = next()
 		}
 		return t
@@ -51,10 +52,12 @@ func (f Format) Read(nodes []*Node) Graphs {
 	}
 
 	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next(), Adjacency: adjacency(f.Levels, f.Weighted)}
-	if b.Reverse = b.Adjacency; f.Directed {
+	b.Reverse = b.Adjacency
+	if f.Directed {
 		b.Reverse = adjacency(f.ReverseLevels, f.Weighted)
 	}
-	if b.Member = b.members(); f.Coarse {
+	b.Member = b.members()
+	if f.Coarse {
 		b.Coarse = readCoarse(b, nodes)
 	}
 	if f.EdgeWidth > 0 {

@@ -14,7 +14,7 @@ import (
 // size counts the items on each axis of the tables. The first is the vertices.
 type size []int
 
-// holds reports whether a and b fit into s together, with an item of padding to spare on each axis.
+// holds reports whether a and b fit into s together, with an item of padding left over on each axis.
 func (s size) holds(a, b size) bool {
 	for axis := range s {
 		if a[axis]+b[axis] >= s[axis] {
@@ -127,7 +127,8 @@ func (p *Packer) capacity(need size) size {
 		for axis, smallest := range p.smallest {
 			capacity[axis] = int(math.Ceil(math.Pow(p.growth[axis], step) * smallest))
 		}
-		if capacity[0] = (capacity[0] + Block - 1) / Block * Block; capacity.holds(need, nothing) {
+		capacity[0] = (capacity[0] + Block - 1) / Block * Block
+		if capacity.holds(need, nothing) {
 			return capacity
 		}
 	}

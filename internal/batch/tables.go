@@ -94,7 +94,8 @@ func (t *table) add(lists [][]entry) {
 	}
 	for item, list := range lists {
 		for position, e := range list[:min(len(list), t.width)] {
-			if b.entries[position*len(lists)+item] = int32(e.item); t.weighted {
+			b.entries[position*len(lists)+item] = int32(e.item)
+			if t.weighted {
 				b.weights[position*len(lists)+item] = e.weight
 			}
 		}
@@ -134,7 +135,8 @@ func (p *Packer) addAdjacency(graphs []*data.Graph) int {
 		}
 		for depth, l := range levels {
 			tables := p.tables[first+3*depth:]
-			if tables[0].add(lists); l.chunkWidth > 0 {
+			tables[0].add(lists)
+			if l.chunkWidth > 0 {
 				chunks, hubOf, hubs := l.cut(lists)
 				tables[1].add(chunks)
 				tables[2].add(hubOf)

@@ -18,7 +18,8 @@ func graphlets(g *data.Graph) []float64 {
 	for v, around := range lists {
 		for _, u := range around {
 			for _, w := range lists[u] {
-				if common[w]++; common[w] == 1 {
+				common[w]++
+				if common[w] == 1 {
 					touched = append(touched, w)
 				}
 			}

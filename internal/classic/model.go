@@ -130,7 +130,8 @@ func (s Search) Fit(ctx context.Context, d *data.Dataset, fold data.Fold) (r Res
 				break
 			}
 			trial := Trial{m.accuracy(matrix, d, fold.Train), m.accuracy(matrix, d, fold.Validation), time.Since(start)}
-			if r.Trials = append(r.Trials, trial); r.Model == nil || trial.Validation > r.Trials[r.Best-1].Validation {
+			r.Trials = append(r.Trials, trial)
+			if r.Model == nil || trial.Validation > r.Trials[r.Best-1].Validation {
 				r.Model, r.Best, chosen = m, len(r.Trials), matrix
 			}
 		}
@@ -171,7 +172,8 @@ func pairwise(matrix *gram, d *data.Dataset, train []int) (pairs [][2]int, probl
 func (m *Model) train(ctx context.Context, pairs [][2]int, problems []*problem) (converged bool) {
 	for at, p := range problems {
 		machine := Machine{Classes: pairs[at]}
-		if machine.Bias, converged = p.solve(ctx, m.C); !converged {
+		machine.Bias, converged = p.solve(ctx, m.C)
+		if !converged {
 			return false
 		}
 		for t, beta := range p.beta {

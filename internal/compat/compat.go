@@ -1,8 +1,9 @@
 // Package compat mends what GoMLX v0.27.2 lacks: loops that work on XLA, custom gradients of
 // several inputs, and matrix products whose gradient is a matrix product.
 //
-// It is the only place that reaches into GoMLX's private fields. Each mend has a test that fails
-// when a newer GoMLX makes the mend needless.
+// It is the only place that reaches into GoMLX's private fields, so it accepts one version of GoMLX.
+// Loop, Product and Largest work round faults of that version, and each has a test that fails once a
+// newer GoMLX is free of its fault. The rest adds what GoMLX has no function for.
 package compat
 
 import (

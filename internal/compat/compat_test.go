@@ -93,3 +93,11 @@ func TestStoredIsABarrierThatChangesNothing(t *testing.T) {
 		t.Error(program, err)
 	}
 }
+
+func TestGoMLXStillNeedsLargest(t *testing.T) {
+	got := Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
+		return []*Node{Gradient(ReduceMax(in[0], 0), in[0])[0], Gradient(compat.Largest(in[0], 0), in[0])[0]}
+	}, []float64{3, 1, 3})
+	Near(t, "GoMLX's gradient, which gives each tie the whole", got[0], []float64{1, 0, 1}, 0)
+	Near(t, "the shared gradient", got[1], []float64{0.5, 0, 0.5}, 0)
+}

@@ -80,8 +80,9 @@ func (s *Scorer) await(c *compilation) (*graph.Graph, error) {
 	return c.graph, c.err
 }
 
+// compile runs in a goroutine of its own, so it turns any panic of a user's architecture into an error.
 func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
-	err = exceptions.TryCatch[error](func() {
+	panicked := exceptions.Try(func() {
 		g = graph.NewGraph(backend, fmt.Sprintf("%T", p.key))
 		nodes := make([]*graph.Node, len(inputs))
 		for i, shape := range inputs {
@@ -89,7 +90,10 @@ func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *gr
 		}
 		g.Compile(p.build(nodes)...)
 	})
-	return g, err
+	if panicked != nil {
+		return nil, fmt.Errorf("%v", panicked)
+	}
+	return g, nil
 }
 
 // run runs a program on the scorer's own device.

@@ -18,7 +18,8 @@ func startOn(child *exec.Cmd, from, to int) error {
 	}
 	for cpu, core := 0, 0; core < to; cpu++ {
 		if all.IsSet(cpu) {
-			if core++; core > from {
+			core++
+			if core > from {
 				own.Set(cpu)
 			}
 		}

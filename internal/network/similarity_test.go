@@ -1,0 +1,24 @@
+package network
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestTheFastSimilaritiesEqualThePlainOne(t *testing.T) {
+	for _, mlp := range []bool{false, true} {
+		m := GRWNN{Shape: shape("relu", 4), MLP: mlp}
+		out := newFixture(t, m, false).compute(t, func(b nn.Batch, _ []*Node) []*Node {
+			x, q := OneHot(ArgMax(b.Features(), 1), m.Features, dtypes.Float64), b.Weight("hidden.features")
+			return []*Node{m.plainSimilarity(b, x, q), m.foldedSimilarity(b, x, q), m.similarityByLabel(b, x, q)}
+		})
+		Near(t, fmt.Sprint("folded, with MLP ", mlp), out[1], out[0], 1e-12)
+		Near(t, fmt.Sprint("by label, with MLP ", mlp), out[2], out[0], 1e-12)
+	}
+}
