@@ -33,19 +33,25 @@ func (l *edgeList) parse(at place, text string) edgeLine {
 	if start := strings.IndexByte(text, '{'); start > 0 && strings.ContainsRune(" \t,;", rune(text[start-1])) {
 		line.text, line.dictionary = text[:start-1], text[start:]
 	}
-	// A comment may follow an edge.
-	for start := 1; start < len(line.text); start++ {
-		if line.text[start] == '#' && strings.ContainsRune(" \t", rune(line.text[start-1])) && strings.Count(line.text[:start], `"`)%2 == 0 {
-			if before := strings.TrimSpace(line.text[:start]); len(l.fields(before)) >= 2 {
-				line.text = before
-			}
-			if start > 1000 {
-				break
-			}
-		}
-	}
+	line.text = l.withoutComment(line.text)
 	line.fields = l.fields(line.text)
 	return line
+}
+
+var commentStart = regexp.MustCompile(`[ \t]#`)
+
+// withoutComment cuts a comment off an edge. The first # may begin the name of its second vertex.
+func (l *edgeList) withoutComment(text string) string {
+	if !strings.Contains(text, "#") {
+		return text
+	}
+	for _, found := range commentStart.FindAllStringIndex(text, 3) {
+		before := strings.TrimSpace(text[:found[0]])
+		if strings.Count(before, `"`)%2 == 0 && len(l.fields(before)) >= 2 {
+			return before
+		}
+	}
+	return text
 }
 
 // edgeLines yields the lines that are no comments.
@@ -95,6 +101,9 @@ func (l *edgeList) findHashtags() {
 func (t *edgeTable) readEdgeList(text looseText, commented *sheet) error {
 	l := &edgeList{edgeTable: t, looseText: text}
 	l.findHashtags()
+	if text.titles > 0 {
+		l.remark(l.file, "the text up to line %d is taken for a title", text.titles)
+	}
 	if commented != nil {
 		l.header = commented.header
 	}
@@ -160,8 +169,10 @@ func (l *edgeList) nameOf(column int) string {
 var pythonEntry = regexp.MustCompile(`['"]([^'"]+)['"]: *(?:np\.\w+\()?('[^']*'|"[^"]*"|[^,)}]+)`)
 
 func (l *edgeList) values(fields []string, dictionary string) (values []namedText) {
-	for _, entry := range pythonEntry.FindAllStringSubmatch(dictionary, -1) {
-		values = append(values, namedText{entry[1], strings.Trim(entry[2], `'" `)})
+	if dictionary != "" {
+		for _, entry := range pythonEntry.FindAllStringSubmatch(dictionary, -1) {
+			values = append(values, namedText{entry[1], strings.Trim(entry[2], `'" `)})
+		}
 	}
 	for column := 2; column < len(fields); column++ {
 		values = append(values, namedText{l.nameOf(column), fields[column]})

@@ -82,8 +82,7 @@ type edgeTable struct {
 	waiting map[string]*waitingVertex
 	order   []string
 
-	// spellings watches the edges' graphs, sources and targets.
-	spellings [3]spellings
+	spellings struct{ graphs, sources, targets spellings }
 }
 
 type waitingVertex struct {
@@ -91,29 +90,8 @@ type waitingVertex struct {
 	owner *draftGraph
 }
 
-// spellings notices a column of names that has whole numbers both as 2 and as 2.0.
-type spellings struct{ whole, real string }
-
-func (s *spellings) see(typed, id string) {
-	if s.real == "" && typed != id && isNumber(id) {
-		s.real = typed
-	}
-	if s.whole == "" && typed == id && strings.Trim(id, "-0123456789") == "" {
-		s.whole = typed
-	}
-}
-
-func (t *edgeTable) tellSpellings(file string) {
-	for _, s := range t.spellings {
-		if s.whole != "" && s.real != "" {
-			t.remark(file, "one column has names such as %q and %q, and %q is taken to be the same as %q", s.whole, s.real, s.real, identifier(s.real))
-			return
-		}
-	}
-}
-
 func (t *edgeTable) graphNamed(at place, typed string) *draftGraph {
-	id := identifier(typed)
+	id := nameID(typed)
 	if t.byName[id] == nil {
 		t.byName[id] = t.addGraph(at, typed)
 	}
@@ -142,7 +120,7 @@ func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bo
 	}
 	t.remark(name, "the vertices are from this table")
 	return s.each(func(at place, cells []string) (err error) {
-		id, row := identifier(cells[vertex]), 0
+		id, row := nameID(cells[vertex]), 0
 		switch {
 		case id == "" || graph >= 0 && cells[graph] == "":
 			return at.fault("the vertex or its graph is missing")
@@ -173,16 +151,16 @@ func (t *edgeTable) add(at place, graph, from, to string, values []namedText, wa
 	if from == "" {
 		return nil, at.fault("the edge has no source")
 	}
-	g := t.owners[identifier(from)]
+	g := t.owners[nameID(from)]
 	if t.owners == nil {
 		g = t.graphNamed(at, graph)
-		t.spellings[0].see(graph, identifier(graph))
+		t.spellings.graphs.see(graph)
 	}
-	source, err := t.end(g, at, from, &t.spellings[1])
+	source, err := t.end(g, at, from, &t.spellings.sources)
 	if err != nil || to == "" {
 		return g, err
 	}
-	target, err := t.end(g, at, to, &t.spellings[2])
+	target, err := t.end(g, at, to, &t.spellings.targets)
 	if err != nil {
 		return g, err
 	}
@@ -191,8 +169,8 @@ func (t *edgeTable) add(at place, graph, from, to string, values []namedText, wa
 
 // end returns the vertex at which an edge of g ends. With no table of vertices, it adds a new one.
 func (t *edgeTable) end(g *draftGraph, at place, typed string, column *spellings) (int, error) {
-	id := identifier(typed)
-	column.see(typed, id)
+	id := nameID(typed)
+	column.see(typed)
 	owner := t.owners[id]
 	if w := t.waiting[id]; w != nil {
 		if w.owner == nil {

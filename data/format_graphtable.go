@@ -159,9 +159,9 @@ func rowsByName(rows []tableRow, column int) map[string][]int {
 	byName := map[string][]int{}
 	for i, row := range rows {
 		name := row.cells[column]
-		byName[identifier(name)] = append(byName[identifier(name)], i)
+		byName[nameID(name)] = append(byName[nameID(name)], i)
 		if formats[extension(name)] != nil {
-			byName[identifier(stem(name))] = append(byName[identifier(stem(name))], i)
+			byName[nameID(stem(name))] = append(byName[nameID(stem(name))], i)
 		}
 	}
 	return byName
@@ -169,7 +169,7 @@ func rowsByName(rows []tableRow, column int) map[string][]int {
 
 // rowOfGraph also finds a subject's row for a file that is named by the rules of BIDS, as sub-01_ses-2_dwi is.
 func rowOfGraph(name string, byName map[string][]int) (rows []int, found bool) {
-	rows, found = byName[identifier(name)]
+	rows, found = byName[nameID(name)]
 	if subject, _, _ := strings.Cut(name, "_"); !found && strings.HasPrefix(subject, "sub-") {
 		rows, found = byName[subject]
 	}
@@ -182,7 +182,7 @@ func (d *draft) joinByName(s *sheet, rows []tableRow, key int) (rowOf []int, err
 	for _, g := range d.graphs {
 		own, found := rowOfGraph(g.name, byName)
 		switch {
-		case names[identifier(g.name)]:
+		case names[nameID(g.name)]:
 			return nil, d.about.places[g.row].fault("two graphs are called %.40q, so %s cannot tell them apart", g.name, s.file)
 		case !found:
 			missing = append(missing, g.name)
@@ -192,7 +192,7 @@ func (d *draft) joinByName(s *sheet, rows []tableRow, key int) (rowOf []int, err
 			rowOf = append(rowOf, own[0])
 			used[own[0]] = true
 		}
-		names[identifier(g.name)] = true
+		names[nameID(g.name)] = true
 	}
 	if len(missing) > 0 {
 		last := s.place

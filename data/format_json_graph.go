@@ -178,7 +178,7 @@ func positionOf(value any) int {
 // num_nodes, an array with a row for each, or an edge_index. Otherwise they are what the edges and features name.
 func (j *jsonGraph) countVertices() error {
 	stated, at := j.take("num_nodes"), j.jsonObject.at
-	count, spelledOut := positionOf(stated.value), 2*len(j.edges)
+	count, spelledOut := positionOf(json.Number(spelled(stated.value))), 2*len(j.edges)
 	if stated.value != nil && (count < 0 || len(j.g.rows) > 0 && count != len(j.g.rows)) {
 		return stated.at.fault("num_nodes is %.40s, which is not the number of vertices", spelled(stated.value))
 	}

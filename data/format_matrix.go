@@ -29,7 +29,6 @@ func findMatrix(text looseText) *matrixText {
 	for _, line := range text.lines() {
 		count, last = count+1, line
 	}
-	m.commas = strings.Contains(last, ",") // a title has none
 	lastFields := m.fields(last)
 	width := len(lastFields)
 	if width < 2 || count < width-1 || count > width+maxTitleLines || !mostly(lastFields[1:], isEntry) {
@@ -76,15 +75,7 @@ func countsUp(texts []string) bool {
 
 // findNames sets the header and the rows' names apart, and reports whether what is left is square.
 func (m *matrixText) findNames(width int) bool {
-	top := m.fields(m.rows[0].text)
-	if len(top) == 0 {
-		return false
-	}
-	// R leaves the corner out, pandas leaves it empty, and a header of numbers counts up or repeats the rows' names.
-	numbers := top[max(0, len(top)-(len(m.rows)-1)):]
-	hasCorner := len(m.rows) == width && (len(top) == width-1 || top[0] == "" || !isEntry(top[0]))
-	m.named = hasCorner
-	if !mostly(top[1:], isEntry) && len(top) > 1 || (hasCorner || len(m.rows) == width+1) && countsUp(numbers) || hasCorner && slices.Equal(numbers, m.rowNames()[1:]) {
+	if top := m.fields(m.rows[0].text); m.isHeader(top, width) {
 		m.header, m.rows = top, m.rows[1:]
 	}
 	n := len(m.rows)
@@ -97,6 +88,36 @@ func (m *matrixText) findNames(width int) bool {
 		return countsUp(names) || !slices.ContainsFunc(names, isNumber)
 	}
 	return (width == n || m.named) && (m.header == nil || len(m.header) == n)
+}
+
+// isHeader holds for words, and for whole numbers that could not be a matrix's first row. Above the rows'
+// names R leaves the corner out, and pandas leaves it empty.
+func (m *matrixText) isHeader(top []string, width int) bool {
+	switch {
+	case len(top) < 2:
+		return false
+	case !mostly(top[1:], isEntry):
+		return true
+	case len(m.rows) == width+1:
+		return countsUp(top)
+	case len(m.rows) != width:
+		return false
+	case len(top) == width-1:
+		return ascends(top)
+	}
+	return (top[0] == "" || !isEntry(top[0])) && ascends(top[1:])
+}
+
+func ascends(texts []string) bool {
+	last := -1
+	for _, text := range texts {
+		number, err := strconv.Atoi(text)
+		if err != nil || number <= last {
+			return false
+		}
+		last = number
+	}
+	return true
 }
 
 // cells returns a row's name, if it has one, and its entries.
@@ -119,7 +140,7 @@ func (m *matrixText) rowNames() []string {
 // cannotBeEdges decides for two or three rows, which have the shape of a list of edges too. Such a list
 // would hardly give its last edge the weight 0, or name an edge twice.
 func (m *matrixText) cannotBeEdges() bool {
-	a, _, err := m.parse(&decimals{}, true)
+	a, _, err := m.parse(true)
 	if err != nil {
 		return false
 	}
@@ -138,8 +159,8 @@ const roundingError = 1e-12
 
 // parse returns the entries. Without withDiagonal it counts the diagonal's entries that are not 0 and leaves
 // them out, since they may be infinite, as in a matrix of transformed correlations.
-func (m *matrixText) parse(numbers *decimals, withDiagonal bool) (a *mat.Dense, loops int, err error) {
-	n := len(m.rows)
+func (m *matrixText) parse(withDiagonal bool) (a *mat.Dense, loops int, err error) {
+	n, numbers := len(m.rows), decimals{column: "the adjacency matrix"}
 	if n > maxMatrixRows {
 		return nil, 0, m.rows[0].at.fault("a matrix of %d rows is above the limit of %d: write its edges as a list", n, maxMatrixRows)
 	}
@@ -166,12 +187,12 @@ func (m *matrixText) parse(numbers *decimals, withDiagonal bool) (a *mat.Dense, 
 			values = append(values, x)
 		}
 	}
-	return mat.NewDense(n, n, values), loops, nil
+	return mat.NewDense(n, n, values), loops, numbers.finish()
 }
 
 // readMatrix adds the matrix as one graph. An entry of 0 is no edge.
 func (t *edgeTable) readMatrix(m *matrixText) error {
-	a, loops, err := m.parse(&t.edges.weights, t.options.KeepSelfLoops)
+	a, loops, err := m.parse(t.options.KeepSelfLoops)
 	if err != nil {
 		return err
 	}
@@ -248,7 +269,7 @@ func (t *edgeTable) matrixVertices(m *matrixText) (g *draftGraph, vertices []int
 	}
 	met := map[string]bool{}
 	for v, name := range names {
-		name = identifier(name)
+		name = nameID(name)
 		if !g.has(name) || met[name] {
 			return nil, nil, m.rows[v].at.fault("vertex %.40q is listed twice, or %s does not have it", name, t.vertexFile)
 		}

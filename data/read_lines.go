@@ -3,6 +3,7 @@ package data
 import (
 	"iter"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,19 +13,44 @@ func isComment(text string) bool { return strings.HasPrefix(text, "#") || string
 // a list of edges or an adjacency matrix.
 type looseText struct {
 	file, text string
-	// commas is true if the first lines all have one, which then separates values that may have spaces.
-	commas bool
+	// titles counts the lines above a spreadsheet's values.
+	titles int
+	// common is the separator that all the first lines have, or "".
+	common string
+}
+
+const separators = ";\t,"
+
+func hasSeparator(line string) bool {
+	return strings.ContainsAny(strings.Trim(line, separators), separators)
 }
 
 func newLooseText(file string, text []byte) looseText {
-	t := looseText{file, string(text), true}
+	t := looseText{file: file, text: string(text)}
+	var first []string
+	var numbers []int
 	for at, line := range t.lines() {
-		if at.line > maxTitleLines {
+		if len(first) == maxTitleLines {
 			break
 		}
-		t.commas = t.commas && strings.Contains(line, ",")
+		first, numbers = append(first, line), append(numbers, at.line)
+	}
+	if len(first) > 0 && t.isSpreadsheet(first[len(first)-1]) {
+		titles := slices.IndexFunc(first, hasSeparator)
+		if titles > 0 && !slices.ContainsFunc(first[:titles], isAllNumbers) {
+			t.titles, first = numbers[titles-1], first[titles:]
+		}
+	}
+	for _, separator := range strings.Split(separators, "") {
+		if t.common == "" && !slices.ContainsFunc(first, func(line string) bool { return !strings.Contains(line, separator) }) {
+			t.common = separator
+		}
 	}
 	return t
+}
+
+func isAllNumbers(line string) bool {
+	return !slices.ContainsFunc(strings.Fields(strings.Trim(line, separators)), func(word string) bool { return !isNumber(word) })
 }
 
 // everyLine yields the lines that hold more than separators, without the spaces around them.
@@ -34,8 +60,8 @@ func (t looseText) everyLine() iter.Seq2[place, string] {
 		for line := range strings.Lines(t.text) {
 			at.line++
 			line = strings.TrimSpace(line)
-			at.semicolons = strings.Contains(line, ";")
-			if strings.Trim(line, ",; \t") != "" && !yield(at, line) {
+			at.semicolons = t.common == ";"
+			if at.line > t.titles && strings.Trim(line, ",; \t") != "" && !yield(at, line) {
 				return
 			}
 		}
@@ -60,9 +86,17 @@ var (
 	decimalCommas = regexp.MustCompile(`^([^\s,]+|-?\d+,\d+(?i:e[-+]?\d+)?)( +([^\s,]+|-?\d+,\d+(?i:e[-+]?\d+)?)){2,}$`)
 )
 
-// fields splits a line at its semicolons, or else its tabs, or else its commas or spaces. Nothing in
-// quotes or in a tuple separates.
-func (t looseText) fields(line string) (fields []string) {
+// fields splits a line at the file's separator, or else at its semicolons, its tabs, or its commas or spaces.
+func (t looseText) fields(line string) []string {
+	fields := t.split(line)
+	if len(fields) == 1 && strings.Contains(fields[0], " ") { // a spreadsheet took the whole line for one cell
+		return t.split(fields[0])
+	}
+	return fields
+}
+
+// split takes nothing in quotes or in a tuple for a separator.
+func (t looseText) split(line string) (fields []string) {
 	masked := line
 	if strings.Contains(line, `"`) || strings.HasPrefix(line, "(") {
 		masked = enclosed.ReplaceAllStringFunc(line, func(part string) string { return strings.Repeat("x", len(part)) })
@@ -85,13 +119,15 @@ func (t looseText) fields(line string) (fields []string) {
 func (t looseText) separator(line string) string {
 	firstWord, _, _ := strings.Cut(line, " ")
 	switch {
+	case t.common == "," && firstWord != line && decimalCommas.MatchString(line):
+		return " "
+	case t.common != "" && strings.Contains(line, t.common):
+		return t.common
 	case strings.Contains(line, ";"):
 		return ";"
 	case strings.Contains(line, "\t"):
 		return "\t"
-	case !strings.Contains(line, ","):
-		return " "
-	case (t.commas || strings.Contains(firstWord, ",")) && !decimalCommas.MatchString(line):
+	case strings.Contains(firstWord, ",") && !decimalCommas.MatchString(line):
 		return ","
 	}
 	return " "
@@ -100,5 +136,5 @@ func (t looseText) separator(line string) string {
 // isSpreadsheet reports whether a line is a row of a spreadsheet, whose columns could mean anything.
 func (t looseText) isSpreadsheet(line string) bool {
 	plainList := extension(t.file) == ".txt" || extension(t.file) == ".edges" || extension(t.file) == ".edgelist"
-	return !plainList && strings.ContainsAny(line, ",;\t")
+	return !plainList && hasSeparator(line) && !decimalCommas.MatchString(line)
 }

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -135,5 +136,53 @@ func TestTheRealDatasets(t *testing.T) {
 				t.Errorf("%+v, folds %s, %v", s, origin, d.Notices)
 			}
 		})
+	}
+}
+
+func TestASlowHostOfFoldsIsWaitedForOrReported(t *testing.T) {
+	for name, patience := range map[string]time.Duration{"waited for": time.Minute, "reported": 50 * time.Millisecond} {
+		t.Run(name, func(t *testing.T) {
+			const answer = 700 * time.Millisecond
+			_, log := serve(t, func(w http.ResponseWriter, r *http.Request) {
+				if patience < answer {
+					<-r.Context().Done()
+					return
+				}
+				time.Sleep(answer + 200*time.Millisecond)
+				_, _ = io.WriteString(w, `[{"test": [3], "model_selection": [{"train": [0, 2], "validation": [1]}]}]`)
+			})
+			answerTimeout, stallTimeout = answer, patience
+			folds := Must(Folds(t.Context(), MUTAG()))(t)
+			reported := strings.Contains(log.String(), "stratified folds stand in") && strings.Contains(log.String(), "timed out") && strings.Contains(folds.Origin, "could not be downloaded")
+			if waited := len(folds.All) == 1; waited != (name == "waited for") || waited == reported {
+				t.Errorf("%d folds, %s, and the log %q", len(folds.All), folds.Origin, log)
+			}
+		})
+	}
+}
+
+func TestOtherGraphsDoNotGetAnEntrysName(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "ENZYMES")
+	Must(0, os.Mkdir(dir, 0o755))(t)
+	Must(0, os.WriteFile(filepath.Join(dir, "edges.csv"), []byte("graph,source,target,label\n1,a,b,x\n2,a,b,y\n"), 0o644))(t)
+	d := Must(Open(t.Context(), dir, data.ReadOptions{}))(t)
+	if _, listed := Lookup(d.Name); listed || d.Lambda != 0 || !strings.Contains(strings.Join(d.Notices, ""), "no published folds or figures") {
+		t.Error(d.Name, d.Lambda, d.Notices)
+	}
+}
+
+func TestMUTAGsBondsAreReadOnRequest(t *testing.T) {
+	serve(t, http.NotFound)
+	counts := map[int]int{}
+	for _, g := range Must(Open(t.Context(), "MUTAG", data.ReadOptions{EdgeLabel: []string{"1"}}))(t).Graphs {
+		for _, label := range g.EdgeLabels[0] {
+			counts[label] += 2 // the file lists each bond both ways
+		}
+	}
+	for line := range strings.Lines(string(Must(builtIn.ReadFile("MUTAG/MUTAG_edge_labels.txt"))(t))) {
+		counts[Must(strconv.Atoi(strings.TrimSpace(line)))(t)]--
+	}
+	if fmt.Sprint(counts) != "map[0:0 1:0 2:0 3:0]" {
+		t.Error(counts)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -71,13 +72,13 @@ func checkSheets(book *excelize.File) (err error) {
 
 var errTooLarge = fmt.Errorf("as CSV, the workbook would be larger than the limit of %d MiB", workbook.MaxBytes>>20)
 
-// sheetAsCSV writes what Excel would save, in at most about so many bytes. A cell far to the right or a
+// sheetAsCSV writes what Excel would save, less any empty columns on the left, in at most about so many bytes. A cell far to the right or a
 // text that many cells share makes that much more than the file holds, so it is measured first.
 func sheetAsCSV(book *excelize.File, sheet string, room int) ([]byte, error) {
-	width, height, letters := 0, 0, 0
+	margin, width, height, letters := excelize.MaxColumns, 0, 0, 0
 	err := eachRow(book, sheet, func(row int, cells []string) error {
-		if len(cells) > 0 {
-			width, height = max(width, len(cells)), row
+		if first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" }); first >= 0 {
+			margin, width, height = min(margin, first), max(width, len(cells)), row
 		}
 		for _, cell := range cells {
 			letters += len(cell)
@@ -97,10 +98,10 @@ func sheetAsCSV(book *excelize.File, sheet string, room int) ([]byte, error) {
 			return nil
 		}
 		clear(line)
-		for i, cell := range cells {
+		for i, cell := range cells[:min(width, len(cells))] {
 			line[i] = oneLine.Replace(cell)
 		}
-		return w.Write(line)
+		return w.Write(line[margin:])
 	})
 	w.Flush()
 	return text.Bytes(), err

@@ -1,0 +1,55 @@
+package data
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// longWhole matches what NumPy and spreadsheets make of a whole number, such as 7.00 and 7.000e+00.
+var longWhole = regexp.MustCompile(`^-?\d+([.,]00+|([.,]\d+)?[eE]\+\d\d)$`)
+
+// nameID is what must be equal in two names of one vertex or graph in a table.
+func nameID(typed string) string {
+	if strings.ContainsAny(typed, ".,+") && longWhole.MatchString(typed) {
+		if number, err := parseInt([]byte(withPoint(typed))); err == nil && !grouped.MatchString(typed) {
+			return strconv.Itoa(number)
+		}
+	}
+	return identifier(typed)
+}
+
+// spellings watches a column of names for those that may not be meant as they are read.
+type spellings struct {
+	// whole, real and word are the first names such as 2, 2.0 and NaN.
+	whole, real, word string
+	numbers, words    int
+}
+
+func (s *spellings) see(typed string) {
+	id := nameID(typed)
+	switch {
+	case typed == "":
+	case strings.Trim(id, "-0123456789") != "":
+		s.word = cmp.Or(s.word, typed)
+		s.words++
+	case typed == id:
+		s.whole = cmp.Or(s.whole, typed)
+		s.numbers++
+	default:
+		s.real = cmp.Or(s.real, typed)
+		s.numbers++
+	}
+}
+
+func (t *edgeTable) tellSpellings(file string) {
+	for _, s := range []spellings{t.spellings.graphs, t.spellings.sources, t.spellings.targets} {
+		if s.whole != "" && s.real != "" {
+			t.remark(file, "one column has names such as %.40q and %.40q, and %.40q is taken to be the same as %.40q", s.whole, s.real, s.real, nameID(s.real))
+		}
+		if s.words > 0 && s.numbers >= 3*s.words {
+			t.remark(file, "%.40q is taken for a name, in a column of whole numbers", s.word)
+		}
+	}
+}
