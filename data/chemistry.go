@@ -80,7 +80,7 @@ func atomWords(column string, label int, spelt string) string {
 	case stereocentre:
 		return centreWords(spelt)
 	case "degree":
-		return "an atom with " + counted(label, 10, "neighbour") + ", hydrogens included"
+		return "an atom with " + counted(label, 10, "neighbour") + " including hydrogens"
 	case "charge":
 		const neutral = 5
 		if label > 2*neutral {
@@ -92,7 +92,7 @@ func atomWords(column string, label int, spelt string) string {
 	case "radicals":
 		return "an atom with " + counted(label, 4, "unpaired electron")
 	case "hybridisation":
-		return pick(label, "an sp atom", "an sp2 atom", "an sp3 atom", "an sp3d atom", "an sp3d2 atom", "an unhybridised atom, such as a bare ion or a metal")
+		return pick(label, "an sp atom", "an sp2 atom", "an sp3 atom", "an sp3d atom", "an sp3d2 atom", "an unhybridised atom such as a bare ion or a metal")
 	case "aromatic":
 		return pick(label, "an atom that is not aromatic", "an aromatic atom")
 	}

@@ -114,8 +114,8 @@ func TestUnknownAtomsAndBondsAreNamedInAChemistsWords(t *testing.T) {
 	d := molecules(t, "CCO; CCC; CC(C)O; CCO.[Na+]; CC#C; C[C@H](O)CC")
 	seen := data.NewEncoding(d.Graphs[:3])
 	for i, want := range []string{
-		"the element Na (Na4); an atom with 0 neighbours, hydrogens included (Na4); a formal charge of +1 (Na4); an atom with 0 hydrogens (Na4); " +
-			"an unhybridised atom, such as a bare ion or a metal (Na4)",
+		"the element Na (Na4); an atom with 0 neighbours including hydrogens (Na4); a formal charge of +1 (Na4); an atom with 0 hydrogens (Na4); " +
+			"an unhybridised atom such as a bare ion or a metal (Na4)",
 		"an atom with 0 hydrogens (C2); an sp atom (C2); a triple bond (C2–C3)",
 		"an (S) stereocentre (C2)",
 	} {

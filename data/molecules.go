@@ -51,7 +51,7 @@ func (d *draft) parseMolecules() error {
 	if err != nil {
 		return place{file: d.about.places[0].file}.located(err)
 	}
-	if o.Directed && !o.NoTarget {
+	if o.Directed && !o.fromModel {
 		d.dataset.notice("bonds have no direction, so --directed is not used for molecules")
 	}
 	var extras []molecule.Extra

@@ -65,9 +65,9 @@ func (c *checkpoints) load() (saved checkpoint, found bool) {
 	return saved, err == nil && saved.Dataset == c.dataset()
 }
 
-// offer saves the state if it is time to.
-func (c *checkpoints) offer(progress func() train.Progress, epochs History) {
-	if time.Since(c.last) < checkpointEvery {
+// offer saves the state if it is time to, or if it is urgent.
+func (c *checkpoints) offer(progress func() train.Progress, epochs History, urgent bool) {
+	if !urgent && time.Since(c.last) < checkpointEvery {
 		return
 	}
 	var text bytes.Buffer

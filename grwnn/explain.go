@@ -1,13 +1,13 @@
 package grwnn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -17,10 +17,10 @@ import (
 
 // Explanation divides a prediction among a graph's vertices.
 type Explanation struct {
-	// Class is the predicted position in the model's ClassNames.
+	// Class is the predicted position among the target's ClassNames.
 	Class int
-	// Margin is that class's logit less the mean of the others. With two classes it is the log-odds.
-	// For regression it is the predicted value.
+	// Margin is that class's logit less the mean of the others. With two classes it is the log-odds,
+	// as calibrated. For regression it is the predicted value.
 	Margin float64
 	// Base is the part of Margin that comes from the model's biases, and Vertices holds the part of
 	// the walks that stop at each vertex. Together they add up to Margin.
@@ -33,78 +33,105 @@ type Explanation struct {
 //
 // The contributions are exact for the model's head as it acts on that graph, with the norm's divisor
 // and the active hidden units held fixed. They do not promise what deleting a vertex would do.
+// An ensemble's are the mean of its members'. Of several targets, it explains the first.
 func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanation, error) {
-	if len(graphs) == 0 {
+	return m.ExplainTarget(ctx, 0, graphs...)
+}
+
+// ExplainTarget is Explain for the target at a position in the model's Targets.
+func (m *Model) ExplainTarget(ctx context.Context, target int, graphs ...*data.Graph) ([]Explanation, error) {
+	switch {
+	case target < 0 || target >= len(m.Targets):
+		return nil, fmt.Errorf("there is no target %d: the model has targets 0 to %d", target, len(m.Targets)-1)
+	case len(graphs) == 0:
 		return nil, nil
-	}
-	if m.Task == data.Naming {
+	case m.Task == data.Naming:
 		return nil, errors.New("only classes and values are explained, not names")
 	}
-	scorer, geometric, err := m.geometric(ctx, graphs)
+	scorer, whole, err := m.geometric(ctx, graphs)
 	if err != nil {
 		return nil, err
 	}
-	all := make([]Explanation, len(graphs))
-	err = scorer.Look(ctx, network.Contributions{GRWNN: geometric}, m.weights, scorer.Packer.All(), func(picked []int, out [][]float64) {
-		parts := out[3]
-		for slot, i := range picked {
-			n, outcomes := graphs[i].Order(), out[4][slot*geometric.HiddenGraphs:][:geometric.HiddenGraphs]
-			all[i] = Explanation{int(out[0][slot]), out[1][slot], out[2][slot], parts[:n:n], fixedpoint.Outcome(slices.Max(outcomes))}
-			if parts = parts[n:]; m.Task == data.Regression {
-				e := &all[i]
-				e.Margin, e.Base = m.task.Mean+m.task.Scale*e.Margin, m.task.Mean+m.task.Scale*e.Base
-				floats.Scale(m.task.Scale, e.Vertices)
-			}
-		}
-	})
-	return all, err
-}
-
-// HiddenGraph is one of the graphs that a model has learnt.
-type HiddenGraph struct {
-	*data.Graph
-	// Similarity has a row for each vertex of an input graph, and a column for each hidden vertex.
-	Similarity *mat.Dense
-}
-
-// HiddenGraphs returns the model's hidden graphs, each with the similarity of its vertices to g's.
-// A hidden vertex has no label of its own: what it is similar to is all that it means.
-func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph, error) {
-	scorer, geometric, err := m.geometric(ctx, []*data.Graph{g})
+	predictions, err := m.Predict(ctx, graphs...)
 	if err != nil {
 		return nil, err
 	}
-	var adjacency, similarity []float64
-	if err := scorer.Look(ctx, network.Hidden{GRWNN: geometric}, m.weights, []int{0}, func(_ []int, out [][]float64) {
-		adjacency, similarity = out[0], out[1]
-	}); err != nil {
-		return nil, err
+	all, byClass := make([]Explanation, len(graphs)), map[int][]int{}
+	for i, p := range predictions {
+		class := p.Answers[target].Class
+		_, offset := m.margin(target, class)
+		all[i] = Explanation{Class: class, Margin: offset, Base: offset, Vertices: make([]float64, graphs[i].Order())}
+		byClass[class] = append(byClass[class], i)
 	}
-	c, all := geometric.MaxVertices, make([]HiddenGraph, geometric.HiddenGraphs)
-	columns := mat.NewDense(g.Order(), len(all)*c, similarity[:g.Order()*len(all)*c])
-	for k, size := range geometric.Sizes() {
-		var edges []data.Edge
-		for at, weight := range adjacency[k*c*c:][:c*c] {
-			if weight > 0 {
-				edges = append(edges, data.Edge{From: at / c, To: at % c, Weight: weight})
+	narrow := whole // the same network, with the margin as its only output
+	narrow.Classes = 1
+	scorer.Model = narrow
+	for class, picked := range byClass {
+		factors, _ := m.margin(target, class)
+		floats.Scale(1/float64(len(m.members())), factors)
+		for _, weights := range m.members() {
+			folded, err := train.Join(narrow, foldOutputs(weights.Named(whole), factors))
+			if err != nil {
+				return nil, err
+			}
+			if err := addContributions(ctx, &scorer, narrow, folded, picked, all); err != nil {
+				return nil, err
 			}
 		}
-		if all[k].Graph, err = data.NewGraph(size, edges); err != nil {
-			return nil, err
-		}
-		all[k].Similarity = mat.DenseCopyOf(columns.Slice(0, g.Order(), k*c, k*c+size))
 	}
 	return all, nil
 }
 
-// geometric returns a scorer in which each vertex has its own row.
-func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.GRWNN, err error) {
-	if !m.Settings.family().Geometric {
-		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
+// margin writes an Explanation's Margin as a factor for each of the network's outputs, and an offset.
+func (m *Model) margin(target, class int) (factors []float64, offset float64) {
+	head, t := m.task.Head(), m.task.Each()[target]
+	factors = make([]float64, head.Outputs())
+	own := factors[target*head.Choices:]
+	if t.Kind == data.Regression {
+		own[0] = t.Scale
+		return factors, t.Mean
 	}
-	if graphs, err = m.Encoding.Conform(graphs); err == nil {
-		scorer, _, err = m.scorer(ctx, graphs, true)
+	for other := range t.Names {
+		sign := -1 / float64(len(t.Names)-1)
+		if other == class {
+			sign = 1
+		}
+		own[other] = sign / cmp.Or(t.Calibration.Temperature, 1)
+		if t.Calibration.Temperature > 0 {
+			offset += sign * t.Offset(other)
+		}
 	}
-	model, _ = scorer.Model.(network.GRWNN)
-	return scorer, model, err
+	return factors, offset
+}
+
+// foldOutputs replaces the last layer by one whose only output is the sum of the outputs times the factors.
+func foldOutputs(named map[string][]float32, factors []float64) map[string][]float32 {
+	for _, name := range []string{"output.weight", "output.bias"} {
+		var folded []float32
+		for row := range slices.Chunk(named[name], len(factors)) {
+			sum := 0.0
+			for output, weight := range row {
+				sum += factors[output] * float64(weight)
+			}
+			folded = append(folded, float32(sum))
+		}
+		named[name] = folded
+	}
+	return named
+}
+
+// addContributions adds those of a network with one output to the explanations of the picked graphs.
+func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.GRWNN, weights train.Weights, picked []int, all []Explanation) error {
+	return scorer.Look(ctx, network.Contributions{GRWNN: narrow}, weights, picked, func(picked []int, out [][]float64) {
+		margins, bases, parts, outcomes := out[1], out[2], out[3], out[4]
+		for slot, i := range picked {
+			e := &all[i]
+			e.Margin += margins[slot]
+			e.Base += bases[slot]
+			floats.Add(e.Vertices, parts[:len(e.Vertices)])
+			parts = parts[len(e.Vertices):]
+			worst := slices.Max(outcomes[slot*narrow.HiddenGraphs:][:narrow.HiddenGraphs])
+			e.Outcome = max(e.Outcome, fixedpoint.Outcome(worst))
+		}
+	})
 }

@@ -17,7 +17,8 @@ import (
 )
 
 // fileFormat is the version that Save writes. Load must read it and all earlier ones.
-const fileFormat = 1
+// Format 2 adds calibration, ensembles and several targets, which a reader of format 1 would overlook.
+const fileFormat = 2
 
 type file struct {
 	Format int             `json:"grwnn_format"`
@@ -32,16 +33,21 @@ type savedModel struct {
 	Learnt   model.Learnt         `json:"training_graphs"`
 	Report   Report               `json:"report"`
 	Weights  map[string][]float32 `json:"weights,omitzero"`
-	SVM      *classic.Model       `json:"svm,omitzero"`
+	// Further has the weights of an ensemble's other members.
+	Further []map[string][]float32 `json:"further_weights,omitzero"`
+	SVM     *classic.Model         `json:"svm,omitzero"`
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
 
 // Save writes the model to one file, which is replaced whole or not at all.
 func (m *Model) Save(name string) error {
-	saved := savedModel{m.Settings, m.Encoding, m.task, m.learnt, m.Report, nil, m.svm}
+	saved := savedModel{Settings: m.Settings, Encoding: m.Encoding, Task: m.task, Learnt: m.learnt, Report: m.Report, SVM: m.svm}
 	if m.svm == nil {
 		saved.Weights = m.weights.Named(m.network())
+	}
+	for _, weights := range m.further {
+		saved.Further = append(saved.Further, weights.Named(m.network()))
 	}
 	body, err := json.Marshal(saved)
 	if err != nil {
@@ -85,9 +91,10 @@ func decodeModel(text []byte) (*Model, error) {
 	if err := cmp.Or(err, saved.Task.Check()); err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: settings, Encoding: saved.Encoding, Task: saved.Task.Kind, Report: saved.Report, task: saved.Task, learnt: saved.Learnt}
-	if m.Task == data.Classification {
-		m.ClassNames = saved.Task.Names
+	m := &Model{Settings: settings, Encoding: saved.Encoding, Report: saved.Report, learnt: saved.Learnt}
+	m.setTask(saved.Task)
+	if len(m.Report.Targets) > len(m.Targets) {
+		return nil, errors.New("the report has more targets than the model")
 	}
 	if settings.family().IsKernel() {
 		m.svm = cmp.Or(saved.SVM, &classic.Model{})
@@ -95,6 +102,13 @@ func decodeModel(text []byte) (*Model, error) {
 	}
 	if err := m.checkRevision(); err != nil {
 		return nil, err
+	}
+	for _, named := range saved.Further {
+		weights, err := train.Join(m.network(), named)
+		if err != nil {
+			return nil, err
+		}
+		m.further = append(m.further, weights)
 	}
 	m.weights, err = train.Join(m.network(), saved.Weights)
 	return m, err

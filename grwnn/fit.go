@@ -9,9 +9,9 @@
 package grwnn
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 
@@ -28,22 +28,27 @@ type Model struct {
 	Settings Settings
 	Encoding data.Encoding
 	Task     data.Task
-	// ClassNames is empty unless the task is classification.
+	// ClassNames is empty unless the task is the classification of one target.
 	ClassNames []string
+	// Targets has an entry for the one target, or for each of several.
+	Targets []Target
 	// Report tells how it was trained.
 	Report Report
 
 	task    task.Task
 	learnt  model.Learnt
 	weights train.Weights
-	svm     *classic.Model // in place of the weights, for a kernel
+	further []train.Weights // of an ensemble's other members
+	svm     *classic.Model  // in place of the weights, for a kernel
 }
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
 // the best validation score, or after the last if the fold has no validation graphs. The preset
-// "auto" chooses within the second half of the epochs. Only then are the test graphs scored.
+// "auto" chooses within the second half of the epochs. A network's probabilities, or the intervals of
+// its values, are then calibrated on the validation graphs. Only after that are the test graphs scored.
 //
-// If watch is not nil, it is given the model as it stands before the first epoch and after each.
+// If watch is not nil, it is given the model as it stands before the first epoch and after each, with
+// no calibration. Of an ensemble it is given one member after another.
 // A kernel model has no epochs, and never calls it.
 // When ctx ends, Fit stops within a step and returns ctx's error.
 //
@@ -66,10 +71,12 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs), Task: d.Task(), ClassNames: d.ClassNames}
-	if m.task, err = task.New(d, fold.Train, settings.ClassWeights); err != nil {
+	fitted, err := task.New(d, fold.Train, settings.ClassWeights)
+	if err != nil {
 		return nil, err
 	}
+	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs)}
+	m.setTask(fitted)
 	if err := m.learn(ctx, d.Graphs, fold.Train); err != nil {
 		return nil, err
 	}
@@ -77,25 +84,18 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	if settings.family().IsKernel() {
 		err = m.fitSVM(ctx, d, fold, targets)
 	} else {
-		err = m.fitNetwork(ctx, d, fold, targets, watch)
+		err = m.fitNetworks(ctx, d, fold, watch)
 	}
 	if err != nil {
 		return nil, err
 	}
-	m.Report.Constant = newMetrics(train.Metrics{Result: targets.Baseline(fold.Train, fold.Test)})
+	m.Report.setConstant(targets.Baseline(fold.Train, fold.Test))
 	return m, nil
 }
 
-func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold, targets *task.Targets, watch func(*Model)) error {
-	s := m.Settings
-	if err := cmp.Or(targets.CheckScore(s.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
-		return err
-	}
-	scorer, b, err := m.scorer(ctx, d.Graphs, false)
-	if err != nil {
-		return err
-	}
-	m.Report.Backend, m.Report.Hardware = b.Label, b.Hardware
+// fitNetwork trains one set of weights.
+func (m *Model) fitNetwork(ctx context.Context, scorer train.Scorer, d *data.Dataset, fold data.Fold, watch func(*Model)) error {
+	s, targets := m.Settings, m.task.On(d)
 	kept, err := newCheckpoints(d, fold, m)
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 		Seed: s.Seed, Epochs: s.Epochs, Rate: s.LearningRate, Patience: s.Patience, ChooseBy: s.ChooseBy, StopAfter: s.StopAfter,
 		OnEpoch: func(e train.Epoch, weights train.Weights, progress func() train.Progress) {
 			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e, s.ChooseBy))
-			kept.offer(progress, m.Report.Epochs)
+			kept.offer(progress, m.Report.Epochs, s.Ensemble > 1 && len(m.Report.Epochs) == s.Epochs)
 			show(weights)
 		},
 	}
@@ -128,19 +128,36 @@ func (m *Model) fitNetwork(ctx context.Context, d *data.Dataset, fold data.Fold,
 	if err != nil {
 		return err
 	}
-	test, err := training.Measure(ctx, best.Weights, fold.Test, targets)
-	if err != nil {
+	if err := m.checkLearnt(best.Epoch); err != nil {
+		kept.remove()
 		return err
+	}
+	train.OnceSafe(ctx, kept.remove)
+	m.weights, m.Report.Best, m.Report.CompileSeconds = best.Weights, best.Epoch, best.Compiling.Seconds()
+	if s.Ensemble > 1 {
+		test, err := training.Measure(ctx, best.Weights, fold.Test, targets)
+		if err != nil {
+			return err
+		}
+		m.Report.setTest(test)
 	}
 	m.Report.Rules, err = scoreRules(ctx, &training, best.Choices)
-	if err != nil {
-		return err
+	return err
+}
+
+// checkLearnt returns an error if a training's numbers overflowed throughout.
+func (m *Model) checkLearnt(chosenEpoch int) error {
+	remedy := "scale the features to about 1, or lower the learning rate"
+	if slices.ContainsFunc(m.Report.Epochs, func(e Epoch) bool { return e.Forward.Diverged > 0 }) {
+		remedy = "lower λ, or " + remedy
 	}
-	kept.remove()
-	if best.Epoch == 0 {
-		return fmt.Errorf("the validation %s was not finite after any epoch: lower λ or the learning rate, or scale the features", s.ChooseBy)
+	if chosenEpoch == 0 {
+		return fmt.Errorf("the validation %s was not finite after any epoch: %s", m.Settings.ChooseBy, remedy)
 	}
-	m.weights, m.Report.Best, m.Report.CompileSeconds = best.Weights, best.Epoch, best.Compiling.Seconds()
-	m.Report.Test, m.Report.Confusion, m.Report.ROC = newMetrics(test), test.Confusion, test.ROC
+	if !slices.ContainsFunc(m.Report.Epochs, func(e Epoch) bool { return isFinite(e.Loss) }) {
+		return fmt.Errorf("the training loss was not finite in any epoch: %s", remedy)
+	}
 	return nil
 }
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

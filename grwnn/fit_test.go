@@ -51,7 +51,7 @@ func TestItLearnsAndKeepsTheBestEpoch(t *testing.T) {
 	if best := 1 + slices.Index(curve, slices.Min(curve)); m.Report.Best != best || best == len(curve) {
 		t.Errorf("epoch %d was chosen, and the lowest loss is at %d", m.Report.Best, best)
 	}
-	all, loss, accuracy := Must(m.Predict(t.Context(), mutag.Graphs...))(t), 0.0, 0.0
+	all, loss, accuracy := Must(grwnn.Uncalibrated(m).Predict(t.Context(), mutag.Graphs...))(t), 0.0, 0.0
 	for _, i := range fold.Validation {
 		loss -= math.Log(all[i].Probabilities[mutag.Classes[i]]) / float64(len(fold.Validation))
 	}
@@ -172,7 +172,7 @@ func TestSaveAndLoad(t *testing.T) {
 	}
 	text := string(Must(os.ReadFile(name))(t))
 	for want, damaged := range map[string]string{
-		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":1`, `"grwnn_format":2`, 1),
+		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":2`, `"grwnn_format":3`, 1),
 		"checksum": strings.Replace(text, `"lambda":0.2`, `"lambda":0.3`, 1),
 	} {
 		Must(0, os.WriteFile(name, []byte(damaged), 0o644))(t)

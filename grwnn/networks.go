@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -73,11 +74,14 @@ func (m *Model) convergentLambda(g *data.Graph) float64 {
 	if f.SafeLambda == nil || m.Settings.Lambda == 0 || radius == 0 {
 		return 0
 	}
-	var weights map[string][]float32
-	if !f.IsKernel() {
-		weights = m.weights.Named(m.network())
+	if f.IsKernel() {
+		return f.SafeLambda(model.Settings(m.Settings), radius, nil)
 	}
-	return f.SafeLambda(model.Settings(m.Settings), radius, weights)
+	lambda := math.Inf(1)
+	for _, weights := range m.members() {
+		lambda = min(lambda, f.SafeLambda(model.Settings(m.Settings), radius, weights.Named(m.network())))
+	}
+	return lambda
 }
 
 // checkRevision refuses a saved model of a registered architecture that now has another revision.

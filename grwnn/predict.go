@@ -2,27 +2,30 @@ package grwnn
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// Prediction is what a model makes of one graph. Of Class, Value and Words, the one for the model's Task is set.
+// Prediction is what a model makes of one graph. Of Class, Value and Words, the one for the model's Task
+// is set, unless it has several targets.
 type Prediction struct {
-	// Class is the most probable position in the model's ClassNames.
+	// Class is the most probable position in the model's ClassNames, once each probability is multiplied by any class weight.
 	Class int
-	// Probabilities has one for each class. An SVM gives the shares of its votes.
+	// Probabilities has one for each class. They are calibrated if the model's Report says so. An SVM gives the shares of its votes.
 	Probabilities []float64
 	Value         float64
 	Words         []string
+	// Answers has one for each of the model's Targets, with its spread and interval.
+	Answers []Answer
 	// Embedding is the graph's kernel value with each hidden graph. An RWNN has one for each walk length too.
 	// A baseline network gives its readout, and an SVM the decision value of each pair of classes.
+	// An ensemble gives its members' one after another.
 	Embedding []float64
 	// Outcome is the worst of those series. Unless it is Converged, some values are partial sums, and
 	// SafeLambda is a λ with which a model of these settings would converge on this graph.
@@ -66,22 +69,19 @@ func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]P
 		return nil, err
 	}
 	predictions, overflowed := make([]Prediction, len(graphs)), []int{}
-	take := func(i int, s train.Scored) {
-		a := m.task.Answer(s.Outputs)
-		p := Prediction{Class: a.Class, Value: a.Value, Words: a.Words, Embedding: s.Embedding, Outcome: slices.Max(s.Outcomes)}
-		if m.Task == data.Classification {
-			p.Probabilities = xslices.Map(s.Outputs, math.Exp)
-		}
-		if slices.ContainsFunc(slices.Concat(s.Outputs, s.Embedding), func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }) {
+	take := func(i int, joint train.Joint) {
+		p := m.newPrediction(m.task.Answer(joint.Outputs...))
+		p.Embedding, p.Outcome = joint.Embedding, slices.Max(joint.Outcomes)
+		if values := append(slices.Concat(joint.Outputs...), joint.Embedding...); !isFinite(floats.Sum(values)) {
 			p.Outcome, p.Notices, overflowed = fixedpoint.Diverged, []string{"its values overflow"}, append(overflowed, i)
 		}
 		predictions[i] = p
 	}
-	err = scorer.Score(ctx, m.weights, scorer.Packer.All(), take)
+	err = scorer.ScoreJointly(ctx, m.members(), scorer.Packer.All(), take)
 	// A batch's sums spread one graph's infinity to the others, so each suspect runs again alone.
 	for _, i := range slices.Clone(overflowed) {
 		if err == nil {
-			err = scorer.Score(ctx, m.weights, []int{i}, take)
+			err = scorer.ScoreJointly(ctx, m.members(), []int{i}, take)
 		}
 	}
 	if err != nil {

@@ -1,11 +1,8 @@
 package grwnn
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -33,10 +30,41 @@ type Report struct {
 	Confusion [][]int `json:"confusion,omitzero"`
 	// ROC holds the corners of the test graphs' curve, as rates of false and of true positives.
 	ROC [][2]float64 `json:"roc,omitzero"`
+	// Targets has the scores of each of several. Test and Constant then hold the means over those that define a score.
+	Targets []TargetReport `json:"targets,omitzero"`
+	// Calibrated is true if every target's probabilities or intervals were fitted to the validation graphs.
+	Calibrated bool `json:"calibrated,omitzero"`
+	// Members has the report of each network of an ensemble. Best, Resumed and Epochs are then the
+	// first's, and the test scores are those of the whole.
+	Members []Report `json:"members,omitzero"`
 	// Resumed is the number of epochs that came from a checkpoint.
 	Resumed        int     `json:"resumed,omitzero"`
 	CompileSeconds float64 `json:"compile_seconds"`
 	Epochs         History `json:"epochs"`
+}
+
+// TargetReport scores one of several targets, on the test graphs for which it is known.
+type TargetReport struct {
+	// Graphs counts those. The other fields are as in [Report].
+	Graphs    int     `json:"graphs"`
+	Test      Metrics `json:"test"`
+	Constant  Metrics `json:"constant"`
+	Confusion [][]int `json:"confusion,omitzero"`
+}
+
+func (r *Report) setTest(test train.Metrics) {
+	r.Test, r.Confusion, r.ROC, r.Targets = newMetrics(test), test.Confusion, test.ROC, nil
+	for _, part := range test.Parts {
+		r.Targets = append(r.Targets, TargetReport{Graphs: part.Graphs, Test: newMetrics(train.Metrics{Result: part}), Confusion: part.Confusion})
+	}
+}
+
+// setConstant follows setTest.
+func (r *Report) setConstant(constant task.Result) {
+	r.Constant = newMetrics(train.Metrics{Result: constant})
+	for i, part := range constant.Parts {
+		r.Targets[i].Constant = newMetrics(train.Metrics{Result: part})
+	}
 }
 
 // History lists the epochs of a training.
@@ -71,6 +99,9 @@ type Metrics struct {
 // Score returns the score with a name: "loss" or "accuracy"; "balanced_accuracy" for classes, and
 // "roc_auc" and "pr_auc" for two; "rmse" and "mae" for regression; "f1" for names. It is not defined
 // if it does not suit the task, or if the graphs lack a class that it needs.
+//
+// A calibrated model's test scores also have "log_loss" for classes, which unlike "loss" is that of the
+// calibrated probabilities, or "coverage" for regression, the share of values that lie in their interval.
 func (m Metrics) Score(name string) (score float64, defined bool) {
 	switch name {
 	case task.Loss:
@@ -142,18 +173,3 @@ func (h History) SecondsPerEpoch() float64 {
 
 // Chosen returns epoch number Best, or a zero one if there is none.
 func (r Report) Chosen() Epoch { return r.Epochs[:min(max(r.Best, 0), len(r.Epochs))].Last() }
-
-// Trouble says what share of pairs did not converge and how many steps were skipped.
-// It is empty if all went well.
-func (r Report) Trouble() string {
-	mean := func(value func(Epoch) float64) float64 { return stat.Mean(r.Epochs.Curve(value), nil) }
-	diverged := mean(func(e Epoch) float64 { return max(e.Forward.Diverged, e.Backward.Diverged) })
-	capped := mean(func(e Epoch) float64 { return max(e.Forward.Capped, e.Backward.Capped) })
-	skipped := mean(func(e Epoch) float64 { return e.Skipped }) * float64(len(r.Epochs))
-	if !(diverged+capped+skipped+r.Test.Diverged+r.Test.Capped > 0) {
-		return ""
-	}
-	return fmt.Sprintf("Of the pairs of an input graph and a hidden graph, %.2g%% diverged and %.2g%% stopped at the cap in training, "+
-		"and %.2g%% and %.2g%% in the test; %.0f steps were skipped. A smaller λ converges.",
-		100*diverged, 100*capped, 100*r.Test.Diverged, 100*r.Test.Capped, skipped)
-}

@@ -98,7 +98,7 @@ type Settings struct {
 	// Zero keeps it constant, except that "auto" halves it five times in the second half of the epochs.
 	Patience int `json:"patience,omitzero"`
 	// ChooseBy is the validation score that picks the epoch: a name that [Metrics.Score] takes.
-	// Empty means "loss" ("accuracy", unless there are ClassWeights).
+	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets).
 	ChooseBy string `json:"choose_by,omitzero"`
 	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
 	ClassWeights string `json:"class_weights,omitzero"`
@@ -106,6 +106,9 @@ type Settings struct {
 	StopAfter int `json:"stop_after,omitzero"`
 	// Seed, with the fold's number, decides the first weights, the batches and the dropout.
 	Seed uint64 `json:"seed,omitzero"`
+	// Ensemble trains so many networks from different seeds, as one model. It averages their values or
+	// logits, and gives their spread with each prediction. Zero means one network.
+	Ensemble int `json:"ensemble,omitzero"`
 }
 
 // Resolve returns the settings with every default written out for a dataset, or an error that
@@ -122,6 +125,12 @@ func (s Settings) resolveIn(f *model.Family, d *data.Dataset) (Settings, error) 
 	defaults := Settings(f.DefaultsFor(model.Settings(s), d))
 	if defaults.Dropout == 0 { // "none" then has one spelling, and so one key
 		s.Dropout = max(s.Dropout, 0)
+	}
+	if s.Ensemble == 1 {
+		s.Ensemble = 0
+	}
+	if d != nil && len(d.Targets) > 0 && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
+		defaults.ChooseBy = task.Loss
 	}
 	var faults []error
 	for field, value := range reflect.ValueOf(&s).Elem().Fields() {
@@ -183,6 +192,7 @@ func (s Settings) check() error {
 	between("the cap on iterations", s.MaxIterations, 1, 1_000_000)
 	between("the number of epochs", s.Epochs, 1, math.MaxInt32)
 	between("the batch size", s.Batch, 1, 65536)
+	between("the size of the ensemble", s.Ensemble, 1, 100)
 	between("the patience", s.Patience, 0, math.MaxInt32)
 	between("the number of epochs to stop after", s.StopAfter, 0, math.MaxInt32)
 	return errors.Join(faults...)

@@ -23,6 +23,9 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, tar
 	if m.Task != data.Classification {
 		return fmt.Errorf("the model %s only classifies", m.Settings.Model)
 	}
+	if len(d.Targets) > 0 {
+		return fmt.Errorf("the model %s learns one target at a time: name one, or choose a network", m.Settings.Model)
+	}
 	if err := m.checkForKernel(d.Graphs); err != nil {
 		return err
 	}
@@ -60,6 +63,7 @@ func (m *Model) predictBySVM(ctx context.Context, graphs []*data.Graph) ([]Predi
 		}
 		v := m.svm.Classify(g)
 		predictions[i] = Prediction{Class: v.Class, Probabilities: v.Votes, Embedding: v.Decisions}
+		predictions[i].Answers = []Answer{{Class: v.Class, Label: m.ClassNames[v.Class], Probabilities: v.Votes}}
 		if !v.Whole {
 			predictions[i].Outcome = fixedpoint.Diverged
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
 // In Settings zero means the default, so these flags refuse an explicit zero instead of ignoring it.
@@ -54,7 +55,7 @@ func (c *count) Set(text string) error {
 func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVar(&s.Model, "model", "", "grwnn (the default), grwnn-fixed, rwnn1, rwnn2…, gin, graphsage, dgcnn, diffpool, ecc, gcn, gine, pna; or an SVM on the kernel sp, gr, wl or rw")
+	f.StringVar(&s.Model, "model", "", model.Help())
 	f.StringVar(&s.Preset, "preset", "", "paper, or auto, which needs no λ and always converges (default: auto on your own graphs, unless --lambda is given; paper on the paper's datasets and in its exhibits)")
 	f.StringVar(&s.Without, "without", "", "the `parts` of the preset auto to leave out, separated by commas: normalising, batchnorm, standardising, degrees, annealing")
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one; auto 0.8)")
@@ -92,6 +93,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.StringVar(&s.ClassWeights, "class-weights", "", "each class's weight in the loss: balanced, or a list such as active=10,inactive=1")
 	f.Var((*count)(&s.StopAfter), "stop-after", "end the training after so many epochs with no better one")
 	f.Uint64Var(&s.Seed, "seed", 0, "decides the first weights, the batches and the dropout")
+	f.Var((*count)(&s.Ensemble), "ensemble", "train so many seeds as one model, which gives their spread with each prediction")
 }
 
 func planFlags(cmd *cobra.Command, plan *experiment.Plan, level experiment.Level) {

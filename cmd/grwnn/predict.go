@@ -1,116 +1,22 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/plots"
 )
-
-// applied is a saved model's view of a file.
-type applied struct {
-	model   *grwnn.Model
-	entries []entry
-	backend string
-}
-
-// entry is a graph's prediction, or stands for a row of the file that gave no graph.
-type entry struct {
-	name, outcome string
-	grwnn.Prediction
-	// answered is false where the values would mislead.
-	answered bool
-}
-
-func (r *reader) apply(file, source string) (*applied, error) {
-	model, err := grwnn.Load(file)
-	if err != nil {
-		return nil, err
-	}
-	given := r.options
-	r.options = model.Encoding.ReadOptions()
-	r.options.VertexTable, r.options.Weight = given.VertexTable, cmp.Or(given.Weight, r.options.Weight)
-	d, err := r.dataset(source)
-	if err != nil {
-		return nil, err
-	}
-	predictions, err := model.Predict(r.cmd.Context(), d.Graphs...)
-	if err != nil {
-		return nil, err
-	}
-	a := &applied{model: model, backend: backend.Host}
-	if model.Report.Backend != backend.Host {
-		b, err := backend.Open(r.cmd.Context())
-		if err != nil {
-			return nil, err
-		}
-		a.backend = b.Label
-	}
-	unfinished, unusual := 0, 0
-	for i, p := range predictions {
-		a.entries = append(a.entries, entry{d.Graphs[i].Name, p.Outcome.String(), p, p.Outcome != fixedpoint.Diverged})
-		if unusual += min(1, len(p.Notices)); p.Outcome != fixedpoint.Converged {
-			unfinished++
-		}
-	}
-	for _, s := range slices.Backward(d.Skipped) {
-		a.entries = slices.Insert(a.entries, s.Before, entry{name: s.Name, outcome: "unreadable", Prediction: grwnn.Prediction{Notices: []string{s.Cause}}})
-	}
-	r.cmd.PrintErrf("%d graphs on %s\n", len(predictions), a.backend)
-	if unfinished > 0 {
-		notice(r.cmd, fmt.Sprintf("the series did not converge for %d graphs; see the columns outcome and safe_lambda", unfinished))
-	}
-	if unusual > 0 {
-		notice(r.cmd, fmt.Sprintf("%d graphs are unlike those of the training; see the column notices", unusual))
-	}
-	return a, nil
-}
-
-var stateColumns = []string{"outcome", "safe_lambda", "notices"}
-
-func (e entry) state() []string {
-	lambda := ""
-	if e.SafeLambda > 0 {
-		lambda = strconv.FormatFloat(e.SafeLambda, 'g', 3, 64)
-	}
-	return []string{e.outcome, lambda, strings.Join(e.Notices, "; ")}
-}
-
-// numbers writes so many values, or as many empty cells.
-func (e entry) numbers(values []float64, count int) []string {
-	if !e.answered {
-		return make([]string, count)
-	}
-	return appendNumbers(nil, values, 32)
-}
-
-// answer returns the prediction for JSON and as text.
-func (a *applied) answer(e entry) (any, string) {
-	switch {
-	case !e.answered:
-		return nil, ""
-	case a.model.Task == data.Regression:
-		return e.Value, strconv.FormatFloat(e.Value, 'g', 8, 64)
-	case a.model.Task == data.Naming:
-		return strings.Join(e.Words, " "), strings.Join(e.Words, " ")
-	}
-	return a.model.ClassNames[e.Class], a.model.ClassNames[e.Class]
-}
 
 func predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "predict FILE SOURCE", Short: "Print a saved model's predictions as CSV", Args: arguments(2, 2),
 		Long: "Print a saved model's predictions as CSV. SOURCE is read as the training graphs were. A graph whose series diverges,\n" +
-			"or a molecule that does not parse, keeps its row with no prediction.",
+			"or a molecule that does not parse, keeps its row with no prediction. An ensemble adds the column spread, its members'\n" +
+			"standard deviation, and a regression adds lower and upper, the bounds of a 90% interval.",
 	}
 	read, output := tableFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -118,30 +24,127 @@ func predictCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		table, lists := plots.Table{Header: []string{"graph", "prediction"}}, map[string][]any{}
-		for _, name := range a.model.ClassNames {
-			table.Header = append(table.Header, "probability_"+name)
+		if text := a.caveat(); text != "" {
+			notice(cmd, text)
 		}
-		table.Header = append(table.Header, stateColumns...)
-		for _, e := range a.entries {
-			value, text := a.answer(e)
-			table.Rows = append(table.Rows, slices.Concat([]string{e.name, text}, e.numbers(e.Probabilities, len(a.model.ClassNames)), e.state()))
-			if !e.answered {
-				e.Probabilities = nil
-			}
-			for key, cell := range map[string]any{
-				"graphs": e.name, "predictions": value, "probabilities": e.Probabilities, "outcomes": e.outcome, "safe_lambdas": e.SafeLambda, "notices": e.Notices,
-			} {
-				lists[key] = append(lists[key], cell)
-			}
-		}
-		object := map[string]any{"backend": a.backend, "classes": a.model.ClassNames}
-		for key, list := range lists {
-			object[key] = list
-		}
-		return output(object, string(table.CSV()))
+		return output(a.object(), string(a.table().CSV()))
 	}
 	return cmd
+}
+
+// caveat says how the probabilities must be read, if that is not as one would think.
+func (a *applied) caveat() string {
+	switch m := a.model; {
+	case m.Task != data.Classification:
+		return ""
+	case m.Settings.C > 0:
+		return "an SVM's probabilities are the shares of its votes, and are not calibrated"
+	case !m.Report.Calibrated:
+		return "the probabilities are not calibrated, and may be far too sure: the model had no validation graphs, or is from an earlier release"
+	case m.Settings.ClassWeights != "":
+		return "the prediction follows the class weights, while the probabilities are the classes' real chances, so a rare class may be predicted with a low one"
+	}
+	return ""
+}
+
+func (a *applied) hasSpread() bool {
+	return a.model.Settings.Ensemble > 1 && a.model.Task != data.Naming
+}
+
+func (a *applied) hasInterval(target int) bool {
+	return slices.ContainsFunc(a.entries, func(e entry) bool { return e.answer(target).Interval != nil })
+}
+
+// table has the columns of each target, those of the state, and last each target's spread and interval.
+func (a *applied) table() plots.Table {
+	table := plots.Table{Header: []string{"graph"}, Rows: make([][]string, len(a.entries))}
+	add := func(prefix string, names []string, cells func(e entry) []string) {
+		for _, name := range names {
+			table.Header = append(table.Header, prefix+name)
+		}
+		for row, e := range a.entries {
+			table.Rows[row] = append(table.Rows[row], cells(e)...)
+		}
+	}
+	add("", nil, func(e entry) []string { return []string{e.name} })
+	for i, target := range a.model.Targets {
+		add(a.prefix(i), []string{"prediction"}, func(e entry) []string {
+			_, text := a.prediction(e, i)
+			return []string{text}
+		})
+		add(a.prefix(i)+"probability_", target.ClassNames, func(e entry) []string { return e.numbers(e.answer(i).Probabilities, len(target.ClassNames)) })
+	}
+	add("", stateColumns, entry.state)
+	for i := range a.model.Targets {
+		if a.hasSpread() {
+			add(a.prefix(i), []string{"spread"}, func(e entry) []string { return e.numbers([]float64{e.answer(i).Spread}, 1) })
+		}
+		if a.hasInterval(i) {
+			add(a.prefix(i), []string{"lower", "upper"}, func(e entry) []string { return e.numbers(e.answer(i).Interval, 2) })
+		}
+	}
+	return table
+}
+
+// prefix starts the names of a target's columns, if there are several.
+func (a *applied) prefix(target int) string {
+	if name := a.model.Targets[target].Name; name != "" {
+		return name + "_"
+	}
+	return ""
+}
+
+// list returns a value for each entry.
+func (a *applied) list(value func(e entry) any) (values []any) {
+	for _, e := range a.entries {
+		values = append(values, value(e))
+	}
+	return values
+}
+
+// object has a list for each column. Those of several targets are in an object for each, under "targets".
+func (a *applied) object() map[string]any {
+	object := map[string]any{
+		"backend": a.backend, "settings": a.model.Settings, "calibrated": a.model.Report.Calibrated,
+		"graphs":       a.list(func(e entry) any { return e.name }),
+		"outcomes":     a.list(func(e entry) any { return e.outcome }),
+		"safe_lambdas": a.list(func(e entry) any { return e.SafeLambda }),
+		"notices":      a.list(func(e entry) any { return e.Notices }),
+	}
+	if a.prefix(0) == "" {
+		maps.Copy(object, a.targetObject(0))
+		return object
+	}
+	var targets []map[string]any
+	for i, target := range a.model.Targets {
+		targets = append(targets, a.targetObject(i))
+		targets[i]["name"] = target.Name
+	}
+	object["targets"] = targets
+	return object
+}
+
+func (a *applied) targetObject(target int) map[string]any {
+	object := map[string]any{
+		"classes":       a.model.Targets[target].ClassNames,
+		"probabilities": a.list(func(e entry) any { return e.answer(target).Probabilities }),
+		"predictions": a.list(func(e entry) any {
+			value, _ := a.prediction(e, target)
+			return value
+		}),
+	}
+	if a.hasSpread() {
+		object["spreads"] = a.list(func(e entry) any {
+			if !e.answered {
+				return nil
+			}
+			return e.answer(target).Spread
+		})
+	}
+	if a.hasInterval(target) {
+		object["intervals"] = a.list(func(e entry) any { return e.answer(target).Interval })
+	}
+	return object
 }
 
 func embedCommand() *cobra.Command {

@@ -66,7 +66,8 @@ func (s *Score) summary(name string) Summary {
 		sum := 0.0
 		for _, r := range repeats {
 			sum += scoreIn(r.Test, name)
-			if summary.Constant += scoreIn(r.Constant, name) / float64(len(s.Records)); r.Constant.Others == nil {
+			summary.Constant += scoreIn(r.Constant, name) / float64(len(s.Records))
+			if r.Constant.Others == nil {
 				summary.Constant = math.NaN()
 			}
 		}
@@ -77,14 +78,30 @@ func (s *Score) summary(name string) Summary {
 }
 
 // Summaries returns the scores that suit the task. One that some fold does not define, such as ROC-AUC
-// where its test graphs have one class, is NaN there and in the mean.
+// where its test graphs have one class, is NaN there and in the mean. Of several targets, a fold's score is
+// the mean over those that define it.
 func (s *Score) Summaries() (all []Summary) {
-	for _, name := range task.Scores {
-		if summary := s.summary(name); name != task.Loss && slices.ContainsFunc(summary.Folds, func(x float64) bool { return !math.IsNaN(x) }) {
+	for _, name := range task.Reported {
+		if summary := s.summary(name); slices.ContainsFunc(summary.Folds, func(x float64) bool { return !math.IsNaN(x) }) {
 			all = append(all, summary)
 		}
 	}
 	return all
+}
+
+// text gives the mean, with the standard deviation if there are several folds.
+func (s Summary) text() string {
+	if math.IsNaN(s.Mean) || len(s.Folds) == 1 {
+		return threeDigits(s.Mean)
+	}
+	return fmt.Sprintf("%s ± %.2g", threeDigits(s.Mean), s.Std)
+}
+
+func threeDigits(x float64) string {
+	if math.IsNaN(x) {
+		return "–"
+	}
+	return fmt.Sprintf("%#.3g", x)
 }
 
 // Table has a row for each fold, their mean, and the constant answer's, with a column for each of the Summaries.
@@ -97,18 +114,20 @@ func (s *Score) Table() plots.Table {
 	t.Add("constant answer")
 	for _, summary := range s.Summaries() {
 		t.Header = append(t.Header, task.Title(summary.Name, s.task))
-		for row, x := range append(slices.Clone(summary.Folds), summary.Mean, summary.Constant) {
-			text := fmt.Sprintf("%#.3g", x)
-			if math.IsNaN(x) {
-				text = "–"
-			} else if row == len(s.Folds) && row > 1 {
-				text += fmt.Sprintf(" ± %.2g", summary.Std)
-			}
-			t.Rows[row] = append(t.Rows[row], text)
+		for fold, x := range summary.Folds {
+			t.Rows[fold] = append(t.Rows[fold], threeDigits(x))
 		}
-		if math.IsNaN(summary.Mean) {
-			t.Caption += fmt.Sprintf(" A fold has no %s where its test graphs lack a class, and then there is no mean.", task.Title(summary.Name, s.task))
+		mean, constant := len(s.Folds), len(s.Folds)+1
+		t.Rows[mean] = append(t.Rows[mean], summary.text())
+		t.Rows[constant] = append(t.Rows[constant], threeDigits(summary.Constant))
+		if !math.IsNaN(summary.Mean) {
+			continue
 		}
+		cause := "its test graphs lack a class"
+		if summary.Name == task.LogLoss || summary.Name == task.Coverage {
+			cause = "its training is not calibrated"
+		}
+		t.Caption += fmt.Sprintf(" A fold has no %s where %s, and then there is no mean.", task.Title(summary.Name, s.task), cause)
 	}
 	if s.PublishedMean > 0 {
 		t.Add("published", fmt.Sprintf("%.3f ± %.3f", s.PublishedMean, s.PublishedStd))
@@ -120,13 +139,28 @@ func (s *Score) Table() plots.Table {
 // Confusion counts the test graphs of all Records by true class (rows) and predicted class.
 // It is nil unless each has a confusion matrix.
 func (s *Score) Confusion() *mat.Dense {
+	counts := s.confusion()
+	if counts == nil {
+		return nil
+	}
+	sum := mat.NewDense(len(counts), len(counts), nil)
+	sum.Apply(func(i, j int, _ float64) float64 { return float64(counts[i][j]) }, sum)
+	return sum
+}
+
+func (s *Score) confusion() [][]int {
 	classes := len(s.Records[0].Confusion)
 	if classes == 0 || slices.ContainsFunc(s.Records, func(r Record) bool { return len(r.Confusion) != classes }) {
 		return nil
 	}
-	sum := mat.NewDense(classes, classes, nil)
-	for _, r := range s.Records {
-		sum.Apply(func(i, j int, x float64) float64 { return x + float64(r.Confusion[i][j]) }, sum)
+	sum := make([][]int, classes)
+	for i := range sum {
+		sum[i] = make([]int, classes)
+		for _, r := range s.Records {
+			for j, count := range r.Confusion[i] {
+				sum[i][j] += count
+			}
+		}
 	}
 	return sum
 }

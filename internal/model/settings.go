@@ -32,12 +32,13 @@ type Settings struct {
 	ChooseBy, ClassWeights string
 	StopAfter              int
 	Seed                   uint64
+	Ensemble               int
 }
 
 // The JSON names of the settings that several families read.
 const (
 	commonSettings   = "model preset seed "
-	trainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights "
+	trainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights ensemble "
 	walkSettings     = "lambda hidden_graphs hidden_vertices solver tolerance max_iterations backward_solve "
 	hiddenSettings   = trainingSettings + walkSettings + "min_hidden_vertices edges "
 )

@@ -93,7 +93,7 @@ func (t Task) answerOfSeveral(members [][]float64) (a Answer) {
 }
 
 func (t *Tally) resultOfSeveral() Result {
-	r, defined := Result{Scores: map[string]float64{}}, map[string]float64{}
+	r, defined := Result{Graphs: int(t.graphs), Scores: map[string]float64{}}, map[string]float64{}
 	for _, part := range t.parts {
 		own := part.Result()
 		r.Parts = append(r.Parts, own)
@@ -106,4 +106,12 @@ func (t *Tally) resultOfSeveral() Result {
 		r.Scores[name] /= count
 	}
 	return r
+}
+
+// Each returns the answer for each target: the Parts, or the answer itself.
+func (a Answer) Each() []Answer {
+	if len(a.Parts) > 0 {
+		return a.Parts
+	}
+	return []Answer{a}
 }

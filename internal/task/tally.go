@@ -39,7 +39,7 @@ func Title(name string, kind data.Task) string {
 	case name == Accuracy && kind == data.Regression:
 		return "R²"
 	case name == Coverage:
-		return fmt.Sprintf("in the %d%% interval", IntervalPercent)
+		return fmt.Sprintf("%d%% coverage", IntervalPercent)
 	case name == Loss || name == Accuracy || name == BalancedAccuracy || name == LogLoss:
 		return strings.ReplaceAll(name, "_", " ")
 	}
@@ -132,6 +132,7 @@ func (t *Tally) addChoices(i int, a Answer) {
 
 // Result is what a Tally found. It is empty if there were no answers.
 type Result struct {
+	Graphs int
 	// Scores holds those that suit the task and are defined.
 	Scores map[string]float64
 	// Confusion has a row for each true class, and a column for each predicted one.
@@ -149,7 +150,7 @@ func (t *Tally) Result() (r Result) {
 	if len(t.parts) > 0 {
 		return t.resultOfSeveral()
 	}
-	r.Scores = map[string]float64{}
+	r.Graphs, r.Scores = int(t.graphs), map[string]float64{}
 	for name, sum := range t.sums {
 		r.Scores[name] = sum / t.graphs
 	}

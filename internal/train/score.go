@@ -126,13 +126,5 @@ type Metrics struct {
 
 // Measure scores the picked graphs against their targets.
 func (s *Scorer) Measure(ctx context.Context, weights Weights, picked []int, targets *task.Targets) (Metrics, error) {
-	tally, pairs, outcomes := targets.Tally(), 0.0, map[fixedpoint.Outcome]float64{}
-	err := s.Score(ctx, weights, picked, func(i int, scored Scored) {
-		tally.Add(i, targets.Answer(scored.Outputs))
-		for _, o := range scored.Outcomes {
-			outcomes[o]++
-			pairs++
-		}
-	})
-	return Metrics{tally.Result(), outcomes[fixedpoint.Capped] / max(pairs, 1), outcomes[fixedpoint.Diverged] / max(pairs, 1)}, err
+	return s.MeasureJointly(ctx, []Weights{weights}, picked, targets)
 }

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/backend"
+)
+
+// applied is a saved model's view of a file.
+type applied struct {
+	model   *grwnn.Model
+	graphs  []*data.Graph
+	entries []entry
+	backend string
+}
+
+// entry is a graph's prediction, or stands for a row of the file that gave no graph.
+type entry struct {
+	name, outcome string
+	// graph is the position among the graphs, or −1.
+	graph int
+	grwnn.Prediction
+	// answered is false where the values would mislead.
+	answered bool
+}
+
+func (r *reader) apply(file, source string) (*applied, error) {
+	model, err := grwnn.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	r.readLike(model.Encoding)
+	d, err := r.dataset(source)
+	if err != nil {
+		return nil, err
+	}
+	tellUnusedFeatures(r.cmd, model.Settings, model.Encoding)
+	predictions, err := model.Predict(r.cmd.Context(), d.Graphs...)
+	if err != nil {
+		return nil, err
+	}
+	a := &applied{model: model, graphs: d.Graphs, backend: backend.Host}
+	if model.Report.Backend != backend.Host {
+		b, err := backend.Open(r.cmd.Context())
+		if err != nil {
+			return nil, err
+		}
+		a.backend = b.Label
+	}
+	unfinished, unusual := 0, 0
+	for i, p := range predictions {
+		a.entries = append(a.entries, entry{d.Graphs[i].Name, p.Outcome.String(), i, p, p.Outcome != fixedpoint.Diverged})
+		unusual += min(1, len(p.Notices))
+		if p.Outcome != fixedpoint.Converged {
+			unfinished++
+		}
+	}
+	for _, s := range slices.Backward(d.Skipped) {
+		unreadable := entry{name: s.Name, outcome: "unreadable", graph: -1, Prediction: grwnn.Prediction{Notices: []string{s.Cause}}}
+		a.entries = slices.Insert(a.entries, s.Before, unreadable)
+	}
+	r.cmd.PrintErrf("%d graphs on %s, by %s\n", len(predictions), a.backend, model.Settings.Summary())
+	if unfinished > 0 {
+		notice(r.cmd, fmt.Sprintf("the series did not converge for %d graphs; see the columns outcome and safe_lambda", unfinished))
+	}
+	if unusual > 0 {
+		notice(r.cmd, fmt.Sprintf("%d graphs are unlike those of the training; see the column notices", unusual))
+	}
+	return a, nil
+}
+
+var stateColumns = []string{"outcome", "safe_lambda", "notices"}
+
+func (e entry) state() []string {
+	lambda := ""
+	if e.SafeLambda > 0 {
+		lambda = strconv.FormatFloat(e.SafeLambda, 'g', 3, 64)
+	}
+	return []string{e.outcome, lambda, strings.Join(e.Notices, "; ")}
+}
+
+// numbers writes so many values, or as many empty cells.
+func (e entry) numbers(values []float64, count int) []string {
+	if !e.answered || len(values) == 0 {
+		return make([]string, count)
+	}
+	return appendNumbers(nil, values, 32)
+}
+
+// answer returns the entry's for a target. It is empty if the entry is not answered.
+func (e entry) answer(target int) grwnn.Answer {
+	if !e.answered {
+		return grwnn.Answer{}
+	}
+	return e.Answers[target]
+}
+
+// prediction returns the class, the value or the name, for JSON and as text.
+func (a *applied) prediction(e entry, target int) (any, string) {
+	switch answer := e.answer(target); {
+	case !e.answered:
+		return nil, ""
+	case a.model.Task == data.Regression:
+		return answer.Value, strconv.FormatFloat(answer.Value, 'g', 8, 64)
+	default:
+		return answer.Label, answer.Label
+	}
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/plots"
+)
+
+// picture is a drawing with the name that its file is called after.
+type picture struct {
+	name string
+	plots.Drawing
+}
+
+// pictureFolder is where explain draws.
+type pictureFolder struct{ dir, format string }
+
+// drawnList is a file in the folder with the checksum of each picture that was drawn there. Only those are replaced.
+const drawnList = ".grwnn-pictures"
+
+func (f pictureFolder) check(cmd *cobra.Command) error {
+	switch {
+	case !slices.Contains([]string{"png", "svg", "pdf"}, f.format):
+		return fmt.Errorf("the format is %q, but must be png, svg or pdf", f.format)
+	case f.dir != "":
+		return checkOutputFolder(f.dir)
+	case cmd.Flags().Changed("format") || cmd.Flags().Changed("out"):
+		return errors.New("pictures need a folder: name one with --out")
+	}
+	return nil
+}
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_+-]+`)
+
+// paths gives each picture a file of its own in the folder, whatever the graphs are called.
+func (f pictureFolder) paths(pictures []picture) (paths []string) {
+	taken := map[string]bool{} // in lower case, since a disk may ignore the case
+	for _, p := range pictures {
+		stem := cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(fmt.Sprintf("%.56s", p.name), "_"), "_-"), "graph")
+		name := stem
+		for count := 2; taken[strings.ToLower(name)]; count++ {
+			name = fmt.Sprintf("%s.%d", stem, count)
+		}
+		taken[strings.ToLower(name)] = true
+		paths = append(paths, filepath.Join(f.dir, name+"."+f.format))
+	}
+	return paths
+}
+
+func checksumLine(content []byte) string { return fmt.Sprintf("%x\n", sha256.Sum256(content)) }
+
+// checkOwn returns an error if one of the files is there, and is not a picture that was drawn there.
+func (f pictureFolder) checkOwn(paths []string) error {
+	drawn, _ := os.ReadFile(filepath.Join(f.dir, drawnList)) // with no list, none was
+	for _, path := range paths {
+		content, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil || !strings.Contains(string(drawn), checksumLine(content)) {
+			return fmt.Errorf("%s is not a picture that explain drew, and would be lost; name another folder", path)
+		}
+	}
+	return nil
+}
+
+func (f pictureFolder) write(cmd *cobra.Command, pictures []picture) error {
+	paths, show := f.paths(pictures), progress(cmd)
+	if err := f.checkOwn(paths); err != nil {
+		return err
+	}
+	list, err := os.OpenFile(filepath.Join(f.dir, drawnList), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err != nil {
+		return err
+	}
+	defer list.Close()
+	for i, p := range pictures {
+		width := min(1400, max(460, 110*math.Sqrt(float64(p.Graph.Order())))) // so that the names stay legible
+		content, err := plots.Figure{Panels: []plots.Panel{p.Drawing}, Width: width, Height: 0.7 * width}.Encode(f.format)
+		if err != nil {
+			return err
+		}
+		if _, err := list.WriteString(checksumLine(content)); err != nil {
+			return err
+		}
+		if err := cmp.Or(cache.WriteFile(paths[i], content), cmd.Context().Err()); err != nil {
+			return err
+		}
+		show(fmt.Sprintf("%d of %d pictures are in %s", i+1, len(pictures), f.dir), float64(i+1)/float64(len(pictures)))
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+package grwnn
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// HiddenGraph is one of the graphs that a model has learnt.
+type HiddenGraph struct {
+	*data.Graph
+	// Similarity has a row for each vertex of an input graph, and a column for each hidden vertex.
+	Similarity *mat.Dense
+}
+
+// HiddenGraphs returns the model's hidden graphs, each with the similarity of its vertices to g's.
+// A hidden vertex has no label of its own: what it is similar to is all that it means.
+// An ensemble gives its members' one after another.
+func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph, error) {
+	scorer, geometric, err := m.geometric(ctx, []*data.Graph{g})
+	if err != nil {
+		return nil, err
+	}
+	var all []HiddenGraph
+	for _, weights := range m.members() {
+		var adjacency, similarity []float64
+		if err := scorer.Look(ctx, network.Hidden{GRWNN: geometric}, weights, []int{0}, func(_ []int, out [][]float64) {
+			adjacency, similarity = out[0], out[1]
+		}); err != nil {
+			return nil, err
+		}
+		own, err := hiddenGraphs(geometric, g, adjacency, similarity)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, own...)
+	}
+	return all, nil
+}
+
+// hiddenGraphs reads the outputs of the view network.Hidden.
+func hiddenGraphs(geometric network.GRWNN, g *data.Graph, adjacency, similarity []float64) (_ []HiddenGraph, err error) {
+	c, all := geometric.MaxVertices, make([]HiddenGraph, geometric.HiddenGraphs)
+	columns := mat.NewDense(g.Order(), len(all)*c, similarity[:g.Order()*len(all)*c])
+	for k, size := range geometric.Sizes() {
+		var edges []data.Edge
+		for at, weight := range adjacency[k*c*c:][:c*c] {
+			if weight > 0 {
+				edges = append(edges, data.Edge{From: at / c, To: at % c, Weight: weight})
+			}
+		}
+		if all[k].Graph, err = data.NewGraph(size, edges); err != nil {
+			return nil, err
+		}
+		all[k].Similarity = mat.DenseCopyOf(columns.Slice(0, g.Order(), k*c, k*c+size))
+	}
+	return all, nil
+}
+
+// geometric returns a scorer in which each vertex has its own row.
+func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.GRWNN, err error) {
+	if !m.Settings.family().Geometric {
+		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
+	}
+	if graphs, err = m.Encoding.Conform(graphs); err == nil {
+		scorer, _, err = m.scorer(ctx, graphs, true)
+	}
+	model, _ = scorer.Model.(network.GRWNN)
+	return scorer, model, err
+}

@@ -1,0 +1,64 @@
+package grwnn
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/task"
+)
+
+// Notices say what a user of the model must know of its training: the report's Trouble, the rare
+// classes that it misses, and whether it lacks a calibration.
+func (m *Model) Notices() []string {
+	missed := task.Missed("", m.ClassNames, m.Report.Confusion)
+	for i, r := range m.Report.Targets {
+		missed = append(missed, task.Missed(m.Targets[i].Name, m.Targets[i].ClassNames, r.Confusion)...)
+	}
+	notices := []string{m.Report.Trouble(), task.RareNotice(missed, m.Settings.ClassWeights, m.svm == nil)}
+	switch {
+	case m.Report.Calibrated || m.svm != nil:
+	case m.Task == data.Classification:
+		notices = append(notices, "The probabilities are not calibrated, which takes validation graphs for each target.")
+	case m.Task == data.Regression:
+		notices = append(notices, "The values have no intervals, which take nine validation graphs for each target.")
+	}
+	return slices.DeleteFunc(notices, func(text string) bool { return text == "" })
+}
+
+// Trouble says what share of pairs did not converge and how many steps were skipped.
+// It is empty if all went well.
+func (r Report) Trouble() string {
+	epochs := r.Epochs
+	for _, member := range r.Members[min(1, len(r.Members)):] { // the first's are Epochs
+		epochs = slices.Concat(epochs, member.Epochs)
+	}
+	sum := func(value func(Epoch) float64) float64 { return floats.Sum(epochs.Curve(value)) }
+	count := float64(max(1, len(epochs)))
+	diverged := sum(func(e Epoch) float64 { return max(e.Forward.Diverged, e.Backward.Diverged) }) / count
+	capped := sum(func(e Epoch) float64 { return max(e.Forward.Capped, e.Backward.Capped) }) / count
+	skipped := sum(func(e Epoch) float64 { return e.Skipped })
+	switch {
+	case diverged+capped+r.Test.Diverged+r.Test.Capped > 0:
+		return fmt.Sprintf("Of the pairs of an input graph and a hidden graph, %s diverged and %s stopped at the cap in training, "+
+			"and %s and %s in the test; %.0f steps were skipped. A smaller λ converges.",
+			percent(diverged), percent(capped), percent(r.Test.Diverged), percent(r.Test.Capped), skipped)
+	case skipped > 0:
+		return fmt.Sprintf("%.0f steps were skipped, since their gradient was not finite. Scale the features, or lower the learning rate.", skipped)
+	}
+	return ""
+}
+
+// percent writes a share with two digits, and never with an exponent.
+func percent(share float64) string {
+	switch text := fmt.Sprintf("%.2g%%", 100*share); {
+	case !strings.Contains(text, "e"):
+		return text
+	case share > 0.5:
+		return fmt.Sprintf("%.0f%%", 100*share)
+	}
+	return "under 0.0001%"
+}
