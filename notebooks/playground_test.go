@@ -252,6 +252,7 @@ func TestInABrowserALessonOpensThePlaygroundAndRunsItsCode(t *testing.T) {
 				return window.jupyterapp.commands.execute('notebook:run-all-cells').then(() => true);
 			}`, code)
 		}
+		page.MustSetViewport(1400, 1400, 1, false)
 		run("import \"github.com/grwnn/grwnn/notebooks/nb\"\n%%\nnb.Playground(\"view=sum&lambda=0.25\")")
 		page.MustWait(`() => document.querySelector('.grwnn-playground iframe')?.offsetHeight > 300`)
 		p := playOn(t, page.MustElement(".grwnn-playground iframe").MustFrame())
