@@ -49,8 +49,9 @@ const findCut = `async () => {
 		const frame = picture && e !== picture ? picture.getBoundingClientRect() : {left: 0, right: width};
 		const scrolls = getComputedStyle(e).overflowX !== 'visible' && e.scrollWidth > e.clientWidth + 1 && !e.matches('svg, select');
 		const shrunk = e.tagName === 'IMG' && box.width < 0.8 * e.naturalWidth;
-		if (box.left < frame.left - 1 || box.right > frame.right + 1 || scrolls || shrunk) cut.push(e.tagName + ' ' + (e.alt ?? e.textContent).slice(0, 50));
+		if (box.left < frame.left - 1 || box.right > frame.right + 1 || scrolls || shrunk) cut.push(e.tagName + ' ' + (e.alt ?? e.textContent).replace(/\s+/g, ' ').slice(0, 50));
 	}
+	if (document.documentElement.scrollWidth > width) cut.push('the page scrolls sideways');
 	return cut.slice(0, 4).join('\n');
 }`
 

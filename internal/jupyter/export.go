@@ -73,7 +73,11 @@ func writeSite(ctx context.Context, source, dir string, students bool) error {
 		}
 		notebooks = filepath.Join(dir, "notebooks")
 	}
-	style := playground.Theme + siteStyle
+	tableStyle, err := os.ReadFile(filepath.Join(source, "plots", "table.css"))
+	if err != nil {
+		return err
+	}
+	style := playground.Theme + string(tableStyle) + siteStyle
 	return cache.Run(ctx, nil, cache.Python(), "-I", "-c", pagesScript, dir, filepath.Join(notebooks, StartNotebook), style)
 }
 

@@ -49,6 +49,9 @@ In the project’s source folder, this command sets up the rest and opens them:<
 <p>If you have the command installed, <code>grwnn lab</code> does the same in any folder.</p>
 """
 
+# A table of the text scrolls and says so, in the same frame as a table that a cell shows.
+SCROLLING_TABLE = '<div class="grwnn-table prose"><div class="more" hidden>Scroll sideways for more →</div><div class="scrolls"><table>'
+
 UNANSWERED = '<p class="unanswered">In the live notebook, a checker marks your answer here.</p>'
 
 # A line of an equation may begin with one of these, outside brackets.
@@ -128,7 +131,7 @@ def render_output(output: nbformat.NotebookNode) -> str:
 
 def render_cell(cell: nbformat.NotebookNode) -> str:
     if cell.cell_type == "markdown":
-        return render_markdown(cell.source)
+        return render_markdown(cell.source).replace("<table>", SCROLLING_TABLE).replace("</table>", "</table></div></div>")
     if cell.source.startswith("%noautoget"):  # connects a live kernel, and means nothing on a page
         return ""
     outputs = "".join(render_output(output) for output in cell.get("outputs", []))
