@@ -33,7 +33,8 @@ func (m medium) use(t *testing.T, page *rod.Page) {
 }
 
 // findCut lists what a reader cannot see whole: what leaves the page, what a box cuts off or scrolls
-// without saying so, text that leaves its picture, and figures that are shrunk until their text is too small.
+// without saying so, text that leaves its picture, and figures that are shrunk until their text is too small,
+// which for 9 points is under 6 on paper and under 7 on a screen.
 const findCut = `async () => {
 	document.querySelectorAll('main details').forEach(d => d.open = true);
 	document.querySelectorAll('[data-frame]').forEach(f => f.style.display = 'block');
@@ -48,7 +49,7 @@ const findCut = `async () => {
 		if (e.closest('.scrolls')?.previousElementSibling.checkVisibility({visibilityProperty: true})) continue;
 		const frame = picture && e !== picture ? picture.getBoundingClientRect() : {left: 0, right: width};
 		const scrolls = getComputedStyle(e).overflowX !== 'visible' && e.scrollWidth > e.clientWidth + 1 && !e.matches('svg, select');
-		const shrunk = e.tagName === 'IMG' && box.width < 0.8 * e.naturalWidth;
+		const shrunk = e.tagName === 'IMG' && box.width < (matchMedia('print').matches ? 2 / 3 : 0.8) * e.naturalWidth;
 		if (box.left < frame.left - 1 || box.right > frame.right + 1 || scrolls || shrunk) cut.push(e.tagName + ' ' + (e.alt ?? e.textContent).replace(/\s+/g, ' ').slice(0, 50));
 	}
 	if (document.documentElement.scrollWidth > width) cut.push('the page scrolls sideways');
@@ -90,12 +91,12 @@ func TestInABrowserNothingIsCutOnAPhoneOrOnPaper(t *testing.T) {
 }
 
 func TestInABrowserAWideTableCanBeRead(t *testing.T) {
-	table := plots.Table{Header: []string{"model"}}
+	table := plots.Table{Header: []string{"model", ""}}
 	for column := range 20 {
 		table.Header = append(table.Header, fmt.Sprint("dataset ", column))
 	}
 	for row := range 60 {
-		cells := []any{fmt.Sprint("model ", row)}
+		cells := []any{fmt.Sprint("model ", row), "published"}
 		for range 20 {
 			cells = append(cells, "85.1 ± 6.2")
 		}
@@ -127,6 +128,9 @@ func TestInABrowserAWideTableCanBeRead(t *testing.T) {
 		printed := page.MustEval(`() => document.body.innerText`).Str()
 		if cut := page.MustEval(findCut).Str(); cut != "" || strings.Count(printed, "dataset") != 20 || strings.Count(printed, "85.1") != 20*60 {
 			t.Errorf("paper does not get each cell once: %s", cut)
+		}
+		if strings.Count(printed, "published") != 60*strings.Count(printed, "model 59") {
+			t.Error("a printed part does not say what its rows are")
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -13,7 +14,8 @@ import (
 const (
 	longestUnbroken = 30  // a longer cell is a sentence, which may take several lines
 	longestPinned   = 24  // longer names would leave a phone no room for the other columns
-	columnWidth     = 110 // what a notebook's column and a sheet of A4 hold
+	longestHeading  = 12  // a longer heading may break between its words
+	columnWidth     = 120 // what a notebook's column and a sheet of A4 hold
 )
 
 //go:embed table.css
@@ -25,14 +27,14 @@ var tableStyle = regexp.MustCompile(`(?s)(\s|/\*.*?\*/)+`).ReplaceAllString(tabl
 // HTML returns the table and its caption, with all text escaped.
 //
 // No number or name is broken over lines. A table that does not fit scrolls under its pinned header and
-// first column, and says so. In print it is cut into parts, each of which repeats the first column.
+// first column, and says so. In print it is cut into parts, each of which repeats the rows' names.
 func (t Table) HTML() string {
 	widths := t.widths()
 	all := make([]int, len(widths))
 	for column := range all {
 		all[column] = column
 	}
-	parts := partsThatFit(widths)
+	parts := partsThatFit(widths, t.nameColumns())
 
 	// What is written in style attributes also holds in a notebook that is not trusted, where the sheet is removed.
 	classes, sign, printed := "grwnn-table", ` style="display:none"`, ""
@@ -67,16 +69,32 @@ func (t Table) widths() (widths []int) {
 	return widths
 }
 
-// partsThatFit shares out the columns among as few parts as fit a page. Each part begins with column 0.
-func partsThatFit(widths []int) (parts [][]int) {
-	const padding = 2
-	used := columnWidth
-	for column := 1; column < len(widths); column++ {
-		if used+padding+widths[column] > columnWidth {
-			parts, used = append(parts, []int{0}), padding+widths[0]
+// nameColumns returns the columns that name a row: the first, and any without a heading that follow it.
+func (t Table) nameColumns() []int {
+	names := []int{0}
+	for len(names) < len(t.Header) && t.Header[len(names)] == "" {
+		names = append(names, len(names))
+	}
+	return names
+}
+
+// partsThatFit shares out the columns among as few parts as fit a page. Each part begins with the names.
+func partsThatFit(widths, names []int) (parts [][]int) {
+	fits := func(columns []int) bool {
+		const padding = 2
+		total := 0
+		for _, column := range columns {
+			total += padding + widths[column]
 		}
-		parts[len(parts)-1] = append(parts[len(parts)-1], column)
-		used += padding + widths[column]
+		return total <= columnWidth
+	}
+	for column := len(names); column < len(widths); column++ {
+		last := len(parts) - 1
+		if last >= 0 && fits(append(parts[last], column)) {
+			parts[last] = append(parts[last], column)
+		} else {
+			parts = append(parts, append(slices.Clone(names), column))
+		}
 	}
 	return parts
 }
@@ -89,7 +107,7 @@ func (t Table) htmlColumns(columns []int) string {
 		text.WriteString("<tr>")
 		for _, column := range columns {
 			if column < len(plain[at]) {
-				fmt.Fprintf(&text, "<%s%s>%s</%[1]s>", tag, wrapping(plain[at][column]), marked[at][column])
+				fmt.Fprintf(&text, "<%s%s>%s</%[1]s>", tag, wrapping(plain[at][column], at == 0), marked[at][column])
 			}
 		}
 		text.WriteString("</tr>\n")
@@ -104,9 +122,13 @@ func (t Table) htmlColumns(columns []int) string {
 }
 
 // wrapping stands on each cell, because JupyterLab's own style breaks a cell whatever its table says.
-func wrapping(cell string) string {
-	if utf8.RuneCountInString(cell) > longestUnbroken {
+func wrapping(cell string, isHeading bool) string {
+	length := utf8.RuneCountInString(cell)
+	if length > longestUnbroken {
 		return ` style="min-width:12em;overflow-wrap:anywhere"`
+	}
+	if isHeading && length > longestHeading && strings.Contains(cell, " ") {
+		return ""
 	}
 	if strings.ContainsAny(cell, " -–/") {
 		return ` style="white-space:nowrap"`

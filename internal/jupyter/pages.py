@@ -67,9 +67,19 @@ def embolden(math: Element) -> None:
             del token.attrib["mathvariant"]
 
 
+def tighten_signs(math: Element) -> None:
+    """Marks a minus that follows a relation or a bracket as a sign, which browsers would space as a difference."""
+    for row in math.iter("mrow"):
+        parts = [part for part in row if part.tag != "mspace"]
+        for before, part in zip(parts, parts[1:]):
+            if part.text == "−" and (before.text in BREAK_BEFORE or before.text in ("(", ",")):
+                part.set("form", "prefix")
+
+
 def parse_math(latex: str, display: str) -> Element:
     math = ElementTree.fromstring(convert(latex, xmlns="", display=display))
     embolden(math)
+    tighten_signs(math)
     return math
 
 
@@ -82,7 +92,8 @@ def split_equation(row: Element) -> list[list[list[Element]]]:
         if depth == 0 and sign in BREAK_BEFORE:
             part.set("form", "infix")  # it keeps its spacing at the head of a piece
             clauses[-1].append([])
-        depth += (sign in ("(", "[", "{")) - (sign in (")", "]", "}"))
+        base = part[0].text if part.tag in ("msup", "msub", "msubsup") else sign  # a closing bracket may carry a power
+        depth += (base in ("(", "[", "{")) - (base in (")", "]", "}"))
         if depth == 0 and part.tag == "mspace" and part.get("width") in ("1em", "2em"):
             clauses.append([[]])
         else:
@@ -113,7 +124,9 @@ class Renderer(IPythonRenderer):
 
 
 def render_markdown(text: str) -> str:
-    return str(MarkdownWithMath(renderer=Renderer(escape=False, exclude_anchor_links=True)).render(text))
+    page = str(MarkdownWithMath(renderer=Renderer(escape=False, exclude_anchor_links=True)).render(text))
+    # A browser would begin a line with the full stop after a formula.
+    return re.sub(r'<math[^>]*"inline">(?:(?!</math>).)*</math>[.,:;?)]+', r'<span class="unbroken">\g<0></span>', page)
 
 
 def render_phrase(text: str) -> str:
