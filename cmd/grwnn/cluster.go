@@ -28,7 +28,7 @@ type spread struct {
 func spreadFlags(cmd *cobra.Command, args []string) *spread {
 	s := &spread{cmd: cmd, request: cluster.Request{Args: args}}
 	cmd.Flags().BoolVar(&s.slurm, "slurm", false, "submit the missing runs to Slurm; options for sbatch go after --")
-	cmd.Flags().Var((*count)(&s.request.Tasks), "tasks", "the most tasks in an array, which then share the runs (default: the cluster's MaxArraySize)")
+	cmd.Flags().Var((*count)(&s.request.Tasks), "tasks", "the most tasks in an array, which then share the runs (default: as many as the cluster takes)")
 	cmd.Flags().Var(&s.shard, "shard", "compute only every N-th run, from the I-th, and write no files; I counts from 0 or from 1")
 	return s
 }
@@ -179,7 +179,8 @@ func (r reproduction) submit(request cluster.Request) (finished bool, err error)
 	arrays, err := cluster.Submit(r.cmd.Context(), forCluster(jobs), request)
 	for _, a := range arrays {
 		stage := map[bool]string{false: "the runs that can start", true: "the final trainings"}[a.Final]
-		r.cmd.Printf("Submitted array %s, with %s for %s.\n", a.ID, english.Plural(len(a.Indices), "task", ""), stage)
+		r.cmd.Printf("Submitted array %s, with %s for %s. A task has up to %s.\n",
+			a.ID, english.Plural(len(a.Indices), "task", ""), stage, english.Plural(mostInATask(jobs, a), "run", ""))
 	}
 	if err != nil {
 		return false, err
@@ -189,4 +190,15 @@ func (r reproduction) submit(request cluster.Request) (finished bool, err error)
 	}
 	r.cmd.Println("`grwnn runs status` shows how far they are. Repeat this command to submit what has failed, and at the end to write the files.")
 	return false, nil
+}
+
+// mostInATask counts the unfinished runs of an array's fullest task, for which --time must suffice.
+func mostInATask(jobs []experiment.Job, a cluster.Array) int {
+	runs := make([]int, a.Shards)
+	for position, j := range jobs {
+		if !j.Done && j.Final == a.Final {
+			runs[position%a.Shards]++
+		}
+	}
+	return slices.Max(runs)
 }

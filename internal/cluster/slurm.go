@@ -31,8 +31,8 @@ func slurm(ctx context.Context, program string, args ...string) (string, error) 
 var arrayLimit = regexp.MustCompile(`(?i)(?:MaxArraySize\s*= |max_array_tasks=)(\d+)`)
 
 // maxArraySize returns the most tasks that an array may have. It bounds their indices too.
-func maxArraySize(ctx context.Context) (int, error) {
-	config, err := slurm(ctx, "scontrol", "show", "config")
+func maxArraySize(ctx context.Context, cluster string) (int, error) {
+	config, err := slurm(ctx, "scontrol", append(onCluster(cluster), "show", "config")...)
 	if err != nil {
 		return 0, err
 	}
@@ -47,14 +47,21 @@ func maxArraySize(ctx context.Context) (int, error) {
 	return slices.Min(limits), nil
 }
 
-// queue returns the user's tasks that wait or run, each as JOB_INDEX.
-func queue(ctx context.Context) (map[string]bool, error) {
-	output, err := slurm(ctx, "squeue", "--all", "--array", "--noheader", "--format=%F_%K", fmt.Sprint("--user=", os.Getuid()))
-	tasks := map[string]bool{}
-	for task := range strings.FieldsSeq(output) {
-		tasks[task] = true
+// queue returns the user's tasks that wait or run on the arrays' clusters, by cluster and as JOB_INDEX.
+func queue(ctx context.Context, arrays []Array) (map[string][]string, error) {
+	tasks := map[string][]string{}
+	for _, a := range arrays {
+		if _, asked := tasks[a.Cluster]; asked {
+			continue
+		}
+		options := append(onCluster(a.Cluster), "--all", "--array", "--noheader", "--format=%F_%K", fmt.Sprint("--user=", os.Getuid()))
+		output, err := slurm(ctx, "squeue", options...)
+		if err != nil {
+			return nil, err
+		}
+		tasks[a.Cluster] = slices.Sorted(strings.FieldsSeq(output))
 	}
-	return tasks, err
+	return tasks, nil
 }
 
 // ranges writes ascending indices as sbatch takes them, such as 0-3,7.
@@ -73,19 +80,3 @@ func ranges(indices []int) string {
 	}
 	return strings.Join(parts, ",")
 }
-
-var (
-	ownOption = regexp.MustCompile(`^(-a|--array(=|$)|--wrap(=|$))`)
-	gpuOption = regexp.MustCompile(`(^| )(-G|--gpus|--gres[= ]\S*gpu)`)
-)
-
-// CheckOptions refuses the options of sbatch that Submit must decide.
-func CheckOptions(options []string) error {
-	if at := slices.IndexFunc(options, ownOption.MatchString); at >= 0 {
-		return fmt.Errorf("sbatch's option %s is set by this command; --tasks limits an array", options[at])
-	}
-	return nil
-}
-
-// WantsGPU reports whether options of sbatch ask for a card.
-func WantsGPU(options []string) bool { return gpuOption.MatchString(strings.Join(options, " ")) }

@@ -41,7 +41,7 @@ type standing struct {
 	Submission
 	jobs     []Job
 	statuses []Status
-	live     map[string]bool
+	live     map[string][]string // each cluster's tasks, sorted
 }
 
 func survey(ctx context.Context, jobs []Job) (s standing, err error) {
@@ -54,7 +54,7 @@ func survey(ctx context.Context, jobs []Job) (s standing, err error) {
 		return s, err
 	}
 	if s.Submission, err = load(dir); err == nil && len(s.Arrays) > 0 {
-		s.live, err = queue(ctx)
+		s.live, err = queue(ctx, s.Arrays)
 	}
 	s.jobs, s.statuses = jobs, make([]Status, len(jobs))
 	for i := 0; i < len(jobs) && err == nil; i++ {
@@ -75,7 +75,8 @@ func (s standing) status(position int, records store.Store, logs string) (Status
 	last := ""
 	for _, a := range s.Arrays {
 		if index := position % a.Shards; a.Final == job.Final && slices.Contains(a.Indices, index) {
-			if last = a.task(index); s.live[last] {
+			last = a.task(index)
+			if s.isLive(a, index) {
 				return Status{State: Queued}, nil
 			}
 		}
@@ -93,14 +94,19 @@ func (s standing) status(position int, records store.Store, logs string) (Status
 	return Status{Failed, failure, log}, nil
 }
 
-// liveArrays returns the IDs of the first stage's arrays that have tasks in the queue.
-func (s standing) liveArrays() (ids []string) {
+func (s standing) isLive(a Array, index int) bool {
+	_, found := slices.BinarySearch(s.live[a.Cluster], a.task(index))
+	return found
+}
+
+// liveArrays returns the first stage's arrays that have tasks in the queue.
+func (s standing) liveArrays() (arrays []Array) {
 	for _, a := range s.Arrays {
-		if !a.Final && slices.ContainsFunc(a.Indices, func(index int) bool { return s.live[a.task(index)] }) {
-			ids = append(ids, a.ID)
+		if !a.Final && slices.ContainsFunc(a.Indices, func(index int) bool { return s.isLive(a, index) }) {
+			arrays = append(arrays, a)
 		}
 	}
-	return ids
+	return arrays
 }
 
 // lacking returns the shards with a job of the stage that has failed or is missing, or if asked, that waits for a choice.

@@ -20,7 +20,9 @@ type Job struct {
 
 // Array is a job array that was submitted. Task i is the shard i of Shards.
 type Array struct {
-	ID      string `json:"id"`
+	ID string `json:"id"`
+	// Cluster is empty for the local one.
+	Cluster string `json:"cluster,omitzero"`
 	Final   bool   `json:"final"`
 	Shards  int    `json:"shards"`
 	Indices []int  `json:"indices"`

@@ -39,11 +39,12 @@ type Request struct {
 // Submit queues the jobs that are neither done nor under way: first those that can start, and then,
 // once those have ended, the final ones. It returns the new arrays.
 func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err error) {
-	shards, err := maxArraySize(ctx)
+	shards, err := maxArraySize(ctx, firstCluster(r.Options))
 	if err != nil {
 		return nil, err
 	}
-	if shards = min(shards, len(jobs)); r.Tasks > 0 {
+	shards = min(shards, len(jobs))
+	if r.Tasks > 0 {
 		shards = min(shards, r.Tasks)
 	}
 	dir, err := folderOf(jobs)
@@ -66,26 +67,34 @@ func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err erro
 	if s.Dir, err = os.Getwd(); err != nil {
 		return nil, err
 	}
-	command, err := workerCommand(s.Dir, shards)
+	program, err := keepProgram()
 	if err != nil {
 		return nil, err
 	}
-	after := s.liveArrays()
+	earlier := s.liveArrays()
 	for _, final := range []bool{false, true} {
 		// A final task that was queued earlier does not wait for a new array, and so may come too soon.
-		a := Array{Final: final, Shards: shards, Indices: s.lacking(final, shards, len(added) > 0)}
+		lacking := func(shards int) Array {
+			return Array{Final: final, Shards: shards, Indices: s.lacking(final, shards, len(added) > 0)}
+		}
+		a := lacking(shards)
 		if len(a.Indices) == 0 {
 			continue
 		}
-		options := slices.Concat([]string{"--job-name=grwnn-" + a.stage(), "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%A_%a.log")},
-			r.Options, []string{"--parsable", "--array=" + ranges(a.Indices)})
-		if final && len(after) > 0 { // after any end: a failure must not hold up the other cells for ever
-			options = append(options, "--dependency=afterany:"+strings.Join(after, ":"))
+		options := r.Options
+		if final {
+			options = slices.Concat(options, waitingFor(earlier, options))
 		}
-		if a.ID, err = sbatch(ctx, dir, options, slices.Concat(command, r.Args)); err != nil {
+		err := s.sbatch(ctx, &a, dir, program, options)
+		// Every task counts against the user's limit of submitted jobs, so fewer must then share the runs.
+		for err != nil && submitLimit.MatchString(err.Error()) && len(a.Indices) > 1 {
+			a = lacking(len(a.Indices) / 2)
+			err = s.sbatch(ctx, &a, dir, program, options)
+		}
+		if err != nil {
 			return added, err
 		}
-		added, after, s.Arrays = append(added, a), append(after, a.ID), append(s.Arrays, a)
+		added, earlier, s.Arrays = append(added, a), append(earlier, a), append(s.Arrays, a)
 		if err := s.save(dir); err != nil {
 			return added, err
 		}
@@ -93,32 +102,37 @@ func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err erro
 	return added, nil
 }
 
-var jobID = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
+var (
+	submitLimit = regexp.MustCompile(`(Max|Grp)SubmitJob`)
+	jobID       = regexp.MustCompile(`(?m)^(\d+)(?:;(.*))?$`)
+)
 
-func sbatch(ctx context.Context, dir string, options, args []string) (id string, err error) {
+// sbatch submits an array of the program's workers, and fills in its ID and its cluster.
+func (s Submission) sbatch(ctx context.Context, a *Array, dir, program string, options []string) error {
+	root, err := cache.Path()
+	if err != nil {
+		return err
+	}
 	file := filepath.Join(dir, "task.sh")
 	if err := cache.WriteFile(file, []byte(script)); err != nil {
-		return "", err
+		return err
 	}
-	output, err := slurm(ctx, "sbatch", slices.Concat(options, []string{file}, args)...)
+	output, err := slurm(ctx, "sbatch", slices.Concat(
+		[]string{"--job-name=grwnn-" + a.stage(), "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%A_%a.log")},
+		options,
+		[]string{"--parsable", "--array=" + ranges(a.Indices)},
+		[]string{file, s.Dir, root, os.Getenv("GRWNN_DATA"), strconv.Itoa(a.Shards), program},
+		s.Args,
+	)...)
 	if err != nil {
-		return "", err
+		return err
 	}
 	match := jobID.FindStringSubmatch(output)
 	if match == nil {
-		return "", fmt.Errorf("sbatch named no job: %q", output)
+		return fmt.Errorf("sbatch named no job: %q", output)
 	}
-	return match[1], nil
-}
-
-// workerCommand returns the arguments of the script, up to the program.
-func workerCommand(dir string, shards int) ([]string, error) {
-	root, err := cache.Path()
-	if err != nil {
-		return nil, err
-	}
-	program, err := keepProgram()
-	return []string{dir, root, os.Getenv("GRWNN_DATA"), strconv.Itoa(shards), program}, err
+	a.ID, a.Cluster = match[1], match[2]
+	return nil
 }
 
 // keepProgram copies this program into the cache. `go run` deletes its own, and an upgrade must not
