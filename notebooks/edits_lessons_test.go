@@ -130,7 +130,7 @@ func init() {
 		},
 		edit{
 			name: "λ past the limit", change: []string{"const lambda = 0.1", "const lambda = 0.2"},
-			runs: []string{"raw, at λ"}, refuses: "diverges at λ = 0.2: λ must be below 0.1385",
+			runs: []string{"raw, at λ"}, refuses: "diverges at λ = 0.2: λ must be below 0.1386",
 		},
 	)
 	afterTraining := []string{"grwnn.Afresh", "nb.Pick", "WithoutTop"}
