@@ -31,6 +31,11 @@ CHANNELS = ["shell", "control", "stdin", "iopub", "hb"]
 OUTPUTS = {"stream", "display_data", "update_display_data", "execute_result", "error"}
 TICK_MILLISECONDS = 50
 PATIENCE_SECONDS = 2  # after which a cell with no output says what it is doing
+NOBODY = b"nobody"  # the sender of the relay's own requests, so that no client gets their replies
+
+# GoNB calls flag.Parse in every cell. While an import is missing, goimports lists all modules, and
+# asks the network about some, before it adds the import. That would slow down every cell.
+PRELUDE = 'import "flag"\nimport "fmt"'
 
 # GoNB's only sign of a failed program is this message, alone on standard error.
 FAILED = re.compile(r"(\^C\n)?(exit status \d+|signal: .+)\n")
@@ -96,8 +101,13 @@ class Relay:
             self.poller.register(self.inner[channel], zmq.POLLIN)
         self.inner["iopub"].subscribe(b"")
         self.subscribed = False  # until a first message shows it, the end of a cell could be missed
-        self.waiting: deque[Cell] = deque()
+        self.waiting: deque[Cell] = deque([self.hidden_cell(PRELUDE)])
         self.running: Cell | None = None
+
+    def hidden_cell(self, code: str) -> Cell:
+        content = {"code": code, "silent": True, "store_history": False, "stop_on_error": False}
+        request = self.session.msg("execute_request", content)
+        return Cell(self.session.serialize(request, ident=NOBODY), [NOBODY], request)
 
     def serve(self) -> None:
         """Passes messages on until GoNB has ended."""
@@ -183,7 +193,7 @@ class Relay:
         for process in self.compilers():
             with contextlib.suppress(psutil.Error):
                 process.send_signal(signal.SIGINT)
-        self.session.send(self.inner["control"], "interrupt_request", {}, ident=b"nobody")  # so no client gets the reply
+        self.session.send(self.inner["control"], "interrupt_request", {}, ident=NOBODY)
 
     def show_status(self, cell: Cell, status: str) -> None:
         if status == cell.status:
