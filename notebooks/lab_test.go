@@ -220,8 +220,9 @@ func keys(t *testing.T, d desk) {
 }
 
 func terminal(t *testing.T, d desk) {
-	d.MustEval(`() => window.jupyterapp.commands.execute('terminal:create-new', {cwd: '.'}).then(() => true)`)
+	d.command("terminal:create-new")
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.session?.connectionStatus === 'connected'`)
-	d.MustEval(`() => window.jupyterapp.shell.currentWidget.content.session.send({type: 'stdin', content: ['grwnn found\n']})`)
+	d.MustEval(`line => window.jupyterapp.shell.currentWidget.content.session.send({type: 'stdin', content: [line]})`,
+		fmt.Sprintf("grwnn %q\n", filepath.Join(d.folder, "found")))
 	d.MustWait(`() => window.jupyterapp.serviceManager.contents.get('found').then(() => true, () => false)`)
 }
