@@ -240,6 +240,21 @@ func (p player) learn() {
 	}
 }
 
+func TestInABrowserTheSitesLessonsOpenThePlayground(t *testing.T) {
+	visitSite(t, func(page *rod.Page, dir string) {
+		for name, view := range map[string]string{
+			"01-counting-walks": "count", "02-infinitely-many-walks": "sum", "04-the-fixed-point": "solve", "06-hidden-graphs": "learn",
+		} {
+			page.MustNavigate("file://" + filepath.Join(dir, name+".html"))
+			frame := page.MustElement(".grwnn-playground iframe")
+			frame.MustWait(`() => this.offsetHeight > 300`)
+			if playOn(t, frame.MustFrame()).MustElement("main").MustEval(`() => this.dataset.view`).Str() != view {
+				t.Errorf("%s does not open the view %s", name, view)
+			}
+		}
+	})
+}
+
 func TestInABrowserALessonOpensThePlaygroundAndRunsItsCode(t *testing.T) {
 	visit(t, func() string { return serve(t) }, func(page *rod.Page) {
 		page.MustWait(`() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.connectionStatus === 'connected'`)
@@ -267,40 +282,6 @@ func TestInABrowserALessonOpensThePlaygroundAndRunsItsCode(t *testing.T) {
 		want := Must(kernel.Exact(edited, course.H, kernel.Options{Lambda: 0.25}))(t)
 		if said := page.MustElementR(".jp-OutputArea p", `k\(G, H\)`).MustText(); said != fmt.Sprintf("k(G, H) = %.6g", want.Value) {
 			t.Error("the playground's code says", said)
-		}
-	})
-}
-
-// BenchmarkPlayground times, in the browser, the page's loading and an edit of the largest graphs in
-// each view, up to the frame that shows it.
-func BenchmarkPlayground(b *testing.B) {
-	all := func(names string) string {
-		var edges []string
-		for v := range names {
-			for u := range v {
-				edges = append(edges, names[u:u+1]+names[v:v+1])
-			}
-		}
-		return "8:" + strings.Join(edges, ",")
-	}
-	largest := fmt.Sprintf("&lambda=0.015&g=%s&h=%s&rival=%s", all("abcdefgh"), all("12345678"), all("abcdefg"))
-	visitSite(b, func(page *rod.Page, _ string) {
-		p := playOn(b, page)
-		b.Run("load", func(b *testing.B) {
-			for b.Loop() {
-				p.reload()
-			}
-		})
-		for _, view := range []string{"count", "sum", "solve", "learn"} {
-			b.Run(view, func(b *testing.B) {
-				p.open("view=" + view + largest)
-				for b.Loop() {
-					p.MustEval(`() => new Promise(painted => {
-						for (const id of ['g-0', 'g-1']) document.getElementById(id).dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}));
-						requestAnimationFrame(() => setTimeout(painted));
-					})`)
-				}
-			})
 		}
 	})
 }

@@ -15,7 +15,8 @@ const (
 	longestUnbroken = 30  // a longer cell is a sentence, which may take several lines
 	longestPinned   = 24  // longer names would leave a phone no room for the other columns
 	longestHeading  = 12  // a longer heading may break between its words
-	columnWidth     = 120 // what a notebook's column and a sheet of A4 hold
+	screenWidth     = 105 // what the column of a notebook or a page holds
+	paperWidth      = 130 // what a sheet of A4 holds, in smaller type
 )
 
 //go:embed table.css
@@ -41,8 +42,11 @@ func (t Table) HTML() string {
 	if len(widths) > 0 && widths[0] <= longestPinned {
 		classes += " pinned"
 	}
+	if totalWidth(widths, all) > screenWidth {
+		classes, sign = classes+" wide", ""
+	}
 	if len(parts) > 1 {
-		classes, sign = classes+" cut", ""
+		classes += " cut"
 		for _, columns := range parts {
 			printed += t.htmlColumns(columns)
 		}
@@ -78,19 +82,19 @@ func (t Table) nameColumns() []int {
 	return names
 }
 
+// totalWidth adds up the widths of some columns, with the room between them.
+func totalWidth(widths, columns []int) (total int) {
+	for _, column := range columns {
+		total += widths[column] + 2
+	}
+	return total
+}
+
 // partsThatFit shares out the columns among as few parts as fit a page. Each part begins with the names.
 func partsThatFit(widths, names []int) (parts [][]int) {
-	fits := func(columns []int) bool {
-		const padding = 2
-		total := 0
-		for _, column := range columns {
-			total += padding + widths[column]
-		}
-		return total <= columnWidth
-	}
 	for column := len(names); column < len(widths); column++ {
 		last := len(parts) - 1
-		if last >= 0 && fits(append(parts[last], column)) {
+		if last >= 0 && totalWidth(widths, append(parts[last], column)) <= paperWidth {
 			parts[last] = append(parts[last], column)
 		} else {
 			parts = append(parts, append(slices.Clone(names), column))

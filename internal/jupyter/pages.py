@@ -67,19 +67,26 @@ def embolden(math: Element) -> None:
             del token.attrib["mathvariant"]
 
 
-def tighten_signs(math: Element) -> None:
-    """Marks a minus that follows a relation or a bracket as a sign, which browsers would space as a difference."""
+def mend_spacing(math: Element) -> None:
+    """Sets what browsers would space otherwise than TeX does."""
+    for part in math.iter():
+        if part.text == "~":  # a relation, which the converter takes for a letter
+            part.tag, part.text = "mo", "∼"
+        if part.tag == "msup" and part[1].text == "′":  # the font's prime is raised already
+            part.tag = "mrow"
     for row in math.iter("mrow"):
         parts = [part for part in row if part.tag != "mspace"]
         for before, part in zip(parts, parts[1:]):
-            if part.text == "−" and (before.text in BREAK_BEFORE or before.text in ("(", ",")):
+            if part.text == "−" and (before.text in BREAK_BEFORE or before.text in ("(", ",")):  # a sign, not a difference
                 part.set("form", "prefix")
+            if before.text in ("log", "exp", "tanh") and part.tag == "mi":
+                part.set("style", "margin-left:.17em")
 
 
 def parse_math(latex: str, display: str) -> Element:
     math = ElementTree.fromstring(convert(latex, xmlns="", display=display))
     embolden(math)
-    tighten_signs(math)
+    mend_spacing(math)
     return math
 
 
