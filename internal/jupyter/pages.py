@@ -10,6 +10,7 @@ import html
 import re
 import sys
 import unicodedata
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -76,7 +77,7 @@ def mend_spacing(math: Element) -> None:
             part.tag = "mrow"
     for row in math.iter("mrow"):
         parts = [part for part in row if part.tag != "mspace"]
-        for before, part in zip(parts, parts[1:]):
+        for before, part in pairwise(parts):
             if part.text == "−" and (before.text in BREAK_BEFORE or before.text in ("(", ",")):  # a sign, not a difference
                 part.set("form", "prefix")
             if before.text in ("log", "exp", "tanh") and part.tag == "mi":
