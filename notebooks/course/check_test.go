@@ -74,6 +74,9 @@ func TestEachCheckerAcceptsTheSolutionAndExplainsALikelySlip(t *testing.T) {
 		"6.2": {0.750, 0.8176},
 		"7.1": {firstDifference(9), 5},
 		"7.2": {math.Ceil(24 * math.Ln2 / math.Log(5)), 10},
+		"8.1": {(2*21 + 1) * 32, 2 * 21 * 32},
+		"8.2": {column((3+6+9)/3, (6+3+9)/3, (9+3+6+18)/4, (18+9)/2.0), column((6+9)/2.0, (3+9)/2, (3+6+18)/3, 9)},
+		"8.3": {20 * 4 * 0.8 / (1 - 0.8), 400},
 	}
 	for name := range exercises {
 		right, wrong := Check(name, answers[name][0]), Check(name, answers[name][1])

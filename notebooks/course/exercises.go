@@ -45,6 +45,8 @@ func explicitStep(left, right *mat.Dense) float64 {
 	return fingerprint(next)
 }
 
+func column(values ...float64) *mat.Dense { return mat.NewDense(len(values), 1, values) }
+
 func sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 var exercises = map[string]exercise{
@@ -82,4 +84,11 @@ var exercises = map[string]exercise{
 		5: "With 5 steps a walk still meets one mark at most.", 18: "A walk need not go round the large cycle, only from one mark to the next.",
 	}),
 	"7.2": whole(11, map[float64]string{10: "0.2¹⁰ is still above 2⁻²⁴. Round up.", 23: "That is the answer for float64."}),
+	"8.1": whole(1376, map[float64]string{1344: "Each output has a bias too.", 704: "The layer reads the neighbours' sum as well as the vertex's own features."}),
+	"8.2": function(fingerprint, fingerprint(column(6, 6, 9, 13.5)), map[float64]string{
+		fingerprint(column(7.5, 6, 9, 9)):   "That is the mean of the neighbours alone. The vertex's own row counts too.",
+		fingerprint(column(9, 9, 12, 27)):   "A vertex of degree d averages d + 1 rows.",
+		fingerprint(column(18, 18, 36, 27)): "That is the sum. Divide by the number of its rows.",
+	}),
+	"8.3": fraction(320, map[float64]string{400: "KernelByGraph leaves out the walks of length 0.", 80: "The product graph has n·c vertices, and every length adds its share."}),
 }
