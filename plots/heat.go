@@ -17,7 +17,8 @@ import (
 )
 
 // Heat is a Panel that shows a matrix in colour, row 0 on top. Entries are written out if they fit,
-// and a name that is too long loses its middle.
+// and a name that is too long loses its middle. If the columns have the rows' names and those are too
+// long, as in a confusion matrix, the rows are numbered and the columns show the numbers alone.
 type Heat struct {
 	Title  string
 	Values mat.Matrix
@@ -54,6 +55,9 @@ func (h Heat) build() (*plot.Plot, []legendEntry, error) {
 // smallestType is the least size, in points, at which an entry or a name is written.
 const smallestType = 5
 
+// tallestName is the share of the height that the columns' names may take.
+const tallestName = 0.4
+
 func cellStyle(cell vg.Length) text.Style { return textStyle(min(10, 0.62*cell), text.XCenter) }
 
 // arrange returns the space that the names leave, the side of a cell, and the width of the rows' names.
@@ -73,14 +77,31 @@ func (h Heat) arrange(c draw.Canvas) (inner draw.Canvas, cell, left vg.Length, u
 		return width
 	}
 	fit(12, 34) // settles the size of the type
-	left = room(h.Rows != nil || h.Groups != nil, min(max(16, widest(h.Rows)+3), 0.4*c.Size().X))
+	left = room(h.Rows != nil || h.Groups != nil, min(max(16, widest(h.Rows)+3), 0.6*c.Size().X))
 	name := widest(h.Columns)
 	fit(12, max(34, name+6))
 	upright = widest(h.Columns) > cell
 	if upright {
-		fit(min(name+3, 0.4*c.Size().Y), 34)
+		fit(min(name+3, tallestName*c.Size().Y), 34)
 	}
 	return inner, cell, left, upright
+}
+
+// numberedIfLong numbers the rows and columns if they have the same names, and one would be cut
+// above its column.
+func (h Heat) numberedIfLong(c draw.Canvas) Heat {
+	_, cell, _, upright := h.arrange(c)
+	isLong := func(name string) bool { return cellStyle(cell).Width(name)+3 > tallestName*c.Size().Y }
+	if !upright || !slices.Equal(h.Rows, h.Columns) || !slices.ContainsFunc(h.Columns, isLong) {
+		return h
+	}
+	names := h.Rows
+	h.Rows, h.Columns = nil, nil
+	for i, name := range names {
+		h.Rows = append(h.Rows, fmt.Sprintf("%s (%d)", name, i+1))
+		h.Columns = append(h.Columns, fmt.Sprintf("(%d)", i+1))
+	}
+	return h
 }
 
 // cellGrid is where a heat map's cells lie.
@@ -95,6 +116,7 @@ func (g cellGrid) centre(row, column float64) vg.Point {
 }
 
 func (h Heat) draw(c draw.Canvas) {
+	h = h.numberedIfLong(c)
 	rows, columns := h.Values.Dims()
 	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data, h.Signed, h.Log)
 	inner, cell, left, upright := h.arrange(c)

@@ -47,7 +47,7 @@ func writtenBy(h Heat, canvas draw.Canvas) (texts []*recorder.FillString) {
 func TestLongNamesStayInsideAHeatMapAndApart(t *testing.T) {
 	long := strings.Repeat("inhibitor of the receptor ", 5)
 	names := []string{long + "A", long + "B", long + "C"}
-	h, canvas := Heat{Values: mat.NewDense(3, 3, nil), Rows: names, Columns: names}, draw.NewCanvas(&recorder.Canvas{}, 380, 200)
+	h, canvas := Heat{Values: mat.NewDense(3, 3, nil), Rows: names, Columns: []string{long + "X", long + "Y", long + "Z"}}, draw.NewCanvas(&recorder.Canvas{}, 380, 200)
 	inner, cell, left, _ := h.arrange(canvas)
 	var ends string
 	for _, written := range writtenBy(h, canvas) {
@@ -62,8 +62,14 @@ func TestLongNamesStayInsideAHeatMapAndApart(t *testing.T) {
 			ends += written.String[len(written.String)-1:]
 		}
 	}
-	if ends != "ABCABC" {
+	if ends != "XYZABC" {
 		t.Errorf("the names end in %q", ends)
+	}
+
+	h.Columns = names
+	written := writtenBy(h, canvas)[9:] // after the entries
+	if column, row := written[1].String, written[4].String; column != "(2)" || !strings.HasSuffix(row, " B (2)") {
+		t.Errorf("the second class is %q above its column and %q beside its row", column, row)
 	}
 }
 

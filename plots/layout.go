@@ -24,6 +24,9 @@ func Ring(n int) [][2]float64 {
 // scaling, refined by stress majorisation (Gansner, Koren and North, 2004). Nothing in it is random.
 func layout(g *data.Graph) [][2]float64 {
 	n, distances := g.Order(), hops(g)
+	if n > 2 && mat.Max(distances) == 1 { // all are equally far apart, as in a complete graph
+		return Ring(n)
+	}
 	var scaled mat.Dense
 	dimensions, _ := mds.TorgersonScaling(&scaled, nil, distances)
 	at := make([]complex128, n)
