@@ -1,13 +1,26 @@
 package grwnn
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
-// Summary names the model, its preset and, if it has one, its λ. Call it on a trained [Model]'s
+// Summary names the model and, if it has them, its preset and λ. Call it on a trained [Model]'s
 // settings, which have every default written out, to learn what was really used.
 func (s Settings) Summary() string {
-	summary := fmt.Sprintf("%s with the preset %s", s.Model, s.Preset)
+	var choices []string
+	if !s.family().Registered {
+		choices = append(choices, "the preset "+s.Preset)
+	}
 	if s.Lambda != 0 && !s.family().IgnoresLambda {
-		summary += fmt.Sprintf(" and λ = %.4g", s.Lambda)
+		choices = append(choices, fmt.Sprintf("λ = %.4g", s.Lambda))
+	}
+	summary := s.Model
+	if len(choices) > 0 {
+		summary += " with " + strings.Join(choices, " and ")
+	}
+	if s.Ensemble > 1 {
+		summary += fmt.Sprintf(", as an ensemble of %d", s.Ensemble)
 	}
 	return summary
 }

@@ -99,6 +99,10 @@ func init() {
 	invite("05-the-implicit-gradient.ipynb",
 		withLambda("0.25", "At λ = 0.25, Theorem 1").running("course.G, course.H", "oneWay").refusing(noSum),
 		edit{
+			name: "an answer that panics", change: []string{"return nil", "var x mat.Dense\n\tx.Mul(q, m)\n\treturn &x"},
+			shows: []string{"Your function failed at the line “x.Mul(q, m)”: mat: dimension mismatch"},
+		},
+		edit{
 			name: "λ past the limit", change: []string{"const lambda = 0.2", "const lambda = 2"}, hides: []string{"Theorem 1 gives", "implicit"},
 			runs: []string{"course.G, course.H", "FiniteDifferences"}, refuses: "the series diverges at λ = 2",
 		},

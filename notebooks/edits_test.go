@@ -66,14 +66,15 @@ func TestEveryEditIsFollowed(t *testing.T) {
 type sitting struct {
 	// saved has the notebook's cells of code, and declared what the kernel holds from each.
 	saved, declared []string
+	isExercise      []bool
 	cells           []jupyter.Cell
 }
 
 func newSitting(notebook *jupyter.Notebook) *sitting {
 	s := &sitting{}
 	for _, cell := range notebook.Cells {
-		if cell["cell_type"] == "code" && !cell.Tagged("exercise") {
-			s.saved = append(s.saved, cell.Source())
+		if cell["cell_type"] == "code" {
+			s.saved, s.isExercise = append(s.saved, cell.Source()), append(s.isExercise, cell.Tagged("exercise"))
 		}
 	}
 	s.declared = make([]string, len(s.saved))
@@ -115,13 +116,13 @@ func (s *sitting) add(t *testing.T, e edit) {
 	follows := false
 	for at, source := range sources {
 		follows = follows || declarations(source) != declarations(s.saved[at])
-		if e.runs == nil && (follows || source != s.saved[at]) {
+		if e.runs == nil && (follows && !s.isExercise[at] || source != s.saved[at]) {
 			runs[at] = true
 		}
 	}
 	last := slices.Max(slices.Collect(maps.Keys(runs)))
 	for at, source := range sources {
-		isNeeded := at < last || s.declared[at] != ""
+		isNeeded := at < last && !s.isExercise[at] || s.declared[at] != ""
 		if runs[at] {
 			s.send(at, source)
 		} else if isNeeded && s.declared[at] != declarations(source) {

@@ -117,5 +117,8 @@ func DrawPCA(gram *mat.Dense, d *data.Dataset) plots.Chart {
 		}
 		chart.Series = append(chart.Series, s)
 	}
+	if len(chart.Series) == 2 { // a cross shows from under a dot, but crosses would bury the dots
+		slices.Reverse(chart.Series)
+	}
 	return chart
 }
