@@ -123,7 +123,7 @@ func foldOutputs(named map[string][]float32, factors []float64) map[string][]flo
 // addContributions adds those of a network with one output to the explanations of the picked graphs.
 func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.GRWNN, weights train.Weights, picked []int, all []Explanation) error {
 	return scorer.Look(ctx, network.Contributions{GRWNN: narrow}, weights, picked, func(picked []int, out [][]float64) {
-		margins, bases, parts, outcomes := out[1], out[2], out[3], out[4]
+		margins, bases, parts, outcomes := out[0], out[1], out[2], out[3]
 		for slot, i := range picked {
 			e := &all[i]
 			e.Margin += margins[slot]

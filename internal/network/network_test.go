@@ -101,15 +101,14 @@ func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
 
 func TestContributionsAddUpToTheMargin(t *testing.T) {
 	for _, m := range []GRWNN{{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), Probabilistic: true}} {
-		m.Solver.Tolerance = 1e-13
+		m.Solver.Tolerance, m.Classes = 1e-13, 1
 		f := newFixture(t, m, m.Probabilistic)
 		out := f.compute(t, func(in nn.Batch, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
 		for slot, g := range f.graphs {
-			logits, parts := byDefinition(t, m, f.w, g), out[3][7*slot:][:g.Order()]
-			margin := slices.Max(logits) - (floats.Sum(logits)-slices.Max(logits))/2
-			Near(t, "margin", []float64{out[1][slot], out[2][slot] + floats.Sum(parts)}, []float64{margin, margin}, 1e-8)
-			if int(out[0][slot]) != floats.MaxIdx(logits) || floats.Norm(parts, 1) < 0.01 {
-				t.Error(out[0], parts)
+			margin, parts := byDefinition(t, m, f.w, g)[0], out[2][7*slot:][:g.Order()]
+			Near(t, "margin", []float64{out[0][slot], out[1][slot] + floats.Sum(parts)}, []float64{margin, margin}, 1e-8)
+			if floats.Norm(parts, 1) < 0.01 {
+				t.Error(parts)
 			}
 		}
 	}

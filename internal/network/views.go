@@ -1,7 +1,6 @@
 package network
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -24,9 +23,9 @@ func (m Hidden) Outputs(b nn.Batch) []*Node {
 	return []*Node{walks.Hidden, walks.Similarity}
 }
 
-// Contributions is a train.View that divides each graph's margin among its vertices. The margin is
-// the top logit less the mean of the others, or a regression's output. The outputs are the class [G], the margin [G], its
-// part that belongs to no vertex [G], each row's part [n], and the outcomes [G, N].
+// Contributions is a train.View that divides each graph's margin among its vertices. The network must have
+// one output, which is the margin. The view's outputs are the margin [G], its part that belongs to no
+// vertex [G], each row's part [n], and the outcomes [G, N].
 //
 // A kernel value is a sum over the vertices at which walks stop. With the ReLU's open gates and
 // LayerNorm's divisor, or the ratio of log(1 + x) to x, held as they are for this graph, the margin
@@ -44,17 +43,11 @@ func (m Contributions) Outputs(b nn.Batch) []*Node {
 	}
 	solve := walks.Build()
 	normalised, origin := m.affine(b, solve)
-	logits := m.classify(b, normalised)
-
-	class := ArgMax(logits, 1, dtypes.Int32)
-	contrast := StopGradient(OnesLike(logits))
-	if m.Classes > 1 {
-		contrast = StopGradient(DivScalar(MinusOne(MulScalar(OneHot(class, m.Classes, logits.DType()), m.Classes)), m.Classes-1))
-	}
-	margin := ReduceSum(Mul(logits, contrast), 1)
-	gates := ConvertDType(GreaterOrEqual(hiddenLayer(b, normalised), ConstAs(logits, 0)), logits.DType())
-	base := ReduceSum(Mul(b.Linear("output", Mul(gates, hiddenLayer(b, origin))), contrast), 1)
-	return []*Node{class, margin, base, Reshape(Gradient(ReduceAllSum(margin), weight)[0], -1), solve.Forward.Outcome}
+	margin := m.classify(b, normalised)
+	gates := ConvertDType(GreaterOrEqual(hiddenLayer(b, normalised), ConstAs(margin, 0)), margin.DType())
+	base := b.Linear("output", Mul(gates, hiddenLayer(b, origin)))
+	parts := Gradient(ReduceAllSum(margin), weight)[0]
+	return []*Node{Squeeze(margin, 1), Squeeze(base, 1), Reshape(parts, -1), solve.Forward.Outcome}
 }
 
 // affine returns the head's input as an affine function of the kernel values, and its value with no walks.
