@@ -9,7 +9,8 @@ import (
 )
 
 func exportCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "export DIR", Short: "Write the notebooks as a static site that needs no Go, Jupyter or network", Args: arguments(1, 1)}
+	cmd := &cobra.Command{Use: "export DIR", Short: "Write the playground and the notebooks as a static site that needs no Go, Jupyter or network", Args: arguments(1, 1)}
+	cmd.Long = cmd.Short + ".\nIt replaces only files that an export wrote. If any other is in the way, it writes nothing."
 	students := cmd.Flags().Bool("students", false, "leave out the solutions, and also write the notebooks so to DIR/notebooks")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if err := checkOutputFolder(args[0]); err != nil {

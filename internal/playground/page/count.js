@@ -24,15 +24,14 @@ function drawBars({ walks, walksFrom }) {
   const pair = pointedPair();
   const totals = walks.slice(0, walksFrom.length);
   const shown = pair === undefined ? totals : walksFrom.map((from) => from[pair]);
-  const width = (/** @type {number} */ count) => (200 * count) / Math.max(1, ...totals);
+  const width = (/** @type {number} */ count) => (200 * Math.log1p(count)) / Math.log1p(Math.max(1, ...totals));
   const rows = shown.map((count, l) => {
     const y = 36 + 27 * l;
-    const whole = box([44, y - 9], width(totals[l]), 18, pair === undefined ? "column" : "column behind");
-    const part = pair === undefined ? "" : box([44, y - 9], width(count), 18, "column lit");
-    const value = text([50 + width(totals[l]), y], number(count), pair === undefined ? "value start" : "value start lit");
-    return text([22, y], l, "tick") + whole + part + value;
+    const lit = pair === undefined ? "" : "lit";
+    const bar = box([44, y - 9], width(count), 18, `column ${lit}`);
+    return text([22, y], l, "tick") + bar + text([50 + width(count), y], number(count), `value start ${lit}`);
   });
-  paint("bars", text([22, 12], "length", "tick"), ...rows);
+  paint("bars", text([22, 12], "length", "tick"), text([336, 12], "logarithmic scale", "tick end"), ...rows);
   paint("bars-note", pair === undefined ? "of each length" : `that start at ${pairName(state.lit.g[0], state.lit.h[0])}`);
   find("bars", SVGSVGElement).ariaLabel = `Common walks of length 0 and up: ${shown.map((count) => number(count)).join("; ")}`;
 }

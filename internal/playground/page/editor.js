@@ -4,7 +4,7 @@ import { roles } from "playground/address.js";
 import { curve } from "playground/curve.js";
 import { arrows, find, onClick, paint, pointIn, stroke, trail, vertex } from "playground/draw.js";
 import * as graphs from "playground/graph.js";
-import { change, edit, light, redraw, remember, replace, state } from "playground/state.js";
+import { change, edit, light, remember, replace, state } from "playground/state.js";
 
 const { distance, names, sheet } = graphs;
 const radius = 12;
@@ -33,13 +33,13 @@ const selectedIn = (role) => (state.selected?.role === role ? state.selected.ver
 /** @type {(role: Role, vertex?: number) => void} */
 function select(role, vertex) {
   state.selected = vertex === undefined ? null : { role, vertex };
-  redraw();
+  drawEditors();
 }
 
 /** @param {string} reason */
 function refuse(reason) {
   refusal = reason;
-  redraw();
+  drawEditors();
 }
 
 /**

@@ -37,14 +37,13 @@ function drawMatrix({ left, top, cell, order }, entries, block, lit) {
   const size = cell * order;
   /** @type {(row: number, column: number) => Point} */
   const corner = (row, column) => [left + column * cell, top + row * cell];
+  const [xs, ys] = [left, top].map((start) => upTo(order).map((k) => (start + k * cell).toFixed(1)));
   const side = cell.toFixed(2);
+  const square = `h${side}v${side}h-${side}z`;
   /** @type {(entries: number[][], classes: string) => string} */
   const squares = (entries, classes) =>
     byWeight(
-      entries.map(([row, column, weight]) => [
-        `M${corner(row, column).map((x) => x.toFixed(1))}h${side}v${side}h-${side}z`,
-        weight,
-      ]),
+      entries.map(([row, column, weight]) => [`M${xs[column]} ${ys[row]}${square}`, weight]),
       classes,
     );
   const isLit = (/** @type {number[]} */ [row, column]) => lit.some((one) => one[0] === row && (one[1] ?? column) === column);
