@@ -139,7 +139,9 @@ func (t *edgeTable) readEdgeList(text looseText, commented *sheet) error {
 // checkWidth takes the first edge, and says what is made of its columns.
 func (l *edgeList) checkWidth(line edgeLine, width int) error {
 	unnamed := l.header == nil && l.isSpreadsheet(line.text)
-	switch {
+	switch first := line.fields[0]; {
+	case strings.Contains(first, " ") && isAllNumbers(first):
+		return line.at.fault("%.40q would be one vertex: separate all values in the same way", first)
 	case width >= 2 && width <= len(l.header):
 	case width > 3 && line.dictionary != "":
 		return line.at.fault("%d values stand for an edge's two ends: put names that have spaces in quotes", width)

@@ -88,7 +88,10 @@ func TestTheLinesOfAnEdgeList(t *testing.T) {
 		"exponents":            {files: one("l.txt", "1.000e+00 2\n2.000e+00 3\n"), want: "l: 1.000e+00 2 3; 0-1 1-2"},
 		"a word among numbers": {files: one("l.txt", "1 2\n2 3\n3 4\n4 NaN\n"), want: "l: 1 2 3 4 NaN; 0-1 1-2 2-3 3-4", notice: `"NaN" is taken for a name`},
 	})
-	checkRefusals(t, data.ReadOptions{}, map[string][]string{"names that have spaces": one("l.edgelist", "New York Los Angeles {}\n")})
+	checkRefusals(t, data.ReadOptions{}, map[string][]string{
+		"names that have spaces":    one("l.edgelist", "New York Los Angeles {}\n"),
+		`"1 2" would be one vertex`: one("l.txt", "1 2,x\n2 3,y\n"),
+	})
 }
 
 func TestTheLoopsOfDigraph6(t *testing.T) {

@@ -88,7 +88,12 @@ func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*m
 	if tightest != nil {
 		return nil, tightest
 	}
-	m.Apply(func(i, j int, k float64) float64 { return k / roots[i] / roots[(len(rows)+j)%len(all)] }, m)
+	for i := range rows { // Dense.Apply would take a copy of the matrix
+		row := m.RawRowView(i)
+		for j := range row {
+			row[j] = row[j] / roots[i] / roots[(len(rows)+j)%len(all)]
+		}
+	}
 	return m, nil
 }
 
