@@ -58,7 +58,8 @@ func (l *edgeList) withoutComment(text string) string {
 func (l *edgeList) edgeLines() iter.Seq[edgeLine] {
 	return func(yield func(edgeLine) bool) {
 		for at, text := range l.everyLine() {
-			if isComment(text) && !(l.hashtags && hashtag.MatchString(text)) {
+			startsWithName := l.hashtags && hashtag.MatchString(text)
+			if isComment(text) && !startsWithName {
 				continue
 			}
 			if line := l.parse(at, text); len(line.fields) > 0 && !yield(line) {
