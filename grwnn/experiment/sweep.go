@@ -32,7 +32,9 @@ type sweep struct {
 // epochCost guesses an epoch's time, in no unit. It only orders runs and weighs progress.
 func epochCost(s grwnn.Settings) float64 { return float64(100 + s.HiddenGraphs*s.HiddenVertices) }
 
-func cost(r *Record) float64 { return epochCost(r.Settings) * float64(max(1, r.Settings.Epochs)) }
+func cost(r *Record) float64 {
+	return epochCost(r.Settings) * float64(max(1, r.Settings.Epochs)*max(1, r.Settings.Ensemble))
+}
 
 // compute fills in the records, the costliest first, so that no core waits for one long run at the end.
 func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {

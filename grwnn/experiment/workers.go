@@ -36,7 +36,7 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 	for _, record := range records {
 		s := record.Settings
 		registered = registered || family(s).Registered
-		work += vertices * epochCost(s) * float64(s.Epochs)
+		work += vertices * epochCost(s) * float64(s.Epochs*max(1, s.Ensemble))
 		// A step holds about ten tensors of n·c·N values, and a large batch has twice the mean n.
 		rows := 2 * vertices * min(1, float64(max(1, s.Batch))/float64(len(graphs)))
 		stepBytes = max(stepBytes, 10*4*rows*float64(max(1, s.HiddenGraphs*s.HiddenVertices, 2*s.Layers*s.Width)))
