@@ -68,6 +68,8 @@ func TestTheWaysToSaveMolecules(t *testing.T) {
 	}{
 		{file: "m.smi", text: "SMILES Name pIC50\nCCO a 1.5\nCCN b 2.5\n", want: "a b [1.5 2.5]"},
 		{file: "m.smi", text: "smiles\tlogP\tname\nCCO\t1.5\tethyl alcohol\nCCN\t\tb\n", want: "ethyl alcohol b [1.5 NaN]"},
+		{file: "m.smi", text: "SMILES Drug y\nCCO a 1.5\n", want: "a [1.5]"},
+		{file: "m.smi", text: "SMILES logP\nCCO 1.5\nCCN 2\n", want: "1 2 [1.5 2]", options: data.ReadOptions{Target: "logP"}},
 		{file: "m.smi", text: "CCO,a,1.5\nCCN,\"b, c\",2.5\n", want: "a b, c [1.5 2.5]"},
 		{file: "m.smi", text: "C[C@H](N)[C@H](C)O |&1:1,3| first\nCCO ethyl  alcohol\n", want: "first ethyl alcohol []"},
 		{file: "m.csv", text: "\"Molecule ChEMBL ID\";\"Smiles\";\"pChEMBL Value\"\n\"CHEMBL1\";\"CCO\";\"6.5\"\n", want: "CHEMBL1 [6.5]"},
@@ -201,5 +203,20 @@ func TestSeveralTargetsWithBlanks(t *testing.T) {
 		if _, err := folder(data.ReadOptions{Target: target}, "edges.csv", edges, "labels.csv", table); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v", target, err)
 		}
+	}
+}
+
+func BenchmarkTwins(b *testing.B) {
+	if os.Getenv("GRWNN_DATA") == "" {
+		b.Skip("GRWNN_DATA is not set")
+	}
+	for _, name := range []string{"NCI1", "IMDB-MULTI", "REDDIT-BINARY", "COLLAB", "ogbg-molhiv"} {
+		b.Run(name, func(b *testing.B) {
+			d := Must(catalog.Open(b.Context(), name, data.ReadOptions{}))(b)
+			folds := Must(catalog.Folds(b.Context(), d))(b)
+			for b.Loop() {
+				b.ReportMetric(float64(d.Twins(folds.All...)), "twins")
+			}
+		})
 	}
 }

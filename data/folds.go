@@ -138,7 +138,16 @@ func (d dealer) holdOut(graphs []int) (most, tenth []int) {
 	if len(hands[1]) == 0 { // one graph or one group
 		return hands[0], nil
 	}
-	return slices.Concat(hands[1:]...), hands[0]
+	// The first hand has the largest group, such as the molecules with no ring. If that is far more than
+	// a tenth, it is better trained on.
+	distance := func(hand []int) int { return max(10*len(hand)-len(graphs), len(graphs)-10*len(hand)) }
+	held := 0
+	for at := 1; at < len(hands) && len(d.Groups) > 0 && 5*len(hands[0]) > len(graphs); at++ {
+		if len(hands[at]) > 0 && distance(hands[at]) < distance(hands[held]) {
+			held = at
+		}
+	}
+	return slices.Concat(slices.Concat(hands[:held]...), slices.Concat(hands[held+1:]...)), hands[held]
 }
 
 // hands takes every nth of the graphs, in the order of their targets and otherwise shuffled.

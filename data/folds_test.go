@@ -51,3 +51,15 @@ func TestReadFolds(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeGroupIsTrainedOnAndIsNotTheValidationPart(t *testing.T) {
+	d := &data.Dataset{Graphs: make([]*data.Graph, 300), ClassNames: []string{"a", "b"}}
+	for i := range d.Graphs {
+		d.Classes, d.Groups = append(d.Classes, i%2), append(d.Groups, string(rune('0'+max(i, 99))))
+	}
+	for _, fold := range Must(data.StratifiedFolds(d, 5, 0))(t).All {
+		if err := fold.Check(300); err != nil || slices.Contains(fold.Validation, 0) || len(fold.Train)+len(fold.Validation)+len(fold.Test) != 300 {
+			t.Errorf("%v: %+v", err, fold)
+		}
+	}
+}

@@ -108,7 +108,7 @@ func (d *draft) readSMI(files fs.FS, name string) error {
 		}
 		if lists(d.options.smilesNames(), smiles) || strings.Contains(plain(smiles), "smiles") {
 			_, header, err = cutSMI(content, true)
-			key, d.molecules.fromTable = nameColumn(header), true
+			key, d.molecules.fromTable = d.nameColumn(name, header), true
 			return err
 		}
 		if header != nil && len(fields) > len(header) {
@@ -130,11 +130,16 @@ func (d *draft) readSMI(files fs.FS, name string) error {
 }
 
 // nameColumn returns the position of the molecules' names among the further columns of a .smi file, or −1.
-func nameColumn(header []string) int {
-	if len(header) == 0 {
-		return 0
+// It is the first, as the format has it, unless the header says otherwise.
+func (d *draft) nameColumn(file string, header []string) int {
+	if at := indexOfName(header, slices.Concat(rowKeys, moleculeKeys)...); at >= 0 || len(header) == 0 {
+		return max(at, 0)
 	}
-	return indexOfName(header, slices.Concat(rowKeys, moleculeKeys)...)
+	if lists(slices.Concat(targetKeys, d.options.namedColumns()), header[0]) {
+		return -1
+	}
+	d.dataset.notice("%s: the column %q names the molecules, unless --target names it", file, header[0])
+	return 0
 }
 
 // readSDF cuts a file into its records. A record's first line is its name.

@@ -148,13 +148,14 @@ func (x explained) pictures(cmd *cobra.Command) (pictures []picture, err error) 
 		}
 		for _, target := range x.targets {
 			name := strings.TrimSpace(e.name + " " + x.model.Targets[target].Name)
-			scale := fmt.Sprintf("contribution to the class %.30q", e.Answers[target].Label)
+			own, subject := x.explanations[target][e.graph], fmt.Sprintf("the class %.20q", e.Answers[target].Label)
 			if x.model.Task == data.Regression {
-				scale = "contribution to the value"
+				subject = "the value"
 			}
+			scale := fmt.Sprintf("contribution to %s, from a base of %.3g", subject, own.Base)
 			pictures = append(pictures, picture{name, plots.Drawing{
 				Title: fmt.Sprintf("%.40s – %v", e.name, e.Answers[target]), Graph: g, Positions: positions[e.graph], Labels: vertexNames(g),
-				Values: x.explanations[target][e.graph].Vertices, Signed: true, Scale: scale,
+				Values: own.Vertices, Signed: true, Scale: scale,
 			}})
 		}
 	}

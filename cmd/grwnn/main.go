@@ -48,7 +48,7 @@ Environment:
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(labCommand(), reproduceCommand(args), runsCommand(), infoCommand(), kernelCommand(), trainCommand(), cvCommand(),
-		predictCommand(), embedCommand(), benchCommand(args), exportCommand(), setupCommand(), doctorCommand())
+		predictCommand(), embedCommand(), explainCommand(), benchCommand(args), exportCommand(), setupCommand(), doctorCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
