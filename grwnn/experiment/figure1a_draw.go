@@ -19,6 +19,9 @@ type ogbCell struct {
 	column column
 }
 
+// widestPrintable is the width in points beyond which a figure's text is too small on an A4 page.
+const widestPrintable = 760
+
 func drawFigure1a(rows []string, measured *sheet) *plots.Exhibit {
 	e, advice := &plots.Exhibit{}, ""
 	e.Summary.Caption = "The paper gives no λ for these datasets."
@@ -46,7 +49,7 @@ func drawFigure1a(rows []string, measured *sheet) *plots.Exhibit {
 			})
 		}
 	}
-	e.Figure.Width, e.Figure.Height = 420*float64(len(e.Figure.Panels)), 400
+	e.Figure.Width, e.Figure.Height = min(widestPrintable, 420*float64(len(e.Figure.Panels))), 400
 	e.Caption = "Figure 1a: test score in per cent, as the mean and sample standard deviation over seeds, of the epoch with the best validation score. " +
 		"Measured cells: " + origin(measured.records()) + "." + measured.remarks + advice
 	return e

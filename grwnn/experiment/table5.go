@@ -128,7 +128,8 @@ func ratioFigure(models []string, all []timings) (f plots.Figure) {
 		chart.XRange = span
 		f.Panels = append(f.Panels, chart)
 	}
-	f.Width, f.Height = max(400, 230*float64(len(charts))), 100+15*float64(len(all))
+	f.Columns = min(3, len(charts))
+	f.Width, f.Height = max(400, 230*float64(f.Columns)), 40+float64((len(charts)+2)/3*(60+15*len(all)))
 	return f
 }
 
