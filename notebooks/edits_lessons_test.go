@@ -5,6 +5,7 @@ package notebooks
 import (
 	"fmt"
 	"math"
+	"os"
 )
 
 // regular is a graph in which every vertex has one degree, so that its numbers are known in closed form.
@@ -127,6 +128,12 @@ func init() {
 			runs: []string{"dataset.Stats", "grwnn.Fit"}, shows: []string{"planted motif has 60 graphs", "of 6 test graphs", "preset auto and λ = 0.8."},
 		},
 	)
+	if os.Getenv("GRWNN_DATA") != "" { // no test downloads
+		invite("00-start.ipynb", edit{
+			name: "ENZYMES", change: []string{"catalog.MUTAG()", `nb.Must(catalog.Open(nb.Context(), "ENZYMES", data.ReadOptions{}))`, "Epochs: 150", "Epochs: 1"},
+			shows: []string{"ENZYMES has 600 graphs", "in 6 classes", "of 60 test graphs"},
+		})
+	}
 	invite("03-the-kernel-at-work.ipynb",
 		edit{
 			name: "another dataset", change: []string{"catalog.MUTAG()", "course.PlantedMotif(60, 0)", "const lambda = 0.1", "const lambda = 0.05"},
