@@ -14,6 +14,8 @@ type draft struct {
 	ctx     context.Context
 	options ReadOptions
 	dataset *Dataset
+	// firstFile is the first file of graphs, which a fault of all their edges names.
+	firstFile place
 
 	graphs          []*draftGraph
 	vertices, about properties // about has a row for each graph
@@ -59,8 +61,6 @@ func newDraft(ctx context.Context, name string, options ReadOptions) *draft {
 		edges: edgeColumns{roles: map[string]edgeRole{}, weights: decimals{column: cmp.Or(options.Weight, "weight")}},
 	}
 }
-
-func (d *draft) firstFile() place { return place{file: d.about.places[0].file} }
 
 // remark gives a notice about a file. The same remark on many files becomes one notice.
 func (d *draft) remark(file, format string, values ...any) {

@@ -125,7 +125,7 @@ func (d *draft) join(g *draftGraph, at place, from, to string, values []namedTex
 
 // checkWeights compares the weights that were found with those that the options expect.
 func (d *draft) checkWeights() error {
-	o, file := d.options, d.firstFile()
+	o, file := d.options, d.firstFile
 	switch {
 	case d.weighted > 0:
 		return d.edges.weights.finish()
@@ -155,7 +155,7 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		return l, nil
 	}
 	if len(d.molecules.graphs) > 0 {
-		return l, d.firstFile().fault("molecules bring the labels of their bonds, so --edge-label has no column to name")
+		return l, d.firstFile.fault("molecules bring the labels of their bonds, so --edge-label has no column to name")
 	}
 	if err := table.checkSize(); err != nil {
 		return l, err
@@ -165,7 +165,7 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		return edgeLabels{wanted, make([][]string, len(wanted)), make([][]int, len(wanted))}, nil
 	}
 	if name, absent := firstAbsent(wanted, names); absent {
-		return l, d.firstFile().fault("no edge has a value for %q; --edge-label names another column, and the edges have: %s", name, listed(slices.Concat(names, d.edges.unused.texts)))
+		return l, d.firstFile.fault("no edge has a value for %q; --edge-label names another column, and the edges have: %s", name, listed(slices.Concat(names, d.edges.unused.texts)))
 	}
 	order, rows := upTo(len(names)), upTo(len(table.places))
 	rank := func(column int) int { return index.find(names[column], arrayOf(names[column])) }
@@ -174,7 +174,7 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		s := table.series(column, rows)
 		texts, numbers := s.categories()
 		if _, fractions, _ := s.looks(); fractions > 0 && len(texts) > maxNumberedClasses && !d.options.fromModel {
-			return l, d.firstFile().fault("%q has %d different real numbers, but an edge's label is a category: use --weight for a number", s.name, len(texts))
+			return l, d.firstFile.fault("%q has %d different real numbers, but an edge's label is a category: use --weight for a number", s.name, len(texts))
 		}
 		d.dataset.tellLookalikes(s.name, texts)
 		l.names, l.texts, l.numbers = append(l.names, s.name), append(l.texts, texts), append(l.numbers, numbers)

@@ -88,7 +88,8 @@ func TestAModelThatLearntFromWeightsMissesThem(t *testing.T) {
 	options := data.NewEncoding(Must(folder(data.ReadOptions{}, "e.csv", "source,target,weight\na,b,2\n"))(t).Graphs).ReadOptions()
 	checkRefusals(t, options, map[string][]string{
 		"strength is not read: name the column with --weight": one("e.csv", "source,target,strength\na,b,2\n"),
-		"value is not read": one("e.json", `{"nodes": [{}, {}], "links": [{"source": 0, "target": 1, "value": 2}]}`),
+		"edges.csv: the model learnt":                         {"edges.csv", "source,target,w\na,b,2\n", "nodes.csv", "id\na\nb\n"},
+		"value is not read":                                   one("e.json", `{"nodes": [{}, {}], "links": [{"source": 0, "target": 1, "value": 2}]}`),
 	})
 	named := options
 	named.Weight = "strength"

@@ -68,6 +68,7 @@ func readFiles(ctx context.Context, files fs.FS, title string, names, others []s
 		return nil, err
 	}
 	d := newDraft(ctx, title, options)
+	d.firstFile = place{file: names[0]}
 	d.tables = slices.DeleteFunc(slices.Clone(others), func(name string) bool {
 		return !isTable(name) || !companionName.MatchString(stem(name)) || slices.Contains(names, name)
 	})
