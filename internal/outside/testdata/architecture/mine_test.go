@@ -1,8 +1,10 @@
 package mine
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
@@ -62,8 +64,10 @@ func TestMine(t *testing.T) {
 
 	table := plan
 	table.Datasets, table.Models, table.Settings.Model = []string{"MUTAG"}, []string{"mine"}, ""
-	if rows := must(experiment.Table1(ctx, table)).Summary.Rows; len(rows) != 1 || rows[0][0] != "mine" || slices.Contains(rows[0], "not run") {
-		t.Errorf("Table 1 has the rows %q", rows)
+	row := must(experiment.Table1(ctx, table)).Summary.Rows[0]
+	mean := fmt.Sprintf("%.1f ±", 100*must(experiment.CrossValidate(ctx, mutag, plan)).Mean)
+	if row[0] != "mine" || !strings.Contains(fmt.Sprint(row), mean) {
+		t.Errorf("Table 1 has the row %q, and the cross-validation %s", row, mean)
 	}
 
 	model, name := must(grwnn.Fit(ctx, mutag.Dataset, mutag.Folds.All[0], plan.Settings, nil)), filepath.Join(t.TempDir(), "mine.json")
