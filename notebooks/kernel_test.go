@@ -53,7 +53,10 @@ func TestAFaultInACellIsExplained(t *testing.T) {
 		{"%rm a b", nil},
 		{working, []string{"it works"}},
 
-		{"%%\nnb.Say(\"trained\")\nnb.Show(struct{ Lambda float64 }{Lambda: 1/20})", []string{"write 1.0/20", "Cell [9] Line 3"}},
+		{"func read() {\n\tnb.Must(os.ReadFile(\"absent\"))\n}", nil},
+		{"%%\n\nread()", []string{`in func read: nb.Must(os.ReadFile("absent"))`, "Cell [10] Line 3"}},
+
+		{"%%\nnb.Say(\"trained\")\nnb.Show(struct{ Lambda float64 }{Lambda: 1/20})", []string{"write 1.0/20", "Cell [11] Line 3"}},
 		{working, []string{"it works"}},
 	}
 	var sources []string

@@ -178,6 +178,7 @@ nb.Show(plots.Table{Header: []string{"λ"}, Rows: [][]string{{"0.1"}}})`)
 		link := d.MustElement(fmt.Sprintf(`a[download=%q]`, name))
 		dir := t.TempDir()
 		wait := d.Browser().Context(d.GetContext()).WaitDownload(dir)
+		link.MustEval(`() => this.scrollIntoView({block: 'center'})`)
 		link.MustClick()
 		return Must(os.ReadFile(filepath.Join(dir, wait().GUID)))(t)
 	}
@@ -224,5 +225,5 @@ func terminal(t *testing.T, d desk) {
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.session?.connectionStatus === 'connected'`)
 	d.MustEval(`line => window.jupyterapp.shell.currentWidget.content.session.send({type: 'stdin', content: [line]})`,
 		fmt.Sprintf("grwnn %q\n", filepath.Join(d.folder, "found")))
-	d.MustWait(`() => window.jupyterapp.serviceManager.contents.get('found').then(() => true, () => false)`)
+	d.MustElementR(".jp-DirListing-itemText", "^found$")
 }

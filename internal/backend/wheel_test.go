@@ -22,6 +22,6 @@ func TestJAXsRealPluginIsFoundAndLoaded(t *testing.T) {
 	if _, err := CPUPlugin.Ensure(t.Context(), os.Stderr); err != nil {
 		t.Fatal(err)
 	}
-	programs(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
+	onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
 	chosen(t, CPU, "CUDA did not start", "No visible GPU devices")
 }

@@ -48,7 +48,7 @@ func Parse(name string, text []byte) (*Source, error) {
 	return &Source{text, file, files.File(file.Pos())}, nil
 }
 
-// Here says at which line of the cell the caller is, and how to remove the global variable whose
+// Here says through which lines of the cell the caller was reached, and how to remove the global variable whose
 // value is being computed, if one is.
 func (s *Source) Here() string {
 	counters := make([]uintptr, 256)
@@ -60,9 +60,7 @@ func (s *Source) Here() string {
 		if !strings.HasPrefix(frame.Function, "main.") || filepath.Base(frame.File) != "main.go" || frame.Line > s.lines.LineCount() {
 			continue
 		}
-		if place == "" {
-			place = s.place(frame.Line)
-		}
+		place += s.place(frame.Line)
 		if frame.Function == "main.init" {
 			advice = s.advice(frame.Line)
 		}
@@ -70,7 +68,15 @@ func (s *Source) Here() string {
 	return place + advice
 }
 
-func (s *Source) place(line int) string { return fmt.Sprintf("\n\tat %s:%d", s.lines.Name(), line) }
+// place quotes a line of a declared function, because GoNB loses those lines' numbers.
+func (s *Source) place(line int) string {
+	keyword, names := s.declarationAt(line)
+	if keyword != token.FUNC || names[0] == "main" {
+		return fmt.Sprintf("\n\tat %s:%d", s.lines.Name(), line)
+	}
+	code, _, _ := strings.Cut(string(s.text[s.lines.Offset(s.lines.LineStart(line)):]), "\n")
+	return fmt.Sprintf("\n\tin func %s: %s", names[0], strings.TrimSpace(code))
+}
 
 // advice says how to remove the declaration at a line. The body of a cell needs none, since it is not kept.
 func (s *Source) advice(line int) string {
@@ -93,8 +99,8 @@ func (s *Source) declarationAt(line int) (keyword token.Token, names []string) {
 	for _, declaration := range s.file.Decls {
 		switch d := declaration.(type) {
 		case *ast.FuncDecl:
-			if covers(d) && d.Recv == nil {
-				return token.FUNC, []string{d.Name.Name}
+			if covers(d) {
+				return token.FUNC, []string{keyOf(d)}
 			}
 		case *ast.GenDecl:
 			for _, spec := range d.Specs {
@@ -108,4 +114,17 @@ func (s *Source) declarationAt(line int) (keyword token.Token, names []string) {
 		}
 	}
 	return token.ILLEGAL, nil
+}
+
+// keyOf returns the name by which GoNB knows a function. For a method that is Type~Method.
+func keyOf(function *ast.FuncDecl) string {
+	if function.Recv == nil {
+		return function.Name.Name
+	}
+	for node := range ast.Preorder(function.Recv.List[0].Type) {
+		if typeName, isName := node.(*ast.Ident); isName {
+			return typeName.Name + "~" + function.Name.Name
+		}
+	}
+	return function.Name.Name
 }

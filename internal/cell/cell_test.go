@@ -14,6 +14,7 @@ func TestAFractionThatGoMakesZeroIsCaught(t *testing.T) {
 		"var (\n\ta = 1\n\tb, c = S{\nLambda: 1/20}, 2\n)":  "\n%rm b c",
 		"const lambda = 1/20":                               "\n%rm lambda",
 		"func f() float64 { return 1/3 }":                   "\n%rm f",
+		"func (t *T) f() float64 { return 1/3 }":            "\n%rm T~f",
 		"var _ = 1/3":                                       "restart the kernel.",
 		"func main() { f(1.0/20, 1/20.0, 1/x, x*1/20) }":    "<nil>",
 		"func main() { f(7/2, 20/20, 0/3, `1/20`) } // 1/2": "<nil>",
