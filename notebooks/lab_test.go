@@ -175,10 +175,9 @@ nb.Show(plots.Chart{Title: "Mine", Series: []plots.Series{{Name: "squares", Y: [
 nb.Show(plots.Table{Header: []string{"λ"}, Rows: [][]string{{"0.1"}}})`)
 	d.command("notebook:run-all-cells")
 	fetch := func(name string) []byte {
-		link := d.MustElement(fmt.Sprintf(`a[download=%q]`, name))
+		link := d.MustElement(fmt.Sprintf(`.jp-NotebookPanel:not(.lm-mod-hidden) a[download=%q]`, name))
 		dir := t.TempDir()
 		wait := d.Browser().Context(d.GetContext()).WaitDownload(dir)
-		link.MustEval(`() => this.scrollIntoView({block: 'center'})`)
 		link.MustClick()
 		return Must(os.ReadFile(filepath.Join(dir, wait().GUID)))(t)
 	}
