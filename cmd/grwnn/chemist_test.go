@@ -76,8 +76,8 @@ func TestAChemistsJob(t *testing.T) {
 	contains(t, string(Must(os.ReadFile("pictures/selenide_amine.svg"))(t)), "her own")
 }
 
-// paths writes paths of 2 to 11 vertices, each four times and numbered in two ways, with a label for each graph.
-func paths(t *testing.T, dir string, label func(g int) string) {
+// writePaths writes paths of 2 to 11 vertices, each four times and numbered in two ways, with a label for each graph.
+func writePaths(t *testing.T, dir string, label func(g int) string) {
 	edges, labels := "graph,source,target\n", "graph,label\n"
 	for g := range 40 {
 		length := 1 + g%10
@@ -99,7 +99,7 @@ func parity(even, odd string) func(int) string {
 func TestTwinsAndRareClassesGetANoticeWithTheRemedy(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
-	paths(t, "p", func(g int) string { return map[bool]string{true: "active", false: "inactive"}[g < 4] })
+	writePaths(t, "p", func(g int) string { return map[bool]string{true: "active", false: "inactive"}[g < 4] })
 	_, stderr := succeed(t, "cv p --model wl")
 	contains(t, stderr, "40 of the 40 test graphs have an identical twin in another fold", "--group graph")
 	_, stderr = succeed(t, "train p --model wl --seed 3 --weight= --patience 0")
@@ -114,8 +114,8 @@ func TestTwinsAndRareClassesGetANoticeWithTheRemedy(t *testing.T) {
 func TestARecordOfOtherClassNamesIsNotUsedForNamedWeights(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
-	paths(t, "ab", parity("a", "b"))
-	paths(t, "bc", parity("b", "c"))
+	writePaths(t, "ab", parity("a", "b"))
+	writePaths(t, "bc", parity("b", "c"))
 	for weights, want := range map[string]string{"b=50": "computed just now", "balanced": "recorded earlier"} {
 		succeed(t, "cv ab --folds 1 --class-weights "+weights+tiny)
 		contains(t, object(t, "", "cv bc --folds 1 --class-weights "+weights+tiny)["caption"].(string), want)
@@ -150,7 +150,7 @@ func (w *onEpoch) Write(text []byte) (int, error) {
 func TestTrainLosesNeitherAFileNorItsResult(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
-	paths(t, "p", parity("a", "b"))
+	writePaths(t, "p", parity("a", "b"))
 	before := Must(os.ReadFile("p/labels.csv"))(t)
 	refuses(t, "train p/edges.csv --out models/", "name a file")
 	refuses(t, "train p/edges.csv --out p/edges.csv", "not a saved model")
@@ -177,11 +177,11 @@ func TestTrainLosesNeitherAFileNorItsResult(t *testing.T) {
 func TestTrainNamesItsScoresAndItsFailures(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
-	paths(t, "values", func(g int) string { return fmt.Sprint(g, ".5") })
+	writePaths(t, "values", func(g int) string { return fmt.Sprint(g, ".5") })
 	stdout, _ := succeed(t, "train values"+tiny)
 	contains(t, stdout, "validation R²")
 
-	paths(t, "huge", parity("a", "b"))
+	writePaths(t, "huge", parity("a", "b"))
 	vertices := "graph,vertex,mass\n"
 	for g := range 40 {
 		for v := range 2 + g%10 {
