@@ -91,11 +91,24 @@ def parse_math(latex: str, display: str) -> Element:
     return math
 
 
+def parts_of(row: Element) -> list[Element]:
+    """Returns the parts of a row. A switch of style holds all that follows it, so its parts count singly."""
+    parts = []
+    for part in row:
+        if part.tag != "mstyle":
+            parts.append(part)
+            continue
+        for inner in parts_of(part):
+            inner.attrib = part.attrib | inner.attrib
+            parts.append(inner)
+    return parts
+
+
 def split_equation(row: Element) -> list[list[list[Element]]]:
     """Returns the clauses, which wide spaces part, each as pieces that begin at a relation or a plus."""
     clauses: list[list[list[Element]]] = [[[]]]
     depth = 0
-    for part in row:
+    for part in parts_of(row):
         sign = part.text or ""
         if depth == 0 and sign in BREAK_BEFORE:
             part.set("form", "infix")  # it keeps its spacing at the head of a piece
