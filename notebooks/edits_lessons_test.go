@@ -79,7 +79,7 @@ func init() {
 		four.change = append(four.change, similarities, "1")
 		invite("04-the-fixed-point.ipynb", four.running("course.G, course.H", "var Z", "var S", "program.Loop"))
 
-		five := p.edit(fmt.Sprintf("dk/dλ = %.7g.", n*rho/math.Pow(1-0.2*rho, 2)), "24 unrolled", "G, with one-way edges")
+		five := p.edit(fmt.Sprintf("dk/dλ = %.7g.", n*rho/(1-0.2*rho)/(1-0.2*rho)), "24 unrolled", "G, with one-way edges")
 		five.change = append(five.change, similarities, "1")
 		invite("05-the-implicit-gradient.ipynb", five.running("course.G, course.H", "FiniteDifferences", "oneWay"))
 	}

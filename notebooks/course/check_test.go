@@ -107,7 +107,7 @@ func TestAnAnswerWithFewDigitsIsToldSo(t *testing.T) {
 		{"2.3", 0.0278, "Correct"}, {"2.1", float32(1.0 / 6), "Correct"}, {"1.1", int64(4), "Correct"},
 		{"2.3", 0.029, "smaller case"}, {"2.2", 49, "smaller case"}, {"4.2", 90, "smaller case"}, {"2.3", 0.022, "self-loops"},
 		{"2.3", 0.02, "smaller case"}, {"2.1", 0.1, "smaller case"},
-		{"2.1", 1 / 6, "write 1.0 / 3"}, {"2.1", 0.0, "Not answered yet"}, {"2.1", nil, "does not take"}, {"2.1", []int{1}, "does not take"},
+		{"2.1", 0, "write 1.0 / 3"}, {"2.1", 0.0, "Not answered yet"}, {"2.1", nil, "does not take"}, {"2.1", []int{1}, "does not take"},
 	} {
 		if got := Check(c.exercise, c.answer); !strings.Contains(got, c.want) {
 			t.Errorf("%s with %v: got %q, want %q", c.exercise, c.answer, got, c.want)
