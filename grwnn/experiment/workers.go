@@ -3,8 +3,6 @@ package experiment
 import (
 	"context"
 
-	"github.com/pbnjay/memory"
-
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/worker"
@@ -24,11 +22,19 @@ const (
 	processBytes, vertexBytes, edgeBytes = 300e6, 100, 24
 )
 
-// planWorkers gives each core a worker, as far as they fit into half of the machine's memory. They are
-// processes if those fit too, and if each trains each model for long enough to repay compiling it.
+// sideBySide returns the number of runs whose steps fit into half of the room, at one for each core.
+// Every card gets a run, even if there are fewer cores.
+func sideBySide(room backend.Room, cores int, stepBytes float64) int {
+	each := max(1, int(min(float64(cores), room.Bytes/2/stepBytes)))
+	return max(room.Cards, min(cores, each*max(1, room.Cards)))
+}
+
+// planWorkers takes as many workers as can run side by side. On a CPU they are processes if those fit
+// too, and if each trains each model for long enough to repay compiling it.
 func planWorkers(ctx context.Context, subject *Subject, records map[string]*Record) (workers, error) {
 	var vertices, edges, work, stepBytes float64
 	registered := false // a worker process would not know such a model
+	networks := false
 	graphs, models := subject.Dataset.Graphs, map[grwnn.Settings]bool{}
 	for _, g := range graphs {
 		vertices, edges = vertices+float64(g.Order()), edges+float64(g.Size())
@@ -36,6 +42,7 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 	for _, record := range records {
 		s := record.Settings
 		registered = registered || family(s).Registered
+		networks = networks || !family(s).IsKernel()
 		work += vertices * epochCost(s) * float64(s.Epochs*max(1, s.Ensemble))
 		// A step holds about ten tensors of n·c·N values, and a large batch has twice the mean n.
 		rows := 2 * vertices * min(1, float64(max(1, s.Batch))/float64(len(graphs)))
@@ -43,10 +50,14 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 		s.Seed, s.Lambda, s.LearningRate, s.ChooseBy = 0, 0, 0, "" // no program depends on these
 		models[s] = true
 	}
-	fitting := func(bytes float64) int { return int(float64(memory.TotalMemory()) / 2 / bytes) }
-	w := workers{count: max(1, min(len(records), backend.Cores, fitting(stepBytes)))}
+	host := backend.Room{Bytes: backend.HostMemory()}
+	room := host
+	if networks {
+		room = backend.StepRoom()
+	}
+	w := workers{count: max(1, min(len(records), sideBySide(room, backend.Cores, stepBytes)))}
 	if w.count == 1 || registered || !worker.Allowed(ctx) || work < compileCost*float64(w.count*len(models)) ||
-		fitting(stepBytes+processBytes+vertexBytes*vertices+edgeBytes*edges) < w.count {
+		sideBySide(host, backend.Cores, stepBytes+processBytes+vertexBytes*vertices+edgeBytes*edges) < w.count {
 		return w, nil
 	}
 	b, err := backend.Open(ctx)

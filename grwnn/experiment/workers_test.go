@@ -73,3 +73,21 @@ func TestProcessesMakeTheSameRecords(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsSideBySideFitTheCardsOrTheHost(t *testing.T) {
+	for _, c := range []struct {
+		room        backend.Room
+		cores, want int
+	}{
+		{backend.Room{Bytes: 512e9}, 64, 64},
+		{backend.Room{Bytes: 4e9}, 64, 2},
+		{backend.Room{}, 64, 1},
+		{backend.Room{Cards: 1, Bytes: 12e9}, 64, 6},
+		{backend.Room{Cards: 2, Bytes: 3e9}, 64, 2},
+		{backend.Room{Cards: 4, Bytes: 60e9}, 2, 4},
+	} {
+		if got := sideBySide(c.room, c.cores, 1e9); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

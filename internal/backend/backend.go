@@ -41,6 +41,10 @@ type Backend struct {
 	Label string
 	// Hardware names the processor or the card.
 	Hardware string
+	// CardFailure says why a card that is there is not used.
+	CardFailure error
+
+	card card // zero unless the label is CUDA
 }
 
 var shared struct {
@@ -50,7 +54,7 @@ var shared struct {
 
 // Open returns the process's backend. The first call chooses it: $GOMLX_BACKEND; CUDA if there is
 // an NVIDIA card; XLA's CPU plugin; the pure-Go backend. It installs a missing plugin, and tells
-// standard error about that and about any choice that failed.
+// standard error about that and about any choice that failed. A call that is cancelled chooses nothing.
 func Open(ctx context.Context) (*Backend, error) {
 	shared.Lock()
 	defer shared.Unlock()
@@ -65,6 +69,9 @@ func Open(ctx context.Context) (*Backend, error) {
 	return shared.backend, err
 }
 
+// leavesChoice tells whether a GoMLX configuration leaves open which plugin is used.
+func leavesChoice(config string) bool { return config == "" || config == "xla" || config == "xla:" }
+
 func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 	xla.EnableAutoInstall(false) // it would write outside the cache, with no checksum
 	if config := os.Getenv(backends.ConfigEnvVar); config != "" {
@@ -74,14 +81,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		}
 		return b, nil
 	}
-	if _, found := nvidiaCard(ctx); found {
-		b, err := openCUDA(ctx, notices)
-		if err == nil {
-			return b, nil
-		}
-		fmt.Fprintf(notices, "Notice: there is an NVIDIA card, but CUDA did not start, so the CPU is used: %v\n", err)
-	}
-	b, err := openCPU(ctx, notices)
+	b, err := openXLA(ctx, notices)
 	if err == nil || ctx.Err() != nil {
 		return b, err
 	}
@@ -90,29 +90,53 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 	return configured(ctx, PureGo, notices)
 }
 
+// openXLA opens CUDA if there is a card and it works, and otherwise the CPU plugin.
+func openXLA(ctx context.Context, notices io.Writer) (*Backend, error) {
+	var cardFailure error
+	if _, found := nvidiaCard(ctx); found {
+		b, err := openCUDA(ctx, ownCUDA, nil, notices)
+		if err == nil {
+			return b, nil
+		}
+		cardFailure = err
+	}
+	if err := ctx.Err(); err != nil { // the card may be sound
+		return nil, err
+	}
+	if cardFailure != nil {
+		fmt.Fprintf(notices, "Notice: there is an NVIDIA card, but CUDA did not start, so the CPU is used: %v\n", cardFailure)
+	}
+	b, err := OpenCPU(ctx, notices)
+	if err != nil {
+		return nil, err
+	}
+	b.CardFailure = cardFailure
+	return b, nil
+}
+
 // configured opens what a GoMLX configuration names. The project's own labels find its own plugins.
 func configured(ctx context.Context, config string, notices io.Writer) (*Backend, error) {
-	switch config {
-	case CPU, "xla":
-		return openCPU(ctx, notices)
-	case CUDA:
-		return openCUDA(ctx, notices)
-	case PureGo:
+	plugin, options := cudaConfig(config)
+	switch {
+	case leavesChoice(config):
+		return openXLA(ctx, notices)
+	case plugin != "":
+		return openCUDA(ctx, plugin, options, notices)
+	case config == CPU:
+		return OpenCPU(ctx, notices)
+	case config == PureGo:
 		config = PureGoConfig
 	}
 	b, err := guarded(func() (backends.Backend, error) { return backends.NewWithConfig(config) })
 	if err != nil {
 		return nil, err
 	}
-	opened := &Backend{b, b.Name(), Processor()}
+	opened := &Backend{Backend: b, Label: b.Name(), Hardware: Processor()}
 	switch b.(type) {
 	case *simplego.Backend:
 		opened.Label = PureGo
 	case *xla.Backend:
-		if strings.Contains(config, "cuda") {
-			card, _ := nvidiaCard(ctx)
-			opened.Label, opened.Hardware = CUDA, card.name
-		} else if strings.Contains(config, "cpu") {
+		if strings.Contains(config, "cpu") {
 			opened.Label = CPU
 		}
 	}

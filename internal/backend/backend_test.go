@@ -3,7 +3,6 @@ package backend
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -70,14 +69,4 @@ func TestWithNoPluginPureGoIsUsedWithANotice(t *testing.T) {
 	t.Cleanup(func() { installRelease = original })
 	installRelease = func(context.Context, string) error { return errors.New("no network") }
 	chosen(t, PureGo, "no network", "times as slowly")
-}
-
-func TestTheCUDAPluginThatFitsTheDriverIsInstalled(t *testing.T) {
-	for driver, want := range map[string]string{"535.1": "jax-cuda12-plugin[with-cuda]", "580.65.06": "jax-cuda13-plugin[with-cuda]", "470.2": "CUDA 12 needs 525"} {
-		t.Setenv("GRWNN_CACHE", t.TempDir())
-		onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, " + driver + "'", "python3": `echo "$@"; exit 1`})
-		if _, err := openCUDA(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("driver %s: %v", driver, err)
-		}
-	}
 }

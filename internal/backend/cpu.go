@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/gomlx/go-xla/pkg/installer"
 	"github.com/gomlx/go-xla/pkg/pjrt"
@@ -36,6 +37,7 @@ const release = "v0.98.0"
 var CPUPlugin = cache.Package{
 	Title:  "XLA's CPU plugin",
 	Folder: "pjrt-cpu-0.0.1-" + runtime.GOARCH,
+	Pause:  10 * time.Minute,
 	Install: func(ctx context.Context, dir string) error {
 		wheelErr := installWheel(ctx, dir)
 		if wheelErr == nil || ctx.Err() != nil {
@@ -77,7 +79,8 @@ var installRelease = func(ctx context.Context, dir string) error {
 // leave each operation on one thread, because the cores are busy with whole parts of a batch.
 const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner --xla_cpu_prefer_vector_width=512"
 
-func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
+// OpenCPU opens XLA's CPU plugin, whichever backend the process has.
+func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 	dir, err := CPUPlugin.Ensure(ctx, progress)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,7 @@ func openCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
 		// next batch be packed meanwhile.
 		runtime.GOMAXPROCS(Cores + 2)
-		return &Backend{b, CPU, Processor()}, nil
+		return &Backend{Backend: b, Label: CPU, Hardware: Processor()}, nil
 	}
 	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
 }

@@ -16,7 +16,7 @@ func TestJAXsRealPluginIsFoundAndLoaded(t *testing.T) {
 	}
 	t.Setenv("GOMLX_BACKEND", "")
 	site := t.TempDir()
-	if err := cache.Pip(t.Context(), "python3", "--no-deps", "--target", site, "jax-cuda13-pjrt=="+jaxRelease); err != nil {
+	if err := cache.Pip(t.Context(), "python3", "--no-deps", "--target", site, "jax-cuda13-pjrt=="+JAXRelease); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := CPUPlugin.Ensure(t.Context(), os.Stderr); err != nil {

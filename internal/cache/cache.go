@@ -4,6 +4,7 @@ package cache
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -37,6 +38,9 @@ type Package struct {
 	Folder string
 	// Needs is installed first, if it is not nil.
 	Needs *Package
+	// Pause is how long a failed installation is not tried again, by any process. It is for packages
+	// that are installed unasked.
+	Pause time.Duration
 	// Install fills the empty folder dir.
 	Install func(ctx context.Context, dir string) error
 }
@@ -80,7 +84,14 @@ func (p Package) Ensure(ctx context.Context, progress io.Writer) (string, error)
 	if _, installed := p.Find(); installed {
 		return dir, nil
 	}
-	if err := p.install(ctx, dir, progress); err != nil {
+	if err := p.recentFailure(dir); err != nil {
+		return "", err
+	}
+	err = p.install(ctx, dir, progress)
+	if err != nil && p.Pause > 0 && ctx.Err() == nil {
+		err = errors.Join(err, noteFailure(dir, err))
+	}
+	if err != nil {
 		return "", fmt.Errorf("setting up %s: %w", p.Title, err)
 	}
 	return dir, nil

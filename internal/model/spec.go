@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/pbnjay/memory"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/embed"
 	"github.com/grwnn/grwnn/internal/train"
@@ -128,7 +128,8 @@ func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	for _, g := range m.Graphs {
 		vertices += g.Order()
 	}
-	err := fits(float64(vertices)*float64(width), fmt.Sprintf("%d features of %d vertices", width, vertices), "use fewer, or a model that looks categories up")
+	host := backend.Room{Bytes: backend.HostMemory()}
+	err := fits(host, float64(vertices)*float64(width), fmt.Sprintf("%d features of %d vertices", width, vertices), "use fewer, or a model that looks categories up")
 	if err != nil {
 		return nil, err
 	}
@@ -173,14 +174,18 @@ func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
 	}
 	const tensors = 8 // that a step holds
-	return fits(tensors*float64(rows)*float64(max(m.HiddenGraphs*m.HiddenVertices, m.Layers*m.Width)),
+	return fits(backend.StepRoom(), tensors*float64(rows)*float64(max(m.HiddenGraphs*m.HiddenVertices, m.Layers*m.Width)),
 		fmt.Sprintf("a training step on %d vertices", rows), "use a smaller model, batch or graph")
 }
 
-// fits returns an error if so many float32 values would not fit into the machine's memory.
-func fits(values float64, what, remedy string) error {
-	if total := float64(memory.TotalMemory()); total > 0 && 4*values > total {
-		return fmt.Errorf("%s would take about %.0f GB, and this machine has %.0f: %s", what, 4*values/1e9, total/1e9, remedy)
+// fits returns an error if so many float32 values would not fit into the room.
+func fits(room backend.Room, values float64, what, remedy string) error {
+	if room.Bytes == 0 || 4*values <= room.Bytes {
+		return nil
 	}
-	return nil
+	owner := "this machine has"
+	if room.Cards > 0 {
+		owner = "the card has"
+	}
+	return fmt.Errorf("%s would take about %.1f GB, and %s %.1f for this process: %s", what, 4*values/1e9, owner, room.Bytes/1e9, remedy)
 }

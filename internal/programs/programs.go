@@ -9,6 +9,7 @@ package programs
 import "C"
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -31,8 +32,10 @@ type compiler struct {
 	table *C.Table // the plugin's own
 	// identity is all that decides the machine code, apart from the program and its options.
 	identity string
-	// limit is the most bytes that the cache may hold.
+	// limit is the most bytes that the cache may hold. Zero turns it off.
 	limit int64
+	// fullPrecision has every program pass through inFullPrecision.
+	fullPrecision bool
 }
 
 // compilers finds the *compiler of a PJRT_Client.
@@ -40,8 +43,10 @@ var compilers sync.Map
 
 // Kept reports whether any backend of this process uses the cache.
 func Kept() bool {
-	for range compilers.Range {
-		return true
+	for _, c := range compilers.Range {
+		if c.(*compiler).limit > 0 {
+			return true
+		}
 	}
 	return false
 }
@@ -51,13 +56,29 @@ var Compiled, Loaded atomic.Int64
 
 // Keep makes a new XLA backend use the cache. Circumstances are whatever else the caller knows to
 // affect the compiler, such as a driver's version.
-func Keep(b backends.Backend, circumstances string) error {
+func Keep(b backends.Backend, circumstances string) error { return intercept(b, circumstances, false) }
+
+// KeepInFullPrecision is Keep for a card. It also forbids TF32, even while the cache is off.
+func KeepInFullPrecision(b backends.Backend, circumstances string) error {
+	return intercept(b, circumstances, true)
+}
+
+// inFullPrecision returns StableHLO text, of the same length, whose products may not round float32 to
+// TF32's ten bits. GoMLX's own option for that works only on x86-64.
+func inFullPrecision(program []byte) []byte {
+	return bytes.ReplaceAll(program, []byte("#stablehlo<precision DEFAULT>"), []byte("#stablehlo<precision HIGHEST>"))
+}
+
+func intercept(b backends.Backend, circumstances string, fullPrecision bool) error {
 	limit, err := sizeLimit()
 	if err != nil {
 		return err
 	}
 	flags := os.Getenv("XLA_FLAGS")
-	if limit == 0 || strings.Contains(flags+os.Getenv("XLA_DEBUG_OPTIONS"), "xla_dump") { // only compiling writes dumps
+	if strings.Contains(flags+os.Getenv("XLA_DEBUG_OPTIONS"), "xla_dump") { // only compiling writes dumps
+		limit = 0
+	}
+	if limit == 0 && !fullPrecision {
 		return nil
 	}
 	connection, err := compat.Connect(b)
@@ -80,7 +101,7 @@ func Keep(b backends.Backend, circumstances string) error {
 	kind := C.grwnn_device_kind(table, connection.Handle)
 	hardware := fmt.Sprintln(processor(), string(view(kind.answer, kind.length)))
 
-	compilers.Store(connection.Handle, &compiler{table, fmt.Sprintf("%q", []string{build, hardware, flags, circumstances}), limit})
+	compilers.Store(connection.Handle, &compiler{table, fmt.Sprintf("%q", []string{build, hardware, flags, circumstances}), limit, fullPrecision})
 	*connection.Table = unsafe.Pointer(replaced)
 	return nil
 }
@@ -98,9 +119,16 @@ func grwnnCompileOrLoad(arguments unsafe.Pointer) unsafe.Pointer {
 	job := (*C.Compilation)(arguments)
 	found, _ := compilers.Load(job.client)
 	c := found.(*compiler)
+	code := view(unsafe.Pointer(job.program.code), job.program.code_size)
+	if c.fullPrecision {
+		copy(code, inFullPrecision(code))
+	}
+	if c.limit == 0 {
+		return C.grwnn_compile(c.table, job)
+	}
 	key := keyOf([]byte(c.identity),
 		view(unsafe.Pointer(job.program.format), job.program.format_size),
-		view(unsafe.Pointer(job.program.code), job.program.code_size),
+		code,
 		view(unsafe.Pointer(job.options), job.options_size))
 
 	if saved := read(key); len(saved) > 0 {

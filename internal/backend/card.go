@@ -1,0 +1,114 @@
+package backend
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// card describes an NVIDIA card. A number that the driver does not tell is zero.
+type card struct {
+	name, uuid string
+	version    string  // the driver's
+	driver     int     // its major version
+	capability float64 // NVIDIA's compute capability, such as 7.5
+	memory     float64 // in bytes
+	// count is the number of cards that this one stands for.
+	count int
+}
+
+// The oldest driver and the oldest card that JAX's plugin for CUDA 12 supports.
+const oldestDriver, oldestCapability = 525, 5.2
+
+// cuda13Driver is the first driver that runs CUDA 13.
+const cuda13Driver = 580
+
+// anyCard has the plugin that every driver and every card runs.
+var anyCard = card{driver: oldestDriver, capability: oldestCapability}
+
+// cuda is the newest major version of CUDA that both the driver and the card run.
+func (c card) cuda() int {
+	if c.driver >= cuda13Driver && c.capability >= 7.5 {
+		return 13
+	}
+	return 12
+}
+
+// check returns an error if no plugin could use the card.
+func (c card) check() error {
+	if c.driver < oldestDriver {
+		return fmt.Errorf("the driver has version %d, and CUDA 12 needs %d", c.driver, oldestDriver)
+	}
+	if c.capability > 0 && c.capability < oldestCapability {
+		return fmt.Errorf("the %s has compute capability %.1f, and XLA needs %.1f", c.name, c.capability, oldestCapability)
+	}
+	return nil
+}
+
+// nvidiaCard describes the cards that this process may use. A run may get any of them, so it gives
+// the first one's name with the lowest capability and the least memory of all.
+func nvidiaCard(ctx context.Context) (c card, found bool) {
+	cards := visible(listCards(ctx))
+	if len(cards) == 0 {
+		return card{}, false
+	}
+	c = cards[0]
+	c.count = len(cards)
+	for _, other := range cards[1:] {
+		c.capability = min(c.capability, other.capability)
+		c.memory = min(c.memory, other.memory)
+	}
+	return c, true
+}
+
+// listCards asks the driver for all of its cards.
+func listCards(ctx context.Context) (cards []card) {
+	ask := func(fields string) ([]byte, error) {
+		return exec.CommandContext(ctx, "nvidia-smi", "--query-gpu="+fields, "--format=csv,noheader,nounits").Output()
+	}
+	output, err := ask("name,driver_version,uuid,memory.total,compute_cap")
+	if err != nil { // an old driver refuses the last field, and its user should still hear that it is too old
+		output, err = ask("name,driver_version,uuid,memory.total")
+	}
+	if err != nil {
+		return nil
+	}
+	for line := range strings.Lines(string(output)) {
+		var fields [5]string
+		copy(fields[:], strings.Split(strings.TrimSpace(line), ", "))
+		c := card{name: fields[0], version: fields[1], uuid: fields[2]}
+		if _, err := fmt.Sscanf(c.version, "%d", &c.driver); err != nil {
+			continue // a warning
+		}
+		mebibytes, _ := strconv.ParseFloat(fields[3], 64) // "[N/A]" if the card shares the host's memory
+		c.memory = mebibytes * (1 << 20)
+		c.capability, _ = strconv.ParseFloat(fields[4], 64)
+		cards = append(cards, c)
+	}
+	return cards
+}
+
+// visible follows CUDA_VISIBLE_DEVICES as CUDA does. It lists positions or the starts of UUIDs, and
+// ends at the first entry that names no card. So an empty value, or -1, hides them all.
+func visible(cards []card) (shown []card) {
+	list, set := os.LookupEnv("CUDA_VISIBLE_DEVICES")
+	if !set || strings.HasPrefix(list, "MIG-") { // the query does not tell which card a slice belongs to
+		return cards
+	}
+	for entry := range strings.SplitSeq(list, ",") {
+		entry = strings.TrimSpace(entry)
+		at, err := strconv.Atoi(entry)
+		if err != nil {
+			at = slices.IndexFunc(cards, func(c card) bool { return entry != "" && strings.HasPrefix(c.uuid, entry) })
+		}
+		if at < 0 || at >= len(cards) {
+			break
+		}
+		shown = append(shown, cards[at])
+	}
+	return shown
+}
