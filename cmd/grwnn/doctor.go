@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,11 +25,30 @@ type finding struct {
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Show what is installed, what is missing, and how to mend it", Args: arguments(0, 0),
-		Long: "Show what is installed, what is missing, and how to mend it.\nIt opens the backend, which installs the XLA plugin on first use.",
+		Long: "Show what is installed, what is missing, and how to mend it.\nIt opens the backend, which installs the XLA plugin on first use, or tries again if that failed.",
 	}
-	check := cmd.Flags().Bool("check", false, "also hold the backend's values and gradients against exact ones, and fail if they differ")
+	check := cmd.Flags().Bool("check", false, "also hold the backend's values and gradients against exact ones, train each model for a few steps, and fail if anything is wrong")
+	var target backend.Target
+	cmd.Flags().StringVar(&target.Card, "target", "", "only compile each model for a `CARD` that need not be here: "+backend.Targets())
+	cmd.Flags().IntVar(&target.CUDA, "cuda", 0, "with --target, CUDA 12 or 13 (default: the newest that the card runs)")
+	cmd.Flags().StringVar(&target.JAX, "jax", "", "with --target, the `VERSION` of JAX's plugin (default "+backend.JAXRelease+")")
+	models := cmd.Flags().StringSlice("models", nil, "the networks that --check trains or --target compiles (default: all)")
+	cmd.MarkFlagsMutuallyExclusive("check", "target")
 	output := jsonFlag(cmd)
 	cmd.RunE = func(*cobra.Command, []string) error {
+		families, err := selfcheck.Families(*models...)
+		if err != nil {
+			return err
+		}
+		if err := cache.ForgetFailures(); err != nil {
+			return err
+		}
+		if cmd.Flags().Changed("target") {
+			return doctorTarget(cmd, target, families, output)
+		}
+		if target != (backend.Target{}) {
+			return errors.New("--cuda and --jax need --target")
+		}
 		dir, err := cache.Path()
 		if err != nil {
 			return err
@@ -42,8 +62,12 @@ func doctorCommand() *cobra.Command {
 		}
 		if *check && failure == nil {
 			var checked []finding
-			checked, failure = checkBackend(b)
+			checked, failure = checkBackend(cmd, b, families)
 			findings = append(findings, checked...)
+		}
+		if b != nil && b.CardFailure != nil {
+			findings = append(findings, finding{"NVIDIA card", false, b.CardFailure.Error()})
+			failure = errors.Join(failure, errors.New("the card is not used; set GOMLX_BACKEND=xla:cpu to check the CPU alone"))
 		}
 		findings = append(findings, findPrograms(cmd)...)
 		for _, tool := range append([]cache.Package{backend.CPUPlugin}, jupyter.Tools()...) {
@@ -69,17 +93,6 @@ func doctorCommand() *cobra.Command {
 		return failure
 	}
 	return cmd
-}
-
-func checkBackend(b *backend.Backend) (findings []finding, err error) {
-	results, err := selfcheck.Run(b.Backend)
-	for _, r := range results {
-		findings = append(findings, finding{r.Case, r.Error <= selfcheck.Bound, fmt.Sprintf("values and gradients within %.1e of the exact ones", r.Error)})
-		if !findings[len(findings)-1].OK {
-			err = fmt.Errorf("%s is further than %g from the exact results", b.Label, selfcheck.Bound)
-		}
-	}
-	return findings, err
 }
 
 func findPrograms(cmd *cobra.Command) (findings []finding) {

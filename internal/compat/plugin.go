@@ -41,7 +41,7 @@ func Connect(b backends.Backend) (Connection, error) {
 	fields := client.Elem()
 	shared := fields.FieldByName("plugin")
 	if !shared.IsValid() || !shared.Elem().FieldByName("api").IsValid() || !fields.FieldByName("client").IsValid() {
-		return Connection{}, errors.New("this version of go-xla keeps its plugins in another way than v0.2.2")
+		return Connection{}, errOtherLayout
 	}
 	own := reflect.New(shared.Type().Elem())
 	own.Elem().Set(private(fields, "plugin").Elem())
@@ -50,3 +50,14 @@ func Connect(b backends.Backend) (Connection, error) {
 	handle := fields.FieldByName("client").Elem().FieldByName("c").UnsafePointer()
 	return Connection{client.Interface(), handle, (*unsafe.Pointer)(table.Addr().UnsafePointer())}, nil
 }
+
+// Table returns the PJRT_Api of a *pjrt.Plugin, since go-xla cannot compile without a device.
+func Table(plugin any) (unsafe.Pointer, error) {
+	table := reflect.ValueOf(plugin).Elem().FieldByName("api")
+	if !table.IsValid() {
+		return nil, errOtherLayout
+	}
+	return table.UnsafePointer(), nil
+}
+
+var errOtherLayout = errors.New("this version of go-xla keeps its plugins in another way than v0.2.2")

@@ -1,4 +1,4 @@
-// The few parts of PJRT's C interface that saving and loading a program need. The interface only
+// The few parts of PJRT's C interface that compiling, saving and loading need. The interface only
 // ever grows at the end of a structure, and each structure starts with its size, so these stay valid.
 #include <stddef.h>
 
@@ -8,6 +8,7 @@ typedef void *(*Function)(void *arguments);
 // The places of the functions in the table.
 enum {
 	DestroyError = 0,
+	ErrorMessage = 1,
 	ClientDevices = 16,
 	Compile = 20,
 	DescriptionKind = 26,
@@ -17,6 +18,10 @@ enum {
 	GetExecutable = 51,
 	DeserializeAndLoad = 56,
 	FunctionsNeeded,
+	// Only compiling for an absent card needs these.
+	CreateTopology = 82,
+	DestroyTopology = 83,
+	CompileForTopology = 89,
 };
 
 typedef struct {
@@ -66,3 +71,4 @@ void *grwnn_load(Table *table, void *client, char *bytes, size_t length);
 Query grwnn_serialize(Table *table, void *loaded);
 void grwnn_release(Query serialized);
 Query grwnn_device_kind(Table *table, void *client);
+char *grwnn_compile_for(Table *table, char *card, char *code, char *options, size_t options_size);

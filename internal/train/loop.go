@@ -90,14 +90,19 @@ func (t *Training) Start() Progress {
 	return p
 }
 
-// Run trains from a state until the last epoch, or until ctx ends.
-func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
-	state := []*tensors.Tensor{
+// state returns the tensors that a step updates.
+func (p Progress) state() []*tensors.Tensor {
+	return []*tensors.Tensor{
 		stateWeights: tensors.FromFlatDataAndDimensions(p.Weights, len(p.Weights)),
 		stateMoments: tensors.FromFlatDataAndDimensions(p.Moments, 2, len(p.Weights)),
 		stateSteps:   tensors.FromScalar(p.Steps),
 		stateTotals:  tensors.FromScalarAndDimensions(float32(0), totalCount),
 	}
+}
+
+// Run trains from a state until the last epoch, or until ctx ends.
+func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
+	state := p.state()
 	defer func() { free(state...) }()
 	defer t.occupy()()
 

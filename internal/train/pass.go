@@ -83,16 +83,7 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 			}
 			var parts [][]*tensors.Tensor
 			for _, part := range t.Packer.Split(picked) {
-				width := t.Head.RowWidth()
-				targets := make([]float32, t.Packer.Slots()*width)
-				for slot, i := range part {
-					copy(targets[slot*width:], t.Targets.Row(i))
-				}
-				parts = append(parts, append([]*tensors.Tensor{
-					tensors.FromFlatDataAndDimensions([]float32{float32(t.Lambda), float32(len(picked))}, 2),
-					tensors.FromFlatDataAndDimensions([]uint64{random.Uint64(), random.Uint64(), random.Uint64()}, 3),
-					tensors.FromFlatDataAndDimensions(targets, t.Packer.Slots(), width),
-				}, t.Packer.Pack(part)...))
+				parts = append(parts, t.packPart(part, len(picked), random))
 			}
 			// A whole batch runs on the training's own device. Upload it now, so that the copy overlaps the running step.
 			if len(parts) == 1 {
@@ -106,13 +97,36 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 	return batches
 }
 
+// packPart returns the inputs of share that follow the weights, for one part of a batch of count graphs.
+func (t *Training) packPart(part []int, count int, random *rand.Rand) []*tensors.Tensor {
+	width := t.Head.RowWidth()
+	targets := make([]float32, t.Packer.Slots()*width)
+	for slot, i := range part {
+		copy(targets[slot*width:], t.Targets.Row(i))
+	}
+	return append([]*tensors.Tensor{
+		tensors.FromFlatDataAndDimensions([]float32{float32(t.Lambda), float32(count)}, 2),
+		tensors.FromFlatDataAndDimensions([]uint64{random.Uint64(), random.Uint64(), random.Uint64()}, 3),
+		tensors.FromFlatDataAndDimensions(targets, t.Packer.Slots(), width),
+	}, t.Packer.Pack(part)...)
+}
+
+func (t *Training) shareProgram() program {
+	model, head, format := t.Model, t.Head, t.Packer.Format
+	return program{shareOf{model, head}, func(in []*graph.Node) []*graph.Node {
+		return []*graph.Node{share(model, head, format, in)}
+	}}
+}
+
+func (t *Training) updateProgram() program {
+	model := t.Model
+	return program{updateOf{model}, func(in []*graph.Node) []*graph.Node { return update(model, in) }}
+}
+
 // step updates the state by one batch. The parts' shares are added in order, so that the result does
 // not depend on which device took which.
 func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, parts [][]*tensors.Tensor) error {
-	model, head, format := t.Model, t.Head, t.Packer.Format
-	results, err := t.runEach(program{shareOf{model, head}, func(in []*graph.Node) []*graph.Node {
-		return []*graph.Node{share(model, head, format, in)}
-	}}, state[stateWeights:][:1], parts)
+	results, err := t.runEach(t.shareProgram(), state[stateWeights:][:1], parts)
 	shares := slices.Concat(results...)
 	defer func() { free(shares...) }()
 	if err != nil {
@@ -126,7 +140,7 @@ func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, par
 		free(shares[:fanIn]...)
 		shares = append(sum, shares[fanIn:]...)
 	}
-	next, err := t.run(program{updateOf{model}, func(in []*graph.Node) []*graph.Node { return update(model, in) }},
+	next, err := t.run(t.updateProgram(),
 		slices.Concat(state, []*tensors.Tensor{rate}, shares, slices.Repeat([]*tensors.Tensor{zero}, fanIn-len(shares)))...)
 	if err != nil {
 		return err

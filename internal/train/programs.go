@@ -84,16 +84,20 @@ func (s *Scorer) await(c *compilation) (*graph.Graph, error) {
 func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
 	panicked := exceptions.Try(func() {
 		g = graph.NewGraph(backend, fmt.Sprintf("%T", p.key))
-		nodes := make([]*graph.Node, len(inputs))
-		for i, shape := range inputs {
-			nodes[i] = graph.Parameter(g, fmt.Sprint("input", i), shape)
-		}
-		g.Compile(p.build(nodes)...)
+		g.Compile(p.build(parameters(g, inputs))...)
 	})
 	if panicked != nil {
 		return nil, fmt.Errorf("%v", panicked)
 	}
 	return g, nil
+}
+
+func parameters(g *graph.Graph, inputs []shapes.Shape) []*graph.Node {
+	nodes := make([]*graph.Node, len(inputs))
+	for i, shape := range inputs {
+		nodes[i] = graph.Parameter(g, fmt.Sprint("input", i), shape)
+	}
+	return nodes
 }
 
 // run runs a program on the scorer's own device.

@@ -58,12 +58,10 @@ type View interface {
 	Outputs(b nn.Batch) []*graph.Node
 }
 
-// Look computes a view of the picked graphs, and gives each part's graphs and outputs to visit.
-// The graphs come in no particular order.
-func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []int, visit func(picked []int, outputs [][]float64)) error {
-	defer s.occupy()()
+// lookProgram computes a view. Its inputs are the weights, λ and a part.
+func (s *Scorer) lookProgram(view View) program {
 	model, format := s.Model, s.Packer.Format
-	look := program{view, func(in []*graph.Node) (outputs []*graph.Node) {
+	return program{view, func(in []*graph.Node) (outputs []*graph.Node) {
 		named, _ := split(model, in[0])
 		pass := &layer.Pass{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}
 		for _, n := range view.Outputs(nn.Batch(layer.Seal(pass))) {
@@ -71,6 +69,13 @@ func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []
 		}
 		return outputs
 	}}
+}
+
+// Look computes a view of the picked graphs, and gives each part's graphs and outputs to visit.
+// The graphs come in no particular order.
+func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []int, visit func(picked []int, outputs [][]float64)) error {
+	defer s.occupy()()
+	look := s.lookProgram(view)
 	common := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(weights, len(weights)), tensors.FromScalar(float32(s.Lambda))}
 	defer free(common...)
 	for graphs := range slices.Chunk(picked, 2*s.Packer.Batch()) {

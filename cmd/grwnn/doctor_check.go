@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/selfcheck"
+)
+
+// checkBackend holds the kernel against the exact one, and takes a few training steps of each family.
+func checkBackend(cmd *cobra.Command, b *backend.Backend, families []selfcheck.Family) (findings []finding, err error) {
+	results, err := selfcheck.Run(b.Backend)
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range results {
+		findings = append(findings, finding{r.Case, r.Error <= selfcheck.Bound, fmt.Sprintf("values and gradients within %.1e of the exact ones", r.Error)})
+	}
+	var cpu *backend.Backend
+	if b.Label == backend.CUDA {
+		cpu, err = backend.OpenCPU(cmd.Context(), cmd.ErrOrStderr())
+		if err != nil {
+			return findings, err
+		}
+	}
+	for _, f := range families {
+		cmd.PrintErrln("Training", f)
+		findings = append(findings, checkSteps(cmd.Context(), f, b, cpu))
+		if err := cmd.Context().Err(); err != nil {
+			return findings, err
+		}
+	}
+	if at := slices.IndexFunc(findings, func(f finding) bool { return !f.OK }); at >= 0 {
+		return findings, fmt.Errorf("%s fails the check of %s: %s", b.Label, findings[at].Name, findings[at].Detail)
+	}
+	return findings, nil
+}
+
+// checkSteps trains a family on b, and holds the result against the CPU's unless cpu is nil.
+func checkSteps(ctx context.Context, f selfcheck.Family, b, cpu *backend.Backend) finding {
+	steps, err := f.Train(ctx, b.Backend)
+	if err != nil {
+		return finding{f.String(), false, err.Error()}
+	}
+	if cpu == nil {
+		return finding{f.String(), true, fmt.Sprintf("trains and scores, with a loss of %.4f", steps.Loss)}
+	}
+	reference, err := f.Train(ctx, cpu.Backend)
+	if err != nil {
+		return finding{f.String(), false, "on the CPU: " + err.Error()}
+	}
+	distance := steps.Distance(reference)
+	return finding{f.String(), distance <= selfcheck.StepBound, fmt.Sprintf("losses and gradients within %.1e of the CPU's", distance)}
+}

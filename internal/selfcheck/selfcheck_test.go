@@ -1,0 +1,43 @@
+package selfcheck
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/gomlx/gomlx/backends"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/grwnn/grwnn/internal/backend"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestEveryFamilyHasThreePrograms(t *testing.T) {
+	for _, f := range Must(Families())(t) {
+		programs := Must(f.Programs(t.Context(), XLA(t)))(t)
+		if len(programs) != 3 || !bytes.Contains(programs[0].Text, []byte("stablehlo.dot_general")) {
+			t.Errorf("%s has %d programs, or its gradient has no product", f, len(programs))
+		}
+	}
+}
+
+func TestTwoBackendsTakeTheSameSteps(t *testing.T) {
+	f := Family{"grwnn", "paper"}
+	reference := Must(f.Train(t.Context(), XLA(t)))(t)
+	steps := Must(f.Train(t.Context(), Must(backends.NewWithConfig(backend.PureGoConfig))(t)))(t)
+	if distance := steps.Distance(reference); !(distance <= StepBound) {
+		t.Errorf("they differ by %g", distance)
+	}
+	t.Log(steps.Distance(reference))
+	longer := slices.Clone(steps.Gradient)
+	floats.Scale(1.05, longer)
+	for name, wrong := range map[string]Steps{
+		"loss":            {1.05 * steps.Loss, steps.Validation, steps.Gradient},
+		"validation loss": {steps.Loss, 1.05 * steps.Validation, steps.Gradient},
+		"gradient":        {steps.Loss, steps.Validation, longer},
+	} {
+		if wrong.Distance(reference) <= StepBound {
+			t.Errorf("a %s that is 5%% too large passes", name)
+		}
+	}
+}
