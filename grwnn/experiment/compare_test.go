@@ -76,7 +76,7 @@ func TestEachFoldChoosesFromTheUsersGridOnValidation(t *testing.T) {
 func TestAPlanThatIsNotWhatItSeemsIsRefused(t *testing.T) {
 	subject := mutag(t)
 	for want, grid := range map[string][]grwnn.Settings{
-		"Grid[0] and Grid[1] are the same": {{Lambda: 1 / 20}, {Lambda: 1 / 30}},
+		"Grid[0] and Grid[1] are the same": {{Lambda: 0}, {Lambda: 0.2}},
 		"give them one ChooseBy":           {{}, {ChooseBy: "roc_auc"}},
 		"Grid[1]: the dropout is 2":        {{}, {Dropout: 2}},
 	} {
@@ -84,7 +84,7 @@ func TestAPlanThatIsNotWhatItSeemsIsRefused(t *testing.T) {
 			t.Errorf("%v, want %s", err, want)
 		}
 	}
-	for want, plan := range map[string]Plan{"write 1.0/20": {Lambdas: []float64{0.1, 1 / 20}}, "a Grid is for": {Grid: []grwnn.Settings{{}}}} {
+	for want, plan := range map[string]Plan{"write 1.0/20": {Lambdas: []float64{0.1, 0}}, "a Grid is for": {Grid: []grwnn.Settings{{}}}} {
 		if _, err := Figure1b(t.Context(), subject, plan); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%v, want %s", err, want)
 		}

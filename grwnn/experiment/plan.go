@@ -95,7 +95,7 @@ func (p Plan) resolve(quickEpochs int) (Plan, error) {
 		return p, fmt.Errorf("the number of folds is %d, but must be positive", p.Folds)
 	}
 	if at := slices.Index(p.Lambdas, 0); at >= 0 {
-		return p, fmt.Errorf("Lambdas[%d] is 0: Go divides whole numbers as whole numbers, so write 1.0/20 and not 1/20", at)
+		return p, fmt.Errorf("the value Lambdas[%d] is 0: Go divides whole numbers as whole numbers, so write 1.0/20 and not 1/20", at)
 	}
 	for _, name := range p.Datasets {
 		if _, listed := catalog.Lookup(name); !listed {

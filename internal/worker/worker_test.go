@@ -83,7 +83,7 @@ func TestAWorkerStopsWhenNobodyListens(t *testing.T) {
 	var in bytes.Buffer
 	requests, d, endless := gob.NewEncoder(&in), catalog.MUTAG(), tiny
 	endless.Epochs = 1e6
-	Must(0, errors.Join(requests.Encode(d), requests.Encode(request{Must(data.StratifiedFolds(d, 10, 0))(t).All[0], endless})))(t)
+	Must(0, errors.Join(requests.Encode(d), requests.Encode(request{Must(data.StratifiedFolds(d, 10, 0))(t).All[0], endless, false})))(t)
 	parent, out := io.Pipe()
 	parent.Close()
 	if err := serve(t.Context(), &in, out); !errors.Is(err, io.ErrClosedPipe) {
