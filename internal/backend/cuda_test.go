@@ -179,3 +179,12 @@ func TestStepsOnTheHostHaveTheCgroupsMemory(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInstallationWithNoPluginIsNotKept(t *testing.T) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	withCards(t, h100, "exit 0")
+	_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
+	if _, installed := wholePlugin(13).Find(); err == nil || installed {
+		t.Errorf("installed is %v, and the error is %v", installed, err)
+	}
+}

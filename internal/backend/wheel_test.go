@@ -14,7 +14,6 @@ func TestJAXsRealPluginIsFoundAndLoaded(t *testing.T) {
 	if _, found := nvidiaCard(t.Context()); found {
 		t.Skip("this machine has a card: run `grwnn doctor --check`")
 	}
-	t.Setenv("GOMLX_BACKEND", "")
 	site := t.TempDir()
 	if err := cache.Pip(t.Context(), "python3", "--no-deps", "--target", site, "jax-cuda13-pjrt=="+JAXRelease); err != nil {
 		t.Fatal(err)
@@ -22,6 +21,6 @@ func TestJAXsRealPluginIsFoundAndLoaded(t *testing.T) {
 	if _, err := CPUPlugin.Ensure(t.Context(), os.Stderr); err != nil {
 		t.Fatal(err)
 	}
-	onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
+	withCards(t, h100, "echo "+site)
 	chosen(t, CPU, "CUDA did not start", "No visible GPU devices")
 }

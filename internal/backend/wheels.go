@@ -46,7 +46,14 @@ var (
 // installWheels installs JAX's plugin and NVIDIA's compiler. More holds further arguments for pip.
 func installWheels(ctx context.Context, dir string, cuda int, release string, more ...string) error {
 	plugin := fmt.Sprintf("jax-cuda%d-pjrt==%s", cuda, release)
-	return cache.Pip(ctx, "python3", slices.Concat([]string{"--only-binary=:all:", "--target", dir, plugin}, compilerWheels[cuda], more)...)
+	err := cache.Pip(ctx, "python3", slices.Concat([]string{"--only-binary=:all:", "--target", dir, plugin}, compilerWheels[cuda], more)...)
+	if err != nil {
+		return err
+	}
+	if _, found := findPlugin(cuda, dir); !found {
+		return fmt.Errorf("pip succeeded, but %s brought no plugin", plugin)
+	}
+	return nil
 }
 
 // wholePlugin is JAX's PJRT plugin for a version of CUDA, with NVIDIA's libraries. No Python runs it.
