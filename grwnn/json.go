@@ -58,25 +58,31 @@ func (m *Metrics) UnmarshalJSON(text []byte) error {
 
 const validation = "validation_"
 
-func (e *Epoch) fields() map[string]*float64 {
-	fields := map[string]*float64{
-		"loss": &e.Loss, "accuracy": &e.Accuracy, "skipped": &e.Skipped, "learning_rate": &e.LearningRate, "seconds": &e.Seconds,
-	}
-	for name, value := range e.Validation.fields() {
-		fields[validation+name] = value
-	}
-	for name, pass := range map[string]*Pass{"forward": &e.Forward, "backward": &e.Backward} {
-		fields[name+"_iterations"], fields[name+"_capped"], fields[name+"_diverged"] = &pass.Iterations, &pass.Capped, &pass.Diverged
-	}
-	return fields
+// epochFields finds the field of an Epoch that each curve is of.
+var epochFields = map[string]func(*Epoch) *float64{
+	"loss":                  func(e *Epoch) *float64 { return &e.Loss },
+	"accuracy":              func(e *Epoch) *float64 { return &e.Accuracy },
+	"skipped":               func(e *Epoch) *float64 { return &e.Skipped },
+	"learning_rate":         func(e *Epoch) *float64 { return &e.LearningRate },
+	"seconds":               func(e *Epoch) *float64 { return &e.Seconds },
+	validation + "loss":     func(e *Epoch) *float64 { return &e.Validation.Loss },
+	validation + "accuracy": func(e *Epoch) *float64 { return &e.Validation.Accuracy },
+	validation + "capped":   func(e *Epoch) *float64 { return &e.Validation.Capped },
+	validation + "diverged": func(e *Epoch) *float64 { return &e.Validation.Diverged },
+	"forward_iterations":    func(e *Epoch) *float64 { return &e.Forward.Iterations },
+	"forward_capped":        func(e *Epoch) *float64 { return &e.Forward.Capped },
+	"forward_diverged":      func(e *Epoch) *float64 { return &e.Forward.Diverged },
+	"backward_iterations":   func(e *Epoch) *float64 { return &e.Backward.Iterations },
+	"backward_capped":       func(e *Epoch) *float64 { return &e.Backward.Capped },
+	"backward_diverged":     func(e *Epoch) *float64 { return &e.Backward.Diverged },
 }
 
 // MarshalJSON writes an object with one array for each curve, spelling NaN and infinities as strings.
 func (h History) MarshalJSON() ([]byte, error) {
 	curves := map[string][]number{}
 	for _, e := range h {
-		for name, value := range e.fields() {
-			curves[name] = append(curves[name], number(*value))
+		for name, field := range epochFields {
+			curves[name] = append(curves[name], number(*field(&e)))
 		}
 		for name, value := range e.Validation.Others {
 			curves[validation+name] = append(curves[validation+name], number(value))
@@ -92,15 +98,14 @@ func (h *History) UnmarshalJSON(text []byte) error {
 		return err
 	}
 	*h = make(History, len(curves["loss"]))
-	for i := range *h {
-		fields := (*h)[i].fields()
-		for name, curve := range curves {
-			switch score, isScore := strings.CutPrefix(name, validation); {
-			case i >= len(curve):
-			case fields[name] != nil:
-				*fields[name] = float64(curve[i])
-			case isScore:
-				(*h)[i].Validation.set(score, float64(curve[i]))
+	for name, curve := range curves {
+		field := epochFields[name]
+		score, isScore := strings.CutPrefix(name, validation)
+		for i := range min(len(curve), len(*h)) {
+			if e := &(*h)[i]; field != nil {
+				*field(e) = float64(curve[i])
+			} else if isScore {
+				e.Validation.set(score, float64(curve[i]))
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func TestInfoKernelAndDoctor(t *testing.T) {
 	if stdout, _ := succeed(t, "kernel --lambda 0.01 MUTAG", triangle(t)); !strings.HasPrefix(stdout, "graph,1\n1,") || strings.Count(stdout, "\n") != 189 {
 		t.Errorf("%.100s", stdout)
 	}
-	if o := object(t, "findings", "doctor --check"); !strings.HasPrefix(o["backend"].(string), "xla:") || strings.Count(fmt.Sprint(o), "of the exact ones") != 3 {
+	if o := object(t, "findings", "doctor --check --models grwnn"); !strings.HasPrefix(o["backend"].(string), "xla:") || strings.Count(fmt.Sprint(o), "of the exact ones") != 3 {
 		t.Error(o)
 	}
 }

@@ -44,7 +44,7 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 		}
 	}
 	e.Figure.Height = 260
-	e.Figure.Caption = fmt.Sprintf("%s, preset %s, %d epochs, chosen by validation %s. Left: %s. Right: %s. Bands: one standard deviation over folds.",
+	e.Figure.Caption = fmt.Sprintf("%s, preset %s, %d epochs, chosen by validation %s. Left: %s. Right: %s. Bands: ± one standard deviation.",
 		subject.id.Name, first.Preset, first.Epochs, task.Title(first.ChooseBy, subject.task()), left.folds(), right.folds())
 	e.Caption = fmt.Sprintf("Figure 2 on %s: mean test %s, with a band of one standard deviation over folds. Left: %s, %s. Right: %s, %s. Trainings per fold: %d. %s",
 		subject.id.Name, accuracy, left.held(), left.folds(), right.held(), right.folds(), len(left.points[0].records)/left.points[0].folds, provenance)

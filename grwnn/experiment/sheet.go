@@ -70,12 +70,22 @@ func (r Runner) measureCell(ctx context.Context, s *source, row row) (outcome, e
 		return outcome{}, err
 	}
 	for _, study := range studies {
+		if r.RecordedOnly && r.handOver == nil && !r.hasFirstRun(ctx, s.subject, study) {
+			continue
+		}
 		found, err := r.carryOut(ctx, s.subject, study)
 		if !errors.Is(err, ErrNotRecorded) {
 			return found, err
 		}
 	}
 	return outcome{}, nil
+}
+
+// hasFirstRun is false if a study's first run is not recorded. That spares looking up its others, of
+// which a search has a thousand.
+func (r Runner) hasFirstRun(ctx context.Context, subject *Subject, s study) bool {
+	_, err := r.Do(ctx, subject, s.runs[:1])
+	return !errors.Is(err, ErrNotRecorded)
 }
 
 // canRead reports whether the records hold all that r would compute for a row.

@@ -22,7 +22,7 @@ type timedCell struct {
 }
 
 // trains knows a cell that trains by the calls below its %%.
-var trains = regexp.MustCompile(`(?s)%%\n.*\b(Fit|train\w*|CrossValidate|Progress)\(`)
+var trains = regexp.MustCompile(`(?s)%%\n.*\b(Fit|train\w*|[cC]rossValidate|Classify|Progress)\(`)
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 

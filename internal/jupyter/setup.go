@@ -53,6 +53,9 @@ func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, 
 	if err != nil {
 		return nil, err
 	}
+	if err := cache.ForgetFailures(); err != nil { // the user asks for the plugin now
+		return nil, err
+	}
 	if _, err := backend.Open(ctx); err != nil {
 		return nil, err
 	}
