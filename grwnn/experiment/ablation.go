@@ -99,7 +99,7 @@ func drawAblation(level Level, measured *sheet) *plots.Exhibit {
 		e.Figure.Panels = append(e.Figure.Panels, panel)
 	}
 	e.Figure.Columns, e.Figure.Caption = min(3, len(panels)), "Validation accuracy over the last tenth of the epochs. "+measured.extent()
-	e.Figure.Width, e.Figure.Height = max(420, 250*float64(e.Figure.Columns)), 40+230*float64((len(panels)+2)/3)
+	e.Figure.Width, e.Figure.Height = max(420, 230*float64(e.Figure.Columns)), 40+230*float64((len(panels)+2)/3)
 	e.Caption = fmt.Sprintf("Validation accuracy in per cent over the last tenth of the epochs, and in brackets the mean difference from auto "+
 		"with its standard error over folds. Level %s, %s.%s", level, origin(measured.records()), measured.remarks)
 	return e

@@ -20,7 +20,7 @@ type ogbCell struct {
 }
 
 // widestPrintable is the width in points beyond which a figure's text is too small on an A4 page.
-const widestPrintable = 760
+const widestPrintable = 690
 
 func drawFigure1a(rows []string, measured *sheet) *plots.Exhibit {
 	e, advice := &plots.Exhibit{}, ""
