@@ -1,0 +1,50 @@
+package notebooks
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/grwnn/grwnn/grwnn/experiment"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestWhatIsSaidOfFigure1b(t *testing.T) {
+	Offline(t)
+	rows := Must(experiment.Figure1b(t.Context(), Must(experiment.Recorded("ENZYMES"))(t), recorded))(t).Summary.Rows
+	var iterations []any
+	var accuracies []string
+	for _, row := range rows[1:] {
+		iterations, accuracies = append(iterations, number(t, row[1])), append(accuracies, row[6])
+	}
+	says(t, "figure1b", "end at %.0f, %.0f, %.0f, %.0f and %.0f forward iterations", iterations...)
+	says(t, "figure1b", "a validation accuracy of %s to %s", slices.Min(accuracies), slices.Max(accuracies))
+	says(t, "figure1b", "late validation accuracy is %s here", rows[0][6])
+	says(t, "figure1b", "Only %s of the pairs", rows[0][4])
+}
+
+func TestWhatIsSaidOfFigure2(t *testing.T) {
+	Offline(t)
+	numbers := Must(experiment.Figure2(t.Context(), Must(experiment.Recorded("ENZYMES"))(t), recorded))(t).Numbers
+	var distances, checks, byLoss, last []float64
+	for _, row := range numbers.Rows {
+		value := func(column string) float64 { return percent(t, row[slices.Index(numbers.Header, column)]) }
+		ours := value("accuracy_mean")
+		distance := math.Abs(ours - value("published_mean"))
+		if distance > value("published_std") || number(t, row[4]) > 10 {
+			t.Errorf("this point lies outside the published band, or has more than 10 vertices: %v", row)
+		}
+		distances, byLoss, last = append(distances, distance), append(byLoss, ours-value("accuracy_by_loss")), append(last, value("accuracy_last_epoch")-ours)
+		usedForTheSettings := []string{"count 5 10", "count 20 10", "count 60 10", "count 65 10", "size 64 5", "size 64 10"}
+		if !slices.Contains(usedForTheSettings, strings.Join([]string{row[0], row[3], row[4]}, " ")) {
+			checks = append(checks, distance)
+		}
+	}
+	says(t, "figure2", "Over the %d points, the mean distance from the published curves is %.1f", len(distances), stat.Mean(distances, nil))
+	says(t, "figure2", "Over the %d that were not used to find the settings, it is %.1f", len(checks), stat.Mean(checks, nil))
+	says(t, "figure2", "the lowest loss gives %.1f points less", stat.Mean(byLoss, nil))
+	says(t, "figure2", "The last epoch gives %.1f points more", stat.Mean(last, nil))
+}
