@@ -160,4 +160,3 @@ func (t *Targets) Row(i int) []float32 {
 	}
 	return []float32{float32(t.dataset.Classes[i]), 1}
 }
-
