@@ -107,7 +107,7 @@ measure the preset auto. With no argument it trains Figures 1b and 2, and writes
 ones beside them. With --datasets those two run on your own graphs, as a way to choose λ and the
 hidden graphs' sizes.
 
-Level quick trains for about two minutes, and its tables have MUTAG alone. Levels standard and paper
+Level quick trains for two to three minutes, and its tables have MUTAG alone. Levels standard and paper
 train what the built-in and local records lack, which for table1 takes many hours. With --recorded
 a table shows what there is. Where ENZYMES is not to be had, its recorded figures are written, and
 the training runs on MUTAG.
