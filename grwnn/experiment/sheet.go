@@ -94,8 +94,11 @@ func (r Runner) canRead(ctx context.Context, subject *Subject, row row) bool {
 	if err != nil || len(studies) == 0 {
 		return true // there is nothing to compute
 	}
+	if r.Fresh {
+		return false
+	}
 	_, err = Runner{RecordedOnly: true, timedOn: r.timedOn}.carryOut(ctx, subject, studies[0])
-	return !r.Fresh && !errors.Is(err, ErrNotRecorded)
+	return !errors.Is(err, ErrNotRecorded)
 }
 
 // part returns the runner for one of a table's cells, whose progress tells where it is among them.
