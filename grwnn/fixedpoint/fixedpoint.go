@@ -41,6 +41,8 @@ type Problem struct {
 	Map Func
 	// Transpose returns Mᵀx. Nil says that M is symmetric.
 	Transpose Func
+	// Factors may write Map in a form that is faster to iterate. It changes no result beyond the tolerance.
+	Factors *Factors
 	// Start and Stop are p and q, both non-negative. A nil Stop means q = p.
 	Start, Stop *Node
 	// Dimensions are those of z, and nil means those of Start. If they are given, Start and Stop may
@@ -57,6 +59,12 @@ type Problem struct {
 	// held constant. Where no second loop ran, x and z are the same node. If it is nil, Map is
 	// differentiated automatically.
 	Gradient func(weight, x, z *Node) []*Node
+}
+
+// Factors write a map as Mz = Scale ⊙ Inner(Scale ⊙ z). Scale has the shape of z, and is not negative.
+type Factors struct {
+	Scale *Node
+	Inner Func
 }
 
 // Settings say when a loop stops and how the gradient is found.
@@ -109,6 +117,10 @@ type Pass struct {
 	Outcome *Node
 }
 
+func (p Pass) kept() Pass {
+	return Pass{compat.Kept(p.Solution), compat.Kept(p.Iterations), compat.Kept(p.Outcome)}
+}
+
 // Result holds the nodes of a solved Problem.
 type Result struct {
 	// First is qᵀp and Rest is the sum of all later terms, for each system or for each entry. They are
@@ -130,7 +142,7 @@ func Solve(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: s.Sum(compat.Outside, Mul(q, p))}
-	result.Forward = s.forward.solve(s.Start, nil)
+	result.Forward = s.forward.solve(s.Start, nil).kept()
 	z := result.Forward.Solution
 	later := s.Map(compat.Outside, z) // z − p, without the cancellation
 
@@ -213,6 +225,10 @@ func newSolver(problem Problem, settings Settings) solver {
 	s.forward = series{apply: s.Map, perSystem: s.Sum, spread: s.Spread, shape: shape, Settings: settings}
 	s.backward = s.forward
 	s.backward.apply = s.Transpose
+	s.forward.factors = s.Factors
+	if problem.Transpose == nil {
+		s.backward.factors = s.Factors
+	}
 	return s
 }
 

@@ -14,6 +14,7 @@ import (
 // b, Mb, …, Mᵗb, and its last change is the last term.
 type series struct {
 	apply, perSystem, spread Func
+	factors                  *Factors // of apply, or nil
 	shape                    shapes.Shape
 	Settings
 	// proved is nil if b is not negative, and the series then proves its own convergence. A b of
@@ -36,6 +37,9 @@ func (s series) sum(b, weight *Node) Pass {
 		weight = Square(Div(weight, largest(weight)))
 	}
 	start := partialSum{count: Const(b.Graph(), int32(0)), z: BroadcastToShape(b, s.shape), before: Zeros(b.Graph(), s.shape)}
+	if s.wantsHeadStart(b.Graph()) {
+		start = s.headStart(b)
+	}
 	again := func(use Use, p partialSum) *Node {
 		return LogicalAnd(LogicalNot(s.finished(use, p, weight)), s.belowCap(p.count))
 	}
@@ -100,9 +104,9 @@ func (s series) outcome(b *Node, end partialSum) *Node {
 func (s series) saturate(z *Node) *Node {
 	bound, _ := limits(z.DType())
 	if s.signed() {
-		z = MaxScalar(z, -bound)
+		z = Where(LessThan(z, ConstAs(z, -bound)), ConstAs(z, -bound), z)
 	}
-	return MinScalar(z, bound)
+	return Where(GreaterThan(z, ConstAs(z, bound)), ConstAs(z, bound), z) // one instruction, where Min takes four
 }
 
 func (s series) unsaturated(z *Node) *Node {

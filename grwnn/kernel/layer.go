@@ -19,6 +19,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/compat"
 )
 
 // Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
@@ -61,7 +62,11 @@ type Layer struct {
 func Attributed(x, q *Node) *Node {
 	layout := layoutFor(q.Shape().Dim(1))
 	// The logits are made in the order in which Layer stores them. XLA cancels the transposes.
-	return layout.load(Sigmoid(layout.logits(x, q)))
+	logits := layout.logits(x, q)
+	s := compat.Kept(Sigmoid(logits))
+	return layout.load(compat.CustomGradient(s, []*Node{logits}, func(upstream *Node) []*Node {
+		return []*Node{Mul(upstream, Mul(s, OneMinus(s)))}
+	}))
 }
 
 // Labelled returns [n, N, c] with 1 where a vertex's label [n] equals a hidden vertex's [N, c], and
@@ -114,11 +119,12 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	mask := product.stored(Reshape(product.graphs.Mask, -1, 1, 1))
 	problem := fixedpoint.Problem{
 		Map:        product.walk(product.graphs.Adjacency),
+		Factors:    &fixedpoint.Factors{Scale: product.s, Inner: product.inner},
 		Start:      Mul(mask, product.stored(l.Start)),
 		Dimensions: product.s.Shape().Dimensions,
 		Sum:        product.sum,
 		Spread:     product.spread,
-		Params:     []*Node{product.s, product.h},
+		Params:     []*Node{product.similarity, product.h},
 		Gradient:   product.gradient,
 	}
 	if l.Stop != nil && l.Stop != l.Start {

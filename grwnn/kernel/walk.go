@@ -15,15 +15,18 @@ type productGraph struct {
 	layout
 	graphs batch.Graphs
 	s, h   *Node // h includes λ
-	steps  map[stepKey]step
+	// similarity is s before it is stored. The gradient goes there, and so can fuse with what made it.
+	similarity *Node
+	steps      map[stepKey]step
 }
 
 func newProductGraph(l Layer) productGraph {
 	count, c := l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
 	p := productGraph{layout: layoutFor(c), graphs: batch.Unseal(l.Graphs), steps: map[stepKey]step{}}
-	p.h = compat.Stored(p.storeHidden(Mul(l.Hidden, l.Lambda)))
+	p.h = compat.StoredInOrder(p.storeHidden(Mul(l.Hidden, l.Lambda)))
 	whole := p.store(BroadcastToDims(l.Lambda, p.graphs.Mask.Shape().Dim(0), count, c))
-	p.s = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
+	p.similarity = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
+	p.s = compat.Stored(p.similarity)
 	return p
 }
 
@@ -32,6 +35,11 @@ func newProductGraph(l Layer) productGraph {
 //	λWz = s ⊙ (A (s ⊙ z) λH)
 func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
 	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
+}
+
+// inner returns A y λH, the bracket of that product for y = s ⊙ z.
+func (p productGraph) inner(use fixedpoint.Use, y *Node) *Node {
+	return p.mix(use(p.h), p.graphs.Adjacency.Times(use, y, p.rowAxis()))
 }
 
 // step holds the stages inside that bracket: s ⊙ z, then A times that, then that times λH.
@@ -51,9 +59,6 @@ func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step
 	scaled := compat.Stored(Mul(use(p.s), z))
 	spread := a.Times(use, scaled, p.rowAxis())
 	mixed := p.mix(use(p.h), spread)
-	if outsideLoop := use(p.s) == p.s; outsideLoop {
-		mixed = compat.Stored(mixed) // the value and the gradient both read it
-	}
 	p.steps[stepKey{a, z}] = step{scaled, spread, mixed}
 	return step{scaled, spread, mixed}
 }

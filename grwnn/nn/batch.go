@@ -40,9 +40,7 @@ func (b Batch) Degrees() *Node { return layer.Degrees(b.graphs()) }
 
 // SumNeighbours returns A·x for x [n, d]: each vertex gets the sum of the rows that its edges lead to,
 // each times the weight of the edge.
-func (b Batch) SumNeighbours(x *Node) *Node {
-	return b.graphs().Propagate(layer.Masked(b.graphs(), x))
-}
+func (b Batch) SumNeighbours(x *Node) *Node { return b.graphs().Propagate(x) }
 
 // MeanNeighbours is SumNeighbours over Degrees, and zero for a vertex with no neighbours.
 func (b Batch) MeanNeighbours(x *Node) *Node { return layer.Over(b.SumNeighbours(x), b.Degrees()) }

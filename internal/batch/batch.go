@@ -22,6 +22,10 @@ type Format struct {
 	Coarse                bool
 	// EdgeWidth is the number of an edge's features, or zero if no edge lists are packed.
 	EdgeWidth int
+	// Merged says that a row may stand for several vertices.
+	Merged bool
+	// Labels counts the labels whose rows are listed, or is zero if there are no such lists.
+	Labels int
 }
 
 // Packer packs batches of one collection of graphs. It is safe for concurrent use.
@@ -37,6 +41,7 @@ type Packer struct {
 	batch, slots     int // the most graphs in a batch, and in one of its parts
 	split            bool
 	smallest, growth []float64 // on each axis: the smallest padded size, and the ratio to the next
+	shares           []float64 // of a part, for each graph, if batches are split
 }
 
 // NewPacker prepares whole batches of up to so many graphs. Features holds each graph's rows of vertex
@@ -79,6 +84,7 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 			owner = append(owner, int32(slot))
 		}
 	}
+	vertices := len(owner)
 	for len(owner) < rows {
 		owner = append(owner, int32(p.slots))
 	}
@@ -90,6 +96,9 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), reals(p.dtype, features, rows, width)}
 	for _, t := range p.tables {
 		packed = append(packed, t.pack(picked, p.sizes, capacity, p.dtype)...)
+	}
+	if p.Labels > 0 {
+		packed = append(packed, p.packLabels(features[:vertices], rows)...)
 	}
 	if p.edges != nil {
 		packed = append(packed, p.packEdges(picked, capacity)...)
@@ -118,6 +127,15 @@ func converted[To, From float32 | float64](values []From) []To {
 
 // Batch returns the most graphs in a batch.
 func (p *Packer) Batch() int { return p.batch }
+
+// MeanRows returns the mean number of rows of a whole batch, without padding.
+func (p *Packer) MeanRows() int {
+	mean, _, _ := p.sum(0, float64(p.batch))
+	return int(mean)
+}
+
+// Splits tells whether a batch is packed in parts.
+func (p *Packer) Splits() bool { return p.split }
 
 // Slots returns the most graphs in one part of a batch.
 func (p *Packer) Slots() int { return p.slots }

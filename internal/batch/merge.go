@@ -15,10 +15,10 @@ const worthwhile = 0.1
 // maxRounds bounds the refinement. A graph that needs more, such as a long path, stays as it is.
 const maxRounds = 64
 
-// NewMergingPacker is NewPacker for walk kernels alone. Vertices that no walk can tell apart have
-// the same z, so each class of them becomes one row. With that row's Mask the root of the class's
-// size, and the edges scaled to match, kernel values, gradients and norms are all unchanged, and a
-// symmetric adjacency stays symmetric.
+// NewMergingPacker is NewPacker for networks that treat all vertices alike. Vertices that no walk can tell
+// apart have the same z, and the same values in a network that sums neighbours, so each class of them becomes
+// one row. With that row's Mask the root of the class's size, and the edges scaled to match, kernel values,
+// gradients and norms are all unchanged, and a symmetric adjacency stays symmetric.
 func NewMergingPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtypes.DType) *Packer {
 	classes, counts, before, after := make([][]int, len(graphs)), make([]int, len(graphs)), 0, 0
 	for i, g := range graphs {
@@ -33,7 +33,7 @@ func NewMergingPacker(graphs []*data.Graph, features [][]float32, batch int, dty
 		merged[i], kept[i], roots[i] = quotient(g, features[i], classes[i], counts[i])
 	}
 	p := NewPacker(merged, kept, batch, dtype)
-	p.masks = roots
+	p.Merged, p.masks = true, roots
 	return p
 }
 

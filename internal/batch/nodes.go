@@ -26,6 +26,9 @@ type Graphs struct {
 	Coarse *Coarse
 	// Edges is nil unless the model reads edge features.
 	Edges *Edges
+
+	merged                 bool
+	labelRows, chunkLabels *Node // nil unless the labels' rows are listed
 }
 
 // Read takes the nodes of the tensors that Pack returned.
@@ -56,7 +59,10 @@ func (f Format) Read(nodes []*Node) Graphs {
 	if f.Directed {
 		b.Reverse = adjacency(f.ReverseLevels, f.Weighted)
 	}
-	b.Member = b.members()
+	b.Member, b.merged = b.members(), f.Merged
+	if f.Labels > 0 {
+		b.labelRows, b.chunkLabels = next(), next()
+	}
 	if f.Coarse {
 		b.Coarse = readCoarse(b, nodes)
 	}
@@ -72,10 +78,25 @@ func (b Graphs) members() *Node {
 	return ConvertDType(Equal(slot, InsertAxes(b.Owner, 0)), b.Present.DType())
 }
 
-// Propagate returns A·x for x [n, d], whose rows of padding must be zero. It has a gradient by x.
+// Counts returns [n], the number of vertices that each row stands for.
+func (b Graphs) Counts() *Node { return Square(b.Mask) }
+
+// Propagate returns A·x for x [n, d], with zero in the rows of padding. It has a gradient by x.
+//
+// The adjacency of merged rows is scaled by the roots of their counts, which this undoes.
 func (b Graphs) Propagate(x *Node) *Node {
+	roots := InsertAxes(b.Mask, -1)
+	if !b.merged {
+		return b.scaledProduct(Mul(x, roots), roots)
+	}
+	inverse := compat.Stored(Div(Sign(roots), MaxScalar(roots, 1)))
+	return Mul(b.scaledProduct(Mul(x, roots), Sign(roots)), inverse)
+}
+
+// scaledProduct multiplies x by the adjacency as it is packed. Real [n, 1] is 0 for padding and otherwise 1.
+func (b Graphs) scaledProduct(x, real *Node) *Node {
 	return compat.CustomGradient(b.Adjacency.Times(compat.Outside, compat.Stored(x), 0), []*Node{x}, func(upstream *Node) []*Node {
-		return []*Node{b.Reverse.Times(compat.Outside, compat.Stored(Mul(upstream, InsertAxes(b.Mask, -1))), 0)}
+		return []*Node{b.Reverse.Times(compat.Outside, compat.Stored(Mul(upstream, real)), 0)}
 	})
 }
 

@@ -91,7 +91,16 @@ func (p *Packer) InParts(rows int) *Packer {
 	}
 	steps := math.Ceil(math.Log(slices.Max(reach)) / math.Log(partGrowth))
 	parts.growth = xslices.Map(reach, func(r float64) float64 { return math.Pow(max(r, reach[0]), 1/steps) })
+	parts.shares = xslices.Map(p.sizes, parts.share)
 	return &parts
+}
+
+// share returns how much of a usual part a graph takes, on the axis where that is most.
+func (p *Packer) share(s size) (largest float64) {
+	for axis, smallest := range p.smallest {
+		largest = max(largest, float64(s[axis])/smallest)
+	}
+	return largest
 }
 
 // bestRows returns the size of a part with which two cores finish a batch soonest on average.
@@ -140,14 +149,8 @@ func (p *Packer) Split(picked []int) (parts [][]int) {
 	if !p.split {
 		return slices.Collect(slices.Chunk(picked, p.slots))
 	}
-	share := func(i int) (largest float64) {
-		for axis, smallest := range p.smallest {
-			largest = max(largest, float64(p.sizes[i][axis])/smallest)
-		}
-		return largest
-	}
 	var used, capacities []size
-	for _, i := range slices.SortedStableFunc(slices.Values(picked), func(a, b int) int { return cmp.Compare(share(b), share(a)) }) {
+	for _, i := range slices.SortedStableFunc(slices.Values(picked), func(a, b int) int { return cmp.Compare(p.shares[b], p.shares[a]) }) {
 		at := 0
 		for at < len(parts) && (len(parts[at]) == p.slots || !capacities[at].holds(used[at], p.sizes[i])) {
 			at++

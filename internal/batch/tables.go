@@ -76,11 +76,14 @@ type table struct {
 	blocks              []block // for each graph
 }
 
-// block is one graph's part of a table, as [width, items]. An absent entry is −1.
+// block is one graph's part of a table, as [width, items].
 type block struct {
 	entries []int32
 	weights []float64
 }
+
+// absent is an entry that lists nothing. It stays above every item when a batch adds an offset to it.
+const absent = math.MaxInt32 / 2
 
 type entry struct {
 	item   int
@@ -88,7 +91,7 @@ type entry struct {
 }
 
 func (t *table) add(lists [][]entry) {
-	b := block{entries: slices.Repeat([]int32{-1}, t.width*len(lists))}
+	b := block{entries: slices.Repeat([]int32{absent}, t.width*len(lists))}
 	if t.weighted {
 		b.weights = make([]float64, len(b.entries))
 	}
@@ -179,9 +182,7 @@ func (t *table) pack(picked []int, sizes []size, capacity size, dtype dtypes.DTy
 		for position := range t.width {
 			to := entries[position*items+at:]
 			for item, e := range b.entries[position*n:][:n] {
-				if e >= 0 {
-					to[item] = offset + e
-				}
+				to[item] = min(offset+e, padding)
 			}
 			if t.weighted {
 				copy(weights[position*items+at:], b.weights[position*n:][:n])

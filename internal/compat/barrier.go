@@ -31,3 +31,9 @@ func Stored(x *Node) *Node {
 	ops.Index(0).Set(own)
 	return stored
 }
+
+// StoredInOrder is Stored for a transposed x. XLA would otherwise leave its values where they were, and
+// every loop that reads them would jump.
+func StoredInOrder(x *Node) *Node {
+	return Reshape(Stored(Reshape(x, -1)), x.Shape().Dimensions...)
+}

@@ -12,7 +12,7 @@ const epsilon = 1e-5
 // momentum is the weight of a batch in BatchNorm's running statistics.
 const momentum = 0.1
 
-// Standardise is BatchNorm before its gain and bias, over the rows of x at which mask [rows] is 1.
+// Standardise is BatchNorm before its gain and bias, in which each row of x counts mask [rows] times.
 // While training it records the new running statistics.
 func (p *Pass) Standardise(name string, x, mask *Node) *Node {
 	mean, variance := p.Weight(name+".mean"), p.Weight(name+".variance")

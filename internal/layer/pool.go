@@ -13,12 +13,10 @@ import (
 func Column(x *Node) *Node { return InsertAxes(x, -1) }
 
 // Masked zeroes the rows of padding.
-func Masked(graphs batch.Graphs, x *Node) *Node { return Mul(x, Column(graphs.Mask)) }
+func Masked(graphs batch.Graphs, x *Node) *Node { return Mul(x, Column(Sign(graphs.Mask))) }
 
 // Degrees returns each row's sum of edge weights: [n, 1].
-func Degrees(graphs batch.Graphs) *Node {
-	return graphs.Adjacency.Times(compat.Outside, Column(graphs.Mask), 0)
-}
+func Degrees(graphs batch.Graphs) *Node { return graphs.Propagate(OnesLike(Column(graphs.Mask))) }
 
 // Over divides x by a count that may be zero, where x is too.
 func Over(x, count *Node) *Node {
@@ -26,12 +24,15 @@ func Over(x, count *Node) *Node {
 	return Mul(x, compat.Stored(Reciprocal(divisor)))
 }
 
-// SumByGraph adds up the rows of each graph.
-func SumByGraph(graphs batch.Graphs, x *Node) *Node { return compat.Product(graphs.Member, x) }
+// counted returns [G, n], the number of each graph's vertices that a row stands for.
+func counted(graphs batch.Graphs) *Node { return Mul(graphs.Member, InsertAxes(graphs.Counts(), 0)) }
+
+// SumByGraph adds up the rows of each graph's vertices.
+func SumByGraph(graphs batch.Graphs, x *Node) *Node { return compat.Product(counted(graphs), x) }
 
 // MeanByGraph returns the mean of each graph's rows, and zero for an empty slot.
 func MeanByGraph(graphs batch.Graphs, x *Node) *Node {
-	return Over(SumByGraph(graphs, x), ReduceAndKeep(graphs.Member, ReduceSum, 1))
+	return Over(SumByGraph(graphs, x), ReduceAndKeep(counted(graphs), ReduceSum, 1))
 }
 
 // MaxByGraph returns each graph's largest values, and zero for an empty slot.

@@ -40,8 +40,10 @@ type Family struct {
 	Revision int
 	// Registered marks an architecture of this program, which a worker process would not know.
 	Registered bool
-	// Geometric marks the paper's network, whose vertices can be merged and whose predictions can be explained.
+	// Geometric marks the paper's network, whose predictions can be explained.
 	Geometric bool
+	// Merges marks a network that gives the same results if equivalent vertices share a row.
+	Merges bool
 	// IgnoresLambda marks a model that takes a λ and makes no use of it.
 	IgnoresLambda bool
 
@@ -63,6 +65,8 @@ type Family struct {
 	Learn func(m *Spec, graphs []*data.Graph)
 	// LooksUp says that the network has embedding tables, so that many categories need not be one-hot.
 	LooksUp bool
+	// ByLabel tells whether the network reads the number of each vertex's label in place of its features.
+	ByLabel func(m Spec) bool
 	// Extend changes a graph's rows of features, and Added counts the attributes that it puts first.
 	Extend func(m Spec, g *data.Graph, features []float32) []float32
 	Added  func(s Settings) int

@@ -9,11 +9,12 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/embed"
+	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
 var gin = &Family{
-	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true,
+	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true, Merges: true,
 	Defaults: Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
 	Reads:    trainingSettings + "layers aggregation learn_epsilon",
 	Means:    ginWithEdges,
@@ -88,7 +89,7 @@ func (m GIN) Forward(b nn.Batch) nn.Output {
 	if m.Readout == "mean" {
 		pool = b.MeanPool
 	}
-	h := b.Features()
+	h, counts := b.Features(), layer.Inside(b).Graphs.Counts()
 	logits := ConstAs(h, 0)
 	var readouts []*Node
 	for depth := range m.Layers + 1 {
@@ -100,8 +101,8 @@ func (m GIN) Forward(b nn.Batch) nn.Output {
 			}
 			h = Add(own, b.SumNeighbours(h))
 		}
-		h = nn.ReLU(b.BatchNorm(name+".first.norm", m.indexed(depth).Linear(b, name+".first", h), b.VertexMask()))
-		h = nn.ReLU(b.BatchNorm(name+".second.norm", b.Linear(name+".second", h), b.VertexMask()))
+		h = nn.ReLU(b.BatchNorm(name+".first.norm", m.indexed(depth).Linear(b, name+".first", h), counts))
+		h = nn.ReLU(b.BatchNorm(name+".second.norm", b.Linear(name+".second", h), counts))
 		readouts = append(readouts, pool(h))
 		logits = Add(logits, b.Dropout(b.Linear(name+".output", readouts[depth]), m.Dropout))
 	}

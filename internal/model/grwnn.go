@@ -18,7 +18,7 @@ var (
 
 func paperFamily(name, title string, fixed bool) *Family {
 	return &Family{
-		Name: name, Title: title, Revision: 1, Geometric: true, LooksUp: true,
+		Name: name, Title: title, Revision: 1, Geometric: true, Merges: true, LooksUp: true,
 		Defaults: Settings{
 			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
@@ -27,9 +27,10 @@ func paperFamily(name, title string, fixed bool) *Family {
 		Adapt:      adaptToOGB,
 		Grid:       geometricGrid,
 		SafeLambda: belowBothRadii,
+		ByLabel:    Spec.hasOneLabelEach,
 		Build: func(m Spec) nn.Architecture {
 			built := m.geometric(fixed)
-			built.OneHot = m.hasOneLabelEach()
+			built.ByLabel = m.hasOneLabelEach()
 			return built
 		},
 	}
@@ -81,7 +82,7 @@ func (s Settings) solver() fixedpoint.Settings {
 	return fixedpoint.Settings{Method: s.Solver, Tolerance: s.Tolerance, MaxIterations: s.MaxIterations, BackwardSolve: s.BackwardSolve}
 }
 
-// hasOneLabelEach tells whether each vertex's features are a single 1. An unknown label has none.
+// hasOneLabelEach tells whether each vertex has one known label, and no other feature.
 func (m Spec) hasOneLabelEach() bool {
 	if m.Encoding.Attributes > 0 || len(m.Encoding.Labels) != 1 || m.shape().Indexed.Columns > 0 {
 		return false

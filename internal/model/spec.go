@@ -100,10 +100,13 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 		return nil, err
 	}
 	newPacker := batch.NewPacker
-	if f.Geometric && !ownRows {
+	if f.Merges && !ownRows {
 		newPacker = batch.NewMergingPacker
 	}
 	packer := newPacker(m.Graphs, features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
+	if m.byLabel() {
+		packer.ListLabels(m.Encoding.Width())
+	}
 	if f.EdgeFeatures {
 		messages := Messages{m.Encoding}
 		packer.AddEdges(messages.Width(), func(i int) batch.EdgeList { return messages.Of(m.Graphs[i]) })
@@ -118,11 +121,19 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	return packer, nil
 }
 
+func (m Spec) byLabel() bool {
+	reads := m.Family().ByLabel
+	return reads != nil && reads(m)
+}
+
 // features returns each graph's rows of vertex features.
 func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	encode, width := m.Encoding.Encode, m.Encoding.Width()
 	if indexed := m.shape().Indexed; indexed.Columns > 0 {
 		encode, width = m.Encoding.Indices, indexed.Attributes+indexed.Columns
+	}
+	if m.byLabel() {
+		encode, width = m.Encoding.Indices, 1
 	}
 	vertices := 0
 	for _, g := range m.Graphs {

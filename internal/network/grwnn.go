@@ -19,8 +19,9 @@ type GRWNN struct {
 	Shape
 	// MLP puts a hidden layer into the feature transform, which is otherwise linear.
 	MLP bool
-	// OneHot says that each vertex's features are a single 1, which makes the similarity a lookup.
-	OneHot bool
+	// ByLabel says that the features would be a single 1, and that a batch has its position in their place.
+	// That makes the similarity a lookup.
+	ByLabel bool
 	// Fixed leaves the hidden graphs as they were drawn.
 	Fixed         bool
 	Probabilistic bool
@@ -51,10 +52,10 @@ func (m GRWNN) Params() []nn.Param {
 	return slices.Concat(transform, hidden, norm, nn.LinearParams("head", m.HiddenGraphs, headWidth), nn.LinearParams("output", headWidth, m.Classes))
 }
 
-// RowValues lets a batch be split, unless BatchNorm needs it whole, or the backward loop is asked for.
-// That is there to count iterations as the paper does, under one norm over the whole batch.
+// RowValues lets a batch be split, unless the backward loop is asked for. That is there to count
+// iterations as the paper does, under one norm over the whole batch.
 func (m GRWNN) RowValues() int {
-	if m.BatchNorm || m.Solver.BackwardSolve {
+	if m.Solver.BackwardSolve {
 		return 0
 	}
 	return m.HiddenGraphs * m.MaxVertices
@@ -62,16 +63,30 @@ func (m GRWNN) RowValues() int {
 
 // Forward computes the kernel values of a batch, normalises them, and classifies by the result.
 func (m GRWNN) Forward(b nn.Batch) nn.Output {
-	pass := layer.Inside(b)
-	solve := m.solve(b)
-	pass.Solves = append(pass.Solves, solve)
+	solve := m.reportedSolve(b)
 	if m.BatchNorm {
-		normalised := pass.Standardise("norm", Log1p(solve.Rest), b.GraphMask())
-		return nn.Output{Logits: m.classify(b, normalised), Embedding: solve.Value()}
+		return nn.Output{Logits: m.Head(b, solve.Rest), Embedding: solve.Value()}
 	}
 	values, centred := m.values(b, solve)
 	normalised := Div(centred, layer.Deviation(centred))
 	return nn.Output{Logits: m.classify(b, normalised), Embedding: values}
+}
+
+func (m GRWNN) reportedSolve(b nn.Batch) *fixedpoint.Result {
+	pass, solve := layer.Inside(b), m.solve(b)
+	pass.Solves = append(pass.Solves, solve)
+	return solve
+}
+
+// HeadNeedsBatch holds under BatchNorm. Forward is then Head of Body, and only Body can take a batch in parts.
+func (m GRWNN) HeadNeedsBatch() bool { return m.BatchNorm }
+
+// Body returns the kernel values [G, N] without the walks of length 0.
+func (m GRWNN) Body(b nn.Batch) *Node { return m.reportedSolve(b).Rest }
+
+// Head returns the logits, given those values for a whole batch.
+func (m GRWNN) Head(b nn.Batch, values *Node) *Node {
+	return m.classify(b, layer.Inside(b).Standardise("norm", Log1p(values), b.GraphMask()))
 }
 
 // walks describes the kernel of the batch's graphs with the hidden graphs.
@@ -105,8 +120,8 @@ func (m GRWNN) similarity(b nn.Batch, q *Node) *Node {
 	case m.Normalised: // a walk meets the similarity at both ends of each edge, so it can carry the scales
 		features, scales := splitScales(x)
 		return Mul(m.foldedSimilarity(b, features, q), InsertAxes(scales, -1))
-	case m.OneHot:
-		return m.similarityByLabel(b, x, q)
+	case m.ByLabel:
+		return m.similarityByLabel(b, layer.Inside(b).Graphs, q)
 	}
 	return m.foldedSimilarity(b, x, q)
 }

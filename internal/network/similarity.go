@@ -7,6 +7,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/compat"
 )
 
@@ -28,16 +29,15 @@ func (m GRWNN) foldedSimilarity(b nn.Batch, x, q *Node) *Node {
 	return kernel.Attributed(GrowRight(x, 1, 1, 1), Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
 }
 
-// similarityByLabel is for one-hot features. It computes a row for each label and looks the vertices
+// similarityByLabel is for vertices that have one label. It computes a row for each label and looks the vertices
 // up, in the order in which the kernel stores small hidden graphs.
-func (m GRWNN) similarityByLabel(b nn.Batch, x, q *Node) *Node {
-	labels := Iota(x.Graph(), shapes.Make(dtypes.Int32, m.Features), 0)
-	byLabel := m.foldedSimilarity(b, OneHot(labels, m.Features, x.DType()), q)
+func (m GRWNN) similarityByLabel(b nn.Batch, graphs batch.Graphs, q *Node) *Node {
+	labels := Iota(q.Graph(), shapes.Make(dtypes.Int32, m.Features), 0)
+	byLabel := m.foldedSimilarity(b, OneHot(labels, m.Features, q.DType()), q)
 	table := compat.Stored(Reshape(Transpose(byLabel, 1, 2), m.Features, -1))
 
-	label := ConvertDType(nn.Product(x, InsertAxes(ConvertDType(labels, x.DType()), -1)), dtypes.Int32)
-	rows := compat.CustomGradient(compat.Stored(Gather(table, label)), []*Node{table}, func(upstream *Node) []*Node {
-		return []*Node{Einsum("nl,nk->lk", x, upstream)} // a matrix product is faster than a scatter
+	rows := compat.CustomGradient(compat.Stored(Gather(table, graphs.Label())), []*Node{table}, func(upstream *Node) []*Node {
+		return []*Node{graphs.SumByLabel(upstream, m.Features)} // the gradient of Gather is a scatter, which is slow
 	})
 	rows = IdentityWithCustomGradient(Reshape(rows, -1, m.MaxVertices, m.HiddenGraphs), func(_, gradient *Node) *Node {
 		return compat.Stored(gradient)

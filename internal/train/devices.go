@@ -57,49 +57,93 @@ func (s *Scorer) occupy() (leave func()) {
 	}
 }
 
-// runEach runs a program once for each part, on the common inputs and then the part's, which it frees.
-// The results are on the scorer's own device.
-func (s *Scorer) runEach(p program, common []*tensors.Tensor, parts [][]*tensors.Tensor) (results [][]*tensors.Tensor, err error) {
-	compilations, graphs := make([]*compilation, len(parts)), make([]*graph.Graph, len(parts))
-	for i, part := range parts {
-		compilations[i] = s.begin(p, slices.Concat(common, part))
-	}
-	for i, c := range compilations {
-		if graphs[i], err = s.await(c); err != nil {
-			return nil, err
-		}
-	}
+// crew is the scorer's own device and the idle ones that it has borrowed.
+type crew struct {
+	*Scorer
+	members []member // the scorer's own is the first
+}
 
-	results = make([][]*tensors.Tensor, len(parts))
-	var taken atomic.Int64
-	work := func(device backends.DeviceNum, common []*tensors.Tensor) (err error) {
-		for i := taken.Add(1) - 1; err == nil && int(i) < len(parts); i = taken.Add(1) - 1 {
-			results[i], err = execute(graphs[i], device, slices.Concat(common, parts[i]))
-			free(parts[i]...)
-			if there := results[i]; err == nil && device != s.home {
-				results[i], err = s.copies(there, device, s.home)
-				free(there...)
-			}
-		}
-		return err
-	}
-	var helpers errgroup.Group
-	for range len(parts) - 1 {
+// member is one device of a crew, with its copies of the inputs that all parts have in common.
+type member struct {
+	device backends.DeviceNum
+	common []*tensors.Tensor
+}
+
+// borrow returns a crew for so many parts. It must be dismissed, also after an error.
+func (s *Scorer) borrow(parts int, common []*tensors.Tensor) (*crew, error) {
+	c := &crew{s, []member{{s.home, common}}}
+	for len(c.members) < parts {
 		device, claimed := claim(s.Backend, true)
 		if !claimed {
 			break
 		}
-		helpers.Go(func() error {
-			defer release(s.Backend, device)
-			copies, err := s.copies(common, s.home, device)
-			defer free(copies...)
-			if err != nil {
+		copies, err := s.copies(common, s.home, device)
+		c.members = append(c.members, member{device, copies})
+		if err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+func (c *crew) dismiss() {
+	for _, m := range c.members[1:] {
+		free(m.common...)
+		release(c.Backend, m.device)
+	}
+}
+
+// each calls work once for each member, all at the same time.
+func (c *crew) each(work func(m member) error) error {
+	var helpers errgroup.Group
+	for _, m := range c.members[1:] {
+		helpers.Go(func() error { return work(m) })
+	}
+	return cmp.Or(work(c.members[0]), helpers.Wait())
+}
+
+// deal calls work once for each of so many parts, on whichever device is free first.
+func (c *crew) deal(parts int, work func(m member, part int) error) error {
+	var taken atomic.Int64
+	return c.each(func(m member) error {
+		for part := int(taken.Add(1) - 1); part < parts; part = int(taken.Add(1) - 1) {
+			if err := work(m, part); err != nil {
 				return err
 			}
-			return work(device, copies)
-		})
+		}
+		return nil
+	})
+}
+
+// finish runs a graph on a device's common inputs and then a part's, which it frees.
+// The results are on the scorer's own device.
+func (c *crew) finish(g *graph.Graph, m member, part []*tensors.Tensor) ([]*tensors.Tensor, error) {
+	results, err := execute(g, m.device, slices.Concat(m.common, part))
+	free(part...)
+	if err != nil || m.device == c.home {
+		return results, err
 	}
-	return results, cmp.Or(work(s.home, common), helpers.Wait())
+	defer free(results...)
+	return c.copies(results, m.device, c.home)
+}
+
+// runEach runs a program once for each part, on the common inputs and then the part's, which it frees.
+// The results are on the scorer's own device.
+func (s *Scorer) runEach(p program, common []*tensors.Tensor, parts [][]*tensors.Tensor) ([][]*tensors.Tensor, error) {
+	graphs, err := s.compiled(p, common, parts)
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.borrow(len(parts), common)
+	defer c.dismiss()
+	if err != nil {
+		return nil, err
+	}
+	results := make([][]*tensors.Tensor, len(parts))
+	return results, c.deal(len(parts), func(m member, i int) (err error) {
+		results[i], err = c.finish(graphs[i], m, parts[i])
+		return err
+	})
 }
 
 func (s *Scorer) copies(originals []*tensors.Tensor, from, to backends.DeviceNum) (copies []*tensors.Tensor, err error) {

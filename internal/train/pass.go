@@ -9,6 +9,7 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -35,11 +36,11 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 	var err error
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	for parts := range t.packAhead(ctx, order, random) {
+	for b := range t.packAhead(ctx, order, random) {
 		if err != nil {
 			continue // until the packing has stopped
 		}
-		err = t.step(state, learningRate, zero, parts)
+		err = t.step(state, learningRate, zero, b)
 		if err != nil {
 			stop()
 		}
@@ -72,43 +73,69 @@ func (t *Training) batches(order []int) [][]int {
 	return all
 }
 
-// packAhead packs the parts of each batch, as share takes them, while the devices work on the last.
-func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand) <-chan [][]*tensors.Tensor {
-	batches := make(chan [][]*tensors.Tensor)
+// packed is a batch, ready for a step.
+type packed struct {
+	picked []int
+	graphs [][]int             // of each part
+	parts  [][]*tensors.Tensor // the inputs that follow the weights
+	seed   []uint64            // for a step in stages
+}
+
+// packAhead packs each batch while the devices work on the last.
+func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand) <-chan packed {
+	batches := make(chan packed)
 	go func() {
 		defer close(batches)
 		for _, picked := range t.batches(order) {
 			if ctx.Err() != nil {
 				return
 			}
-			var parts [][]*tensors.Tensor
-			for _, part := range t.Packer.Split(picked) {
-				parts = append(parts, t.packPart(part, len(picked), random))
-			}
-			// A whole batch runs on the training's own device. Upload it now, so that the copy overlaps the running step.
-			if len(parts) == 1 {
-				for _, tensor := range parts[0] {
-					_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
-				}
-			}
-			batches <- parts
+			batches <- t.pack(picked, random)
 		}
 	}()
 	return batches
 }
 
+func (t *Training) pack(picked []int, random *rand.Rand) packed {
+	b := packed{picked: picked, graphs: t.Packer.Split(picked)}
+	if t.inStages() {
+		b.parts, b.seed = xslices.Map(b.graphs, t.Packer.Pack), seed(random)
+		return b
+	}
+	for _, part := range b.graphs {
+		b.parts = append(b.parts, t.packPart(part, len(picked), random))
+	}
+	// A whole batch runs on the training's own device. Upload it now, so that the copy overlaps the running step.
+	if len(b.parts) == 1 {
+		for _, tensor := range b.parts[0] {
+			_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
+		}
+	}
+	return b
+}
+
+// seed draws the state of a program's random numbers.
+func seed(random *rand.Rand) []uint64 {
+	return []uint64{random.Uint64(), random.Uint64(), random.Uint64()}
+}
+
 // packPart returns the inputs of share that follow the weights, for one part of a batch of count graphs.
 func (t *Training) packPart(part []int, count int, random *rand.Rand) []*tensors.Tensor {
+	return append(t.packTargets(part, t.Packer.Slots(), count, seed(random)), t.Packer.Pack(part)...)
+}
+
+// packTargets returns those of them that do not describe the graphs.
+func (t *Training) packTargets(graphs []int, slots, count int, seed []uint64) []*tensors.Tensor {
 	width := t.Head.RowWidth()
-	targets := make([]float32, t.Packer.Slots()*width)
-	for slot, i := range part {
+	targets := make([]float32, slots*width)
+	for slot, i := range graphs {
 		copy(targets[slot*width:], t.Targets.Row(i))
 	}
-	return append([]*tensors.Tensor{
+	return []*tensors.Tensor{
 		tensors.FromFlatDataAndDimensions([]float32{float32(t.Lambda), float32(count)}, 2),
-		tensors.FromFlatDataAndDimensions([]uint64{random.Uint64(), random.Uint64(), random.Uint64()}, 3),
-		tensors.FromFlatDataAndDimensions(targets, t.Packer.Slots(), width),
-	}, t.Packer.Pack(part)...)
+		tensors.FromFlatDataAndDimensions(seed, len(seed)),
+		tensors.FromFlatDataAndDimensions(targets, slots, width),
+	}
 }
 
 func (t *Training) shareProgram() program {
@@ -123,10 +150,18 @@ func (t *Training) updateProgram() program {
 	return program{updateOf{model}, func(in []*graph.Node) []*graph.Node { return update(model, in) }}
 }
 
+// shares returns what each part of a batch adds to a step.
+func (t *Training) shares(weights *tensors.Tensor, b packed) ([][]*tensors.Tensor, error) {
+	if t.inStages() {
+		return t.sharesInStages(weights, b)
+	}
+	return t.runEach(t.shareProgram(), []*tensors.Tensor{weights}, b.parts)
+}
+
 // step updates the state by one batch. The parts' shares are added in order, so that the result does
 // not depend on which device took which.
-func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, parts [][]*tensors.Tensor) error {
-	results, err := t.runEach(t.shareProgram(), state[stateWeights:][:1], parts)
+func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, b packed) error {
+	results, err := t.shares(state[stateWeights], b)
 	shares := slices.Concat(results...)
 	defer func() { free(shares...) }()
 	if err != nil {

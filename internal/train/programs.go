@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -78,6 +79,19 @@ func (s *Scorer) await(c *compilation) (*graph.Graph, error) {
 	<-c.done
 	s.compiling += time.Since(start)
 	return c.graph, c.err
+}
+
+// compiled returns the program's graph for the common inputs followed by each part's. They compile side by side.
+func (s *Scorer) compiled(p program, common []*tensors.Tensor, parts [][]*tensors.Tensor) (graphs []*graph.Graph, err error) {
+	begun := xslices.Map(parts, func(part []*tensors.Tensor) *compilation { return s.begin(p, slices.Concat(common, part)) })
+	for _, c := range begun {
+		g, err := s.await(c)
+		if err != nil {
+			return nil, err
+		}
+		graphs = append(graphs, g)
+	}
+	return graphs, nil
 }
 
 // compile runs in a goroutine of its own, so it turns any panic of a user's architecture into an error.

@@ -35,13 +35,17 @@ type Scorer struct {
 // partBytes is the size of a tensor of which a step's few fit into a core's share of the cache.
 const partBytes = 5 << 18
 
+// stagedValues is the size of a batch's tensor below which a second core does not repay two stages.
+const stagedValues = 1 << 16
+
 // InParts returns the packer with which a model is fastest on a CPU.
 func InParts(m Model, packer *batch.Packer) *batch.Packer {
-	if separable, ok := m.(Separable); ok && separable.RowValues() > 0 {
-		// Every part returns a whole gradient, so it must be larger than that.
-		return packer.InParts(max(256, max(partBytes/4, 4*Size(m))/separable.RowValues()))
+	separable, ok := m.(Separable)
+	if !ok || separable.RowValues() == 0 || isStaged(m) && packer.MeanRows()*separable.RowValues() < stagedValues {
+		return packer
 	}
-	return packer
+	// Every part returns a whole gradient, so it must be larger than that.
+	return packer.InParts(max(256, max(partBytes/4, 4*Size(m))/separable.RowValues()))
 }
 
 // Scored is the model's view of one graph.

@@ -37,16 +37,12 @@ const (
 // vector. The inputs are the weights, λ and the batch's number of graphs in one tensor, a random
 // state, the targets, and the part. In place of a gradient, a Frozen parameter has its new value.
 func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
-	lambda, count := Reshape(Slice(in[1], AxisElem(0))), Reshape(Slice(in[1], AxisElem(1)))
-	random, targets, graphs := in[2], in[3], format.Read(in[4:])
-	named, ordered := split(m, in[0])
-	input := layer.Pass{Weights: named, Graphs: graphs, Lambda: lambda, Training: true, Random: func(like *Node) (values *Node) {
-		random, values = RandomUniform(random, like.Shape())
-		return values
-	}}
+	count, targets := element(in[1], 1), in[3]
+	input, params := trainingPass(m, in[0], in[2])
+	input.Graphs, input.Lambda = format.Read(in[4:]), element(in[1], 0)
 	var last *layer.Pass
 	var loss, correct *Node
-	gradients := optimiserOf(m).gradients(input, ordered, func(pass layer.Pass) *Node {
+	gradients := optimiserOf(m).gradients(input, params, func(pass layer.Pass) *Node {
 		last = &pass
 		out := m.Forward(nn.Batch(layer.Seal(last)))
 		loss, correct = head.Loss(out.Logits, targets)
@@ -55,26 +51,51 @@ func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 		}
 		return Div(loss, count)
 	})
-	for i, p := range m.Params() {
-		if p.Frozen {
-			gradients[i] = cmp.Or(last.Statistics[p.Name], named[p.Name])
-		}
-		gradients[i] = Reshape(gradients[i], -1)
-	}
+	return Concatenate([]*Node{joined(m, last, gradients), totals(last, loss, correct)}, 0)
+}
 
+// element returns one entry of x along its first axis.
+func element(x *Node, at int) *Node {
+	return Reshape(Slice(x, AxisElem(at)), x.Shape().Dimensions[1:]...)
+}
+
+// trainingPass returns a pass that has no graphs yet, and the parameters in order.
+func trainingPass(m Model, weights, random *Node) (layer.Pass, []*Node) {
+	named, ordered := split(m, weights)
+	draw := func(like *Node) (values *Node) {
+		random, values = RandomUniform(random, like.Shape())
+		return values
+	}
+	return layer.Pass{Weights: named, Training: true, Random: draw}, ordered
+}
+
+// joined returns the gradients as one vector, in which a Frozen parameter has its new value.
+func joined(m Model, pass *layer.Pass, gradients []*Node) *Node {
+	flat := make([]*Node, len(gradients))
+	for i, p := range m.Params() {
+		value := gradients[i]
+		if p.Frozen {
+			value = cmp.Or(pass.Statistics[p.Name], pass.Weights[p.Name])
+		}
+		flat[i] = Reshape(value, -1)
+	}
+	return Concatenate(flat, 0)
+}
+
+// totals returns what a pass adds to the epoch's totals.
+func totals(pass *layer.Pass, loss, correct *Node) *Node {
 	series := 0 // for each graph
 	var forward, backward []*fixedpoint.Pass
-	for _, solve := range last.Solves {
+	for _, solve := range pass.Solves {
 		series += solve.Forward.Outcome.Shape().Dim(1)
 		forward = append(forward, &solve.Forward)
 		if solve.Backward != nil {
 			backward = append(backward, solve.Backward)
 		}
 	}
-	pairs := MulScalar(ReduceAllSum(graphs.Present), max(1, series))
-	totals := slices.Concat([]*Node{loss, correct, ZerosLike(loss), pairs},
-		passTotals(forward, graphs.Present), passTotals(backward, graphs.Present))
-	return Concatenate(append(gradients, Stack(totals, 0)), 0)
+	present := pass.Graphs.Present
+	pairs := MulScalar(ReduceAllSum(present), max(1, series))
+	return Stack(slices.Concat([]*Node{loss, correct, ZerosLike(loss), pairs}, passTotals(forward, present), passTotals(backward, present)), 0)
 }
 
 // update builds the next state. After the state, its inputs are the learning rate and the shares.
@@ -84,7 +105,7 @@ func update(m Model, in []*Node) []*Node {
 	for _, p := range m.Params() {
 		frozen = append(frozen, slices.Repeat([]bool{p.Frozen}, p.Size())...)
 	}
-	g, values, totals := sum.Graph(), Slice(sum, AxisRange(0, len(frozen))), Slice(sum, AxisRange(len(frozen)))
+	g, values, added := sum.Graph(), Slice(sum, AxisRange(0, len(frozen))), Slice(sum, AxisRange(len(frozen)))
 	gradient := values
 	if slices.Contains(frozen, true) {
 		gradient = Where(Const(g, frozen), ZerosLike(values), values)
@@ -94,7 +115,7 @@ func update(m Model, in []*Node) []*Node {
 		next[stateWeights] = Where(LogicalAnd(Const(g, frozen), IsFinite(values)), values, next[stateWeights])
 	}
 	skipped := Mul(OneHot(Const(g, int32(totalSkipped)), totalCount, sum.DType()), OneMinus(taken))
-	return append(next, Add(state[stateTotals], Add(totals, skipped)))
+	return append(next, Add(state[stateTotals], Add(added, skipped)))
 }
 
 func total(shares []*Node) *Node {

@@ -15,36 +15,67 @@ import (
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-func TestABatchInPartsTrainsAsAWholeOne(t *testing.T) {
+// mutag returns a small model, and a packer of whole batches with one-hot features or with the labels' numbers.
+func mutag(t *testing.T, byLabel bool) (network.GRWNN, *batch.Packer) {
 	d := catalog.MUTAG()
 	encoding, features := data.NewEncoding(d.Graphs), [][]float32{}
+	encode := encoding.Encode
+	if byLabel {
+		encode = encoding.Indices
+	}
 	for _, g := range d.Graphs {
-		features = append(features, Must(encoding.Encode(g))(t))
+		features = append(features, Must(encode(g))(t))
 	}
-	model := network.GRWNN{
+	return network.GRWNN{
 		Shape:  network.Shape{Features: encoding.Width(), Classes: 2, HiddenGraphs: 8, MinVertices: 4, MaxVertices: 4, Width: 6, Edges: "sigmoid"},
-		Solver: fixedpoint.Settings{Tolerance: 1e-6},
+		Solver: fixedpoint.Settings{Tolerance: 1e-6}, ByLabel: byLabel,
+	}, batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
+}
+
+// training returns four epochs on MUTAG, which add what they measure to curves.
+func training(t *testing.T, model train.Model, p *batch.Packer, curves *[]float64) *train.Training {
+	d := catalog.MUTAG()
+	targets := Must(task.New(d, p.All(), ""))(t).On(d)
+	return &train.Training{
+		Scorer:  train.Scorer{Backend: XLA(t), Model: model, Head: targets.Head(), Lambda: 0.1, Packer: p},
+		Targets: targets, ChooseBy: task.Loss, Fold: data.Fold{Train: p.All()[:150], Validation: p.All()[150:]}, Epochs: 4, Rate: 0.01,
+		OnEpoch: func(e train.Epoch, _ train.Weights, _ func() train.Progress) {
+			*curves = append(*curves, e.Loss, e.Accuracy, e.Validation.Scores[task.Loss])
+		},
 	}
-	whole := batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
-	targets := Must(task.New(d, whole.All(), ""))(t).On(d)
-	curves := func(p *batch.Packer) (values []float64) {
-		training := train.Training{
-			Scorer:  train.Scorer{Backend: XLA(t), Model: model, Head: targets.Head(), Lambda: 0.1, Packer: p},
-			Targets: targets, ChooseBy: task.Loss, Fold: data.Fold{Train: p.All()[:150], Validation: p.All()[150:]}, Epochs: 4, Rate: 0.01,
-			OnEpoch: func(e train.Epoch, _ train.Weights, _ func() train.Progress) {
-				values = append(values, e.Loss, e.Accuracy, e.Validation.Scores[task.Loss])
-			},
-		}
-		Must(training.Run(t.Context(), training.Start()))(t)
-		return values
-	}
+}
+
+func curvesOf(t *testing.T, model train.Model, p *batch.Packer) (curves []float64) {
+	run := training(t, model, p, &curves)
+	Must(run.Run(t.Context(), run.Start()))(t)
+	return curves
+}
+
+func TestABatchInPartsTrainsAsAWholeOne(t *testing.T) {
+	model, whole := mutag(t, false)
 	parts := whole.InParts(64)
 	if n := len(parts.Split(whole.All()[:64])); n < 17 {
 		t.Fatalf("%d parts need no repeated addition", n)
 	}
-	first := curves(parts)
-	Near(t, "in parts", first, curves(whole), 1e-4)
-	Near(t, "on whichever devices were idle", curves(parts), first, 0)
-	model.OneHot = true
-	Near(t, "with the similarity looked up", curves(whole), first, 1e-4)
+	first := curvesOf(t, model, parts)
+	Near(t, "in parts", first, curvesOf(t, model, whole), 1e-4)
+	Near(t, "on whichever devices were idle", curvesOf(t, model, parts), first, 0)
+}
+
+// The validation loss reads the running statistics, so those are compared too.
+func TestAStepInStagesTrainsAsAWholeOne(t *testing.T) {
+	model, whole := mutag(t, false)
+	model.BatchNorm, model.Dropout = true, 0.3
+	first := curvesOf(t, model, whole.InParts(320))
+	Near(t, "in stages", first, curvesOf(t, model, whole), 1e-3)
+	Near(t, "on whichever devices were idle", curvesOf(t, model, whole.InParts(320)), first, 0)
+}
+
+func TestLookingLabelsUpTrainsAsOneHotFeatures(t *testing.T) {
+	oneHot, packer := mutag(t, false)
+	want := curvesOf(t, oneHot, packer)
+	byLabel, packer := mutag(t, true)
+	Near(t, "looked up", curvesOf(t, byLabel, packer), want, 1e-4)
+	packer.Labels = byLabel.Features
+	Near(t, "with each label's rows listed", curvesOf(t, byLabel, packer), want, 1e-4)
 }
