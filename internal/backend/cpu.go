@@ -77,7 +77,8 @@ var installRelease = func(ctx context.Context, dir string) error {
 
 // cpuFlags keep compat.Stored's barriers, which the CPU compiler would drop before it fuses, and
 // leave each operation on one thread, because the cores are busy with whole parts of a batch.
-const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner --xla_cpu_prefer_vector_width=512"
+// A tiny loop must not become one kernel, since that cannot hold a barrier.
+const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner,small-while-loop-hoisting --xla_cpu_prefer_vector_width=512"
 
 // OpenCPU opens XLA's CPU plugin, whichever backend the process has.
 func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {

@@ -26,11 +26,11 @@ func Compute(t testing.TB, b backends.Backend, dtype dtypes.DType, build func(in
 		}
 		return outputs
 	})
-	defer exec.Finalize()
 	var values [][]float64
 	for _, tensor := range Must(exec.Exec(inputs...))(t) {
 		values = append(values, tensors.MustCopyFlatData[float64](tensor))
 	}
+	exec.Finalize() // not deferred: after a failed compilation it would wait for ever
 	return values
 }
 

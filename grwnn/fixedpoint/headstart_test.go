@@ -1,0 +1,55 @@
+package fixedpoint_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+func TestFactorsChangeNoResult(t *testing.T) {
+	for name, test := range map[string]struct {
+		rate, scale []float64 // of the entry that the sample holds, and of two that it does not
+		limit       int
+		outcome     fixedpoint.Outcome
+	}{
+		"usual":                     {[]float64{0.5, 0.5, 0.3}, []float64{1, 0.9, 0.5}, 0, fixedpoint.Converged},
+		"a scale of zero":           {[]float64{0.5, 0.5, 0.3}, []float64{0, 1, 0}, 0, fixedpoint.Converged},
+		"slow outside the sample":   {[]float64{0.01, 0.8, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Converged},
+		"capped":                    {[]float64{0.9, 0.5, 0.3}, []float64{1, 1, 1}, 7, fixedpoint.Capped},
+		"capped at two":             {[]float64{0.1, 0.1, 0.1}, []float64{1, 1, 1}, 2, fixedpoint.Capped},
+		"diverging in the sample":   {[]float64{9, 0.5, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
+		"diverging outside of that": {[]float64{0.5, 9, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
+	} {
+		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+			solve := func(factored bool) [][]float64 {
+				return Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
+					rate, scale := in[0], in[1]
+					inner := func(use fixedpoint.Use, y *Node) *Node { return Mul(use(rate), y) }
+					problem := fixedpoint.Problem{
+						Map:   func(use fixedpoint.Use, z *Node) *Node { return Mul(use(scale), inner(use, Mul(use(scale), z))) },
+						Start: OnesLike(rate), Params: in,
+					}
+					if factored {
+						problem.Factors = &fixedpoint.Factors{Scale: scale, Inner: inner}
+					}
+					r := fixedpoint.Solve(problem, fixedpoint.Settings{OneNorm: true, Tolerance: 1e-5, MaxIterations: test.limit})
+					return append(Gradient(r.Value(), in...), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
+				}, test.rate, test.scale)
+			}
+			got, want := solve(true), solve(false)
+			for i := range 3 {
+				Near(t, fmt.Sprint(name, ", output ", i), got[i], want[i], 1e-4)
+			}
+			Near(t, name+", the outcome", got[3], []float64{float64(test.outcome)}, 0)
+			if extra := got[4][0] - want[4][0]; extra < 0 || extra > 1 {
+				t.Errorf("%s: %v iterations in place of %v", name, got[4], want[4])
+			}
+		})
+	}
+}
