@@ -30,6 +30,9 @@ func checkBackend(cmd *cobra.Command, b *backend.Backend, families []selfcheck.F
 	for _, f := range families {
 		cmd.PrintErrln("Training", f)
 		findings = append(findings, checkSteps(cmd.Context(), f, b, cpu))
+		if cpu != nil && f.RunsAbreast() {
+			findings = append(findings, checkAbreast(cmd.Context(), f, b))
+		}
 		if err := cmd.Context().Err(); err != nil {
 			return findings, err
 		}
@@ -38,6 +41,16 @@ func checkBackend(cmd *cobra.Command, b *backend.Backend, families []selfcheck.F
 		return findings, fmt.Errorf("%s fails the check of %s: %s", b.Label, findings[at].Name, findings[at].Detail)
 	}
 	return findings, nil
+}
+
+// checkAbreast holds runs that share a program against each of them alone.
+func checkAbreast(ctx context.Context, f selfcheck.Family, b *backend.Backend) finding {
+	name := f.String() + ", abreast"
+	distance, err := f.TrainAbreast(ctx, b.Backend)
+	if err != nil {
+		return finding{name, false, err.Error()}
+	}
+	return finding{name, distance <= selfcheck.StepBound, fmt.Sprintf("three runs in one program within %.1e of each alone", distance)}
 }
 
 // checkSteps trains a family on b, and holds the result against the CPU's unless cpu is nil.

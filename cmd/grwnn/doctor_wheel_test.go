@@ -52,7 +52,14 @@ func TestJAXsPluginsCompileForRealCards(t *testing.T) {
 			doctor.Stderr = t.Output()
 			var report struct{ Compiled []compilation }
 			Must(0, json.Unmarshal(Must(doctor.Output())(t), &report))(t)
-			if want := 3 * len(Must(selfcheck.Families(c.models...))(t)); len(report.Compiled) != want {
+			want := 0
+			for _, family := range Must(selfcheck.Families(c.models...))(t) {
+				want += 3
+				if family.RunsAbreast() {
+					want++
+				}
+			}
+			if len(report.Compiled) != want {
 				t.Errorf("%d programs were compiled, want %d", len(report.Compiled), want)
 			}
 			for _, program := range report.Compiled {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/worker"
 )
 
@@ -58,8 +59,12 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 	}
 	close(queue)
 	group, ctx := errgroup.WithContext(ctx)
+	cohorts := workers.seat()
 	for i := range workers.count {
 		group.Go(func() error {
+			if len(cohorts) > 0 {
+				return s.workIn(ctx, cohorts[i%len(cohorts)], queue, records)
+			}
 			var trainer worker.Trainer = worker.Here{Dataset: s.subject.Dataset}
 			if workers.apart {
 				process, err := worker.Start(s.subject.Dataset, i, workers.count)
@@ -78,6 +83,25 @@ func (s *sweep) compute(ctx context.Context, records map[string]*Record) error {
 		})
 	}
 	return group.Wait()
+}
+
+// workIn trains the runs of the queue in a cohort.
+func (s *sweep) workIn(ctx context.Context, cohort *train.Cohort, queue <-chan string, records map[string]*Record) error {
+	defer cohort.Leave()
+	for key := range queue {
+		// Another process may hold this run while it waits for one of ours, so the cohort must go on meanwhile.
+		away := time.AfterFunc(time.Second, cohort.Leave)
+		err := s.store.Attempt(ctx, key, func() error {
+			if !away.Stop() {
+				cohort.Return()
+			}
+			return s.train(cohort.Join(ctx), worker.Here{Dataset: s.subject.Dataset}, key, records[key])
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, record *Record) error {

@@ -37,14 +37,14 @@ func TestOnlyLongSweepsOfTheCommandGetProcesses(t *testing.T) {
 		settings []grwnn.Settings
 		want     workers
 	}{
-		"long":         {allowed, []grwnn.Settings{long, long}, workers{2, true}},
-		"two rates":    {allowed, []grwnn.Settings{long, {Epochs: 1000, LearningRate: 0.1}}, workers{2, true}},
-		"two models":   {allowed, []grwnn.Settings{long, {Epochs: 1000, HiddenGraphs: 65}}, workers{2, false}},
-		"short":        {allowed, []grwnn.Settings{short, short}, workers{2, false}},
-		"kernels":      {allowed, []grwnn.Settings{{Model: "wl"}, {Model: "wl"}}, workers{2, false}},
-		"one run":      {allowed, []grwnn.Settings{{Epochs: 5000}}, workers{1, false}},
-		"too large":    {allowed, []grwnn.Settings{huge, huge}, workers{1, false}},
-		"in a library": {t.Context(), []grwnn.Settings{long, long}, workers{2, false}},
+		"long":         {allowed, []grwnn.Settings{long, long}, workers{2, true, 0}},
+		"two rates":    {allowed, []grwnn.Settings{long, {Epochs: 1000, LearningRate: 0.1}}, workers{2, true, 0}},
+		"two models":   {allowed, []grwnn.Settings{long, {Epochs: 1000, HiddenGraphs: 65}}, workers{2, false, 0}},
+		"short":        {allowed, []grwnn.Settings{short, short}, workers{2, false, 0}},
+		"kernels":      {allowed, []grwnn.Settings{{Model: "wl"}, {Model: "wl"}}, workers{2, false, 0}},
+		"one run":      {allowed, []grwnn.Settings{{Epochs: 5000}}, workers{1, false, 0}},
+		"too large":    {allowed, []grwnn.Settings{huge, huge}, workers{1, false, 0}},
+		"in a library": {t.Context(), []grwnn.Settings{long, long}, workers{2, false, 0}},
 	} {
 		records := map[string]*Record{}
 		for fold, s := range c.settings {
@@ -89,5 +89,20 @@ func TestRunsSideBySideFitTheCardsOrTheHost(t *testing.T) {
 		if got := sideBySide(c.room, c.cores, 1e9); got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
+	}
+}
+
+func TestOnACardASweepsRunsShareAProgram(t *testing.T) {
+	subject, runner := twoCores(t), Runner{Fresh: true}
+	runs := repeated(grwnn.Settings{Model: "rwnn2", Epochs: 3}, 5, 1)
+	alone := Must(runner.Do(t.Context(), subject, runs))(t)
+	stepRoom = func() backend.Room { return backend.Room{Cards: 1, Bytes: 12e9} }
+	t.Cleanup(func() { stepRoom = backend.StepRoom })
+	abreast := Must(runner.Do(t.Context(), subject, runs))(t)
+	for i, record := range abreast {
+		if record.SideBySide != len(runs) || record.Epochs[0].Seconds != abreast[0].Epochs[0].Seconds {
+			t.Errorf("run %d was one of %d, and took a time of its own", i, record.SideBySide)
+		}
+		Near(t, "the test loss", []float64{record.Test.Loss}, []float64{alone[i].Test.Loss}, 1e-3)
 	}
 }

@@ -33,8 +33,8 @@ func (p *scaledSum) fields() []**Node {
 
 // wantsHeadStart holds in training on a CPU. The head start now and then takes a turn more than the tests
 // ask for, so it is not used where iterations are counted as the paper does, or systems are judged alone.
-func (s series) wantsHeadStart(g *Graph) bool {
-	return s.factors != nil && s.OneNorm && !s.BackwardSolve && s.MaxIterations != 1 && !compat.ForCard(g)
+func (s series) wantsHeadStart() bool {
+	return s.factors != nil && s.OneNorm && !s.BackwardSolve && s.MaxIterations != 1
 }
 
 // headStart returns the state of the plain iteration at about the turn in which its tests first hold.

@@ -25,30 +25,43 @@ type series struct {
 func (s series) signed() bool { return s.proved != nil }
 
 // partialSum is the state of the iteration: z after count steps, and z one step earlier.
-type partialSum struct{ count, z, before *Node }
+type partialSum struct {
+	count, z, before *Node
+	term             *Node // z − before, where that is known in place of before
+}
 
 func (p *partialSum) fields() []**Node { return []**Node{&p.count, &p.z, &p.before} }
 
-func (p partialSum) lastTerm() *Node { return Sub(p.z, p.before) }
+func (p partialSum) lastTerm() *Node {
+	if p.term != nil {
+		return p.term
+	}
+	return Sub(p.z, p.before)
+}
 
 // sum runs the loop. Under OneNorm, a weight scales each system in the norms.
 func (s series) sum(b, weight *Node) Pass {
 	if weight != nil {
 		weight = Square(Div(weight, largest(weight)))
 	}
+	if compat.ForCard(b.Graph()) {
+		return s.sumInPlace(b, weight)
+	}
 	start := partialSum{count: Const(b.Graph(), int32(0)), z: BroadcastToShape(b, s.shape), before: Zeros(b.Graph(), s.shape)}
-	if s.wantsHeadStart(b.Graph()) {
+	if s.wantsHeadStart() {
 		start = s.headStart(b)
 	}
-	again := func(use Use, p partialSum) *Node {
-		return LogicalAnd(LogicalNot(s.finished(use, p, weight)), s.belowCap(p.count))
-	}
+	again := func(use Use, p partialSum) *Node { return s.goesOn(use, p, weight) }
 	next := func(use Use, p partialSum) partialSum {
 		z := Add(use(b), s.apply(use, p.z))
 		return partialSum{count: OnePlus(p.count), z: s.saturate(z), before: p.z}
 	}
 	end := loop(start, again, next)
-	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end)}
+	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, end)}
+}
+
+func (s series) goesOn(use Use, p partialSum, weight *Node) *Node {
+	return LogicalAnd(LogicalNot(s.finished(use, p, weight)), s.belowCap(p.count))
 }
 
 func (s series) belowCap(count *Node) *Node {
@@ -87,11 +100,11 @@ func (s series) excess(p partialSum, weight *Node) *Node {
 
 // outcome judges each system. A loop that ended before the cap has proved them all, so the two
 // passes over memory that this takes are made only at the cap.
-func (s series) outcome(b *Node, end partialSum) *Node {
+func (s series) outcome(b, turns *Node, end partialSum) *Node {
 	_, overwhelming := limits(b.DType())
 	systems := s.perSystem(compat.Outside, end.z).Shape().Dimensions
 	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
-	return compat.When(LogicalNot(s.belowCap(end.count)), all(Converged), b, func(use Use, one *Node) *Node {
+	return compat.When(LogicalNot(s.belowCap(turns)), all(Converged), b, func(use Use, one *Node) *Node {
 		p := partialSum{count: use(end.count), z: Mul(use(end.z), one), before: use(end.before)}
 		// If zᵀ(last term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
 		growth := s.perSystem(use, Where(s.unsaturated(p.z), Mul(p.z, Sub(p.lastTerm(), use(b))), ConstAs(p.z, overwhelming)))

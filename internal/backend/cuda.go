@@ -15,6 +15,7 @@ import (
 	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/backends/xla"
 
+	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/programs"
 )
 
@@ -61,7 +62,7 @@ func openCUDA(ctx context.Context, plugin string, options []string, progress io.
 	if err != nil { // the CPU's programs are kept under its own flags
 		return nil, errors.Join(err, os.Setenv("XLA_FLAGS", flags))
 	}
-	return &Backend{Backend: b, Label: CUDA, Hardware: cmp.Or(c.name, "an NVIDIA card"), card: c}, nil
+	return &Backend{Backend: compat.Card{Backend: b}, Label: CUDA, Hardware: cmp.Or(c.name, "an NVIDIA card"), card: c}, nil
 }
 
 func (c card) start(plugin string, options []string) (backends.Backend, error) {

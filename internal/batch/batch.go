@@ -66,7 +66,20 @@ func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtyp
 
 // Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.
 func (p *Packer) Pack(picked []int) []*tensors.Tensor {
-	capacity := p.capacity(p.need(picked))
+	return p.PackInto(picked, p.Widen(nil, picked))
+}
+
+// Widen returns a capacity that is at least the given one, which may be nil, and holds the picked graphs.
+func (p *Packer) Widen(capacity, picked []int) []int {
+	wider := p.capacity(p.need(picked))
+	for axis, items := range capacity {
+		wider[axis] = max(wider[axis], items)
+	}
+	return wider
+}
+
+// PackInto is Pack with padding up to a capacity.
+func (p *Packer) PackInto(picked, capacity []int) []*tensors.Tensor {
 	rows, width := capacity[0], 1
 	if p.features != nil {
 		width = len(p.features[0]) / p.sizes[0][0]

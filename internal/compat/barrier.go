@@ -10,8 +10,17 @@ import (
 // cheap x again in each gather that reads it, or fuse it into a reshape and not vectorise it.
 // Its gradient is stored too.
 //
-// It is StableHLO's optimization barrier, which go-xla has and GoMLX does not. On other backends it is x.
+// That is so on a CPU. On a card it is x, since there each stored tensor costs a kernel's launch.
 func Stored(x *Node) *Node {
+	if ForCard(x.Graph()) {
+		return x
+	}
+	return StoredEverywhere(x)
+}
+
+// StoredEverywhere is Stored on a card too. It is StableHLO's optimization barrier, which go-xla has and
+// GoMLX does not. On other backends it is x.
+func StoredEverywhere(x *Node) *Node {
 	if err := Check(); err != nil {
 		panic(err)
 	}

@@ -1,20 +1,18 @@
 package compat
 
 import (
-	"sync"
-
 	"github.com/gomlx/gomlx/backends"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 )
 
-var cards sync.Map // a set of backends
+// Card marks a backend whose programs are meant for a GPU, which GoMLX cannot tell.
+type Card struct{ backends.Backend }
 
-// MarkCard says that a backend's programs run on a GPU, which GoMLX cannot tell.
-func MarkCard(b backends.Backend) { cards.Store(b, true) }
+func (Card) isCard() {}
 
-// ForCard tells whether a computation will run on a GPU. A step there is bound by the number of its
+// ForCard tells whether a computation is meant for a GPU. A step there is bound by the number of its
 // kernels, and on a CPU by its passes over memory, so the two want different fast paths.
 func ForCard(g *Graph) bool {
-	_, marked := cards.Load(g.Backend())
+	_, marked := g.Backend().(interface{ isCard() })
 	return marked
 }

@@ -47,6 +47,9 @@ func Loop(start []*Node, again func(use func(*Node) *Node, state []*Node) *Node,
 //
 // Then is given a scalar 1 of the type of like. XLA hoists whatever does not depend on it.
 func When(condition, otherwise, like *Node, then func(use func(*Node) *Node, one *Node) *Node) *Node {
+	if ForCard(condition.Graph()) { // there a loop's trip to the host costs more than the passes that it spares
+		return Where(condition, StopGradient(then(Outside, ConstAs(like, 1))), otherwise)
+	}
 	return Loop([]*Node{ConvertDType(condition, like.DType()), otherwise},
 		func(_ func(*Node) *Node, state []*Node) *Node { return GreaterThan(state[0], ConstAs(state[0], 0)) },
 		func(use func(*Node) *Node, state []*Node) []*Node {

@@ -44,6 +44,9 @@ type Family struct {
 	Geometric bool
 	// Merges marks a network that gives the same results if equivalent vertices share a row.
 	Merges bool
+	// Abreast marks a network whose runs can share a program on a card. Its dropout must not depend on
+	// the number of rows, which are then padded further.
+	Abreast bool
 	// IgnoresLambda marks a model that takes a λ and makes no use of it.
 	IgnoresLambda bool
 

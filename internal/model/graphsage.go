@@ -11,7 +11,7 @@ import (
 )
 
 var graphSAGE = &Family{
-	Name: "graphsage", Title: "GraphSAGE", Revision: 1, Merges: true,
+	Name: "graphsage", Title: "GraphSAGE", Revision: 1, Merges: true, Abreast: true,
 	Defaults: Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
 	Reads:    trainingSettings + "layers aggregation",
 	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean", "max") },

@@ -12,7 +12,7 @@ var rwnn = newRWNN()
 
 func newRWNN() *Family {
 	f := &Family{
-		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 1, LooksUp: true, Merges: true, IgnoresLambda: true,
+		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 1, LooksUp: true, Merges: true, Abreast: true, IgnoresLambda: true,
 		Defaults: Settings{
 			HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,

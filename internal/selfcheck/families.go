@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -42,6 +43,9 @@ func Families(models ...string) (chosen []Family, err error) {
 
 // A family is tried on so many batches of so many graphs of MUTAG, and validated on one more.
 const steps, batchSize = 3, 32
+
+// folds is the number of runs for which the program of a cohort is written.
+const folds = 10
 
 // training returns one short epoch, in whole batches as on a card.
 func (f Family) training(ctx context.Context, b backends.Backend, dropout bool) (*train.Training, error) {
@@ -77,11 +81,14 @@ func (f Family) training(ctx context.Context, b backends.Backend, dropout bool) 
 	}, nil
 }
 
-// Programs returns the programs with which the family trains and scores. Any XLA backend can write them.
+// Programs returns the programs with which the family trains and scores on a card. Any XLA backend can write them.
 func (f Family) Programs(ctx context.Context, b backends.Backend) ([]train.Lowered, error) {
-	t, err := f.training(ctx, b, true)
+	t, err := f.training(ctx, compat.Card{Backend: b}, true)
 	if err != nil {
 		return nil, err
 	}
-	return t.Lower()
+	if f.RunsAbreast() {
+		return t.Lower(folds)
+	}
+	return t.Lower(0)
 }

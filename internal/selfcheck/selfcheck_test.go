@@ -9,14 +9,27 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/compat"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-func TestEveryFamilyHasThreePrograms(t *testing.T) {
+func TestEveryFamilyHasItsPrograms(t *testing.T) {
 	for _, f := range Must(Families())(t) {
 		programs := Must(f.Programs(t.Context(), XLA(t)))(t)
-		if len(programs) != 3 || !bytes.Contains(programs[0].Text, []byte("stablehlo.dot_general")) {
+		want := 3
+		if f.RunsAbreast() {
+			want++
+		}
+		if len(programs) != want || !bytes.Contains(programs[0].Text, []byte("stablehlo.dot_general")) {
 			t.Errorf("%s has %d programs, or its gradient has no product", f, len(programs))
+		}
+	}
+}
+
+func TestACardsFormOfTheKernelIsExact(t *testing.T) {
+	for _, r := range Must(Run(compat.Card{Backend: XLA(t)}))(t) {
+		if !(r.Error <= Bound) {
+			t.Errorf("%s is off by %g", r.Case, r.Error)
 		}
 	}
 }

@@ -26,13 +26,17 @@ type Steps struct {
 
 // Train takes a few steps from the same weights on every backend. It fails if one was not finite.
 func (f Family) Train(ctx context.Context, b backends.Backend) (Steps, error) {
-	t, err := f.training(ctx, b, false) // backends need not draw the same dropout
+	return f.train(ctx, b, 0, false) // backends need not draw the same dropout
+}
+
+func (f Family) train(ctx context.Context, b backends.Backend, seed uint64, dropout bool) (Steps, error) {
+	t, err := f.training(ctx, b, dropout)
 	if err != nil {
 		return Steps{}, err
 	}
 	var epoch train.Epoch
 	var end train.Progress
-	t.Rate = 1e-3
+	t.Rate, t.Seed = 1e-3, seed
 	t.OnEpoch = func(e train.Epoch, _ train.Weights, progress func() train.Progress) { epoch, end = e, progress() }
 	start := t.Start()
 	if _, err := t.Run(ctx, start); err != nil {

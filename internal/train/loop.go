@@ -108,7 +108,7 @@ func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
 
 	for p.Done < t.Epochs && (t.StopAfter == 0 || p.Done-p.Best.Epoch < t.StopAfter) {
 		rand.New(p.Shuffle).Shuffle(len(p.Order), func(i, j int) { p.Order[i], p.Order[j] = p.Order[j], p.Order[i] })
-		epoch, err := t.pass(ctx, state, p.Order, p.Rate, rand.New(p.Dropout))
+		epoch, err := t.pass(ctx, state, p.Order, p.Rate, p.Dropout)
 		if err != nil {
 			return Result{}, err
 		}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -20,35 +21,42 @@ type Lowered struct {
 }
 
 // Lower returns the programs that Run would compile for its first batch: those of the gradient, of the
-// optimiser's update and of the scores. It compiles and runs nothing.
-func (t *Training) Lower() ([]Lowered, error) {
+// optimiser's update and of the scores. If abreast is not zero, that of a cohort of so many runs follows.
+// It compiles and runs nothing.
+func (t *Training) Lower(abreast int) ([]Lowered, error) {
 	start := t.Start()
 	state := start.state()
 	number, zero := tensors.FromScalar(float32(0)), tensors.FromScalarAndDimensions(float32(0), len(start.Weights)+totalCount)
 	graphs := t.Packer.Split(t.batches(start.Order)[0])[0]
 	weights := state[stateWeights:][:1]
-	var all []Lowered
-	for _, p := range []struct {
+	type job struct {
 		name string
 		program
 		inputs []*tensors.Tensor
-	}{
+	}
+	jobs := []job{
 		{"gradient", t.shareProgram(), slices.Concat(weights, t.packPart(graphs, len(graphs), rand.New(start.Dropout)))},
 		{"update", t.updateProgram(), slices.Concat(state, []*tensors.Tensor{number}, slices.Repeat([]*tensors.Tensor{zero}, fanIn))},
 		{"scores", t.lookProgram(scores{t.Model, t.Head}), slices.Concat(weights, []*tensors.Tensor{number}, t.Packer.Pack(graphs))},
-	} {
+	}
+	if abreast > 0 {
+		group := []*entrant{t.entrant(context.Background(), state, start.Order, t.Rate, rand.New(start.Dropout))}
+		plan, _ := planFor(group, abreast)
+		jobs = append(jobs, job{"abreast", t.wholeStepProgram(plan), slices.Concat(stackedState(group, abreast), packAbreast(group, plan, 0))})
+	}
+	var all []Lowered
+	for _, j := range jobs {
 		var outputs []*graph.Node
-		g := graph.NewGraph(t.Backend, p.name)
-		defer g.Finalize()
-		panicked := exceptions.Try(func() { outputs = p.build(parameters(g, xslices.Map(p.inputs, (*tensors.Tensor).Shape))) })
+		panicked := exceptions.Try(func() { outputs = j.trace(t.Backend, xslices.Map(j.inputs, (*tensors.Tensor).Shape)) })
 		if panicked != nil {
 			return nil, fmt.Errorf("%v", panicked)
 		}
 		text, err := compat.Lower(outputs)
+		outputs[0].Graph().Finalize()
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, Lowered{p.name, text})
+		all = append(all, Lowered{j.name, text})
 	}
 	return all, nil
 }

@@ -27,8 +27,8 @@ type (
 	addition struct{}
 )
 
-// pass takes one step for each batch, updating state, and reads the totals once at the end.
-func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []int, rate float64, random *rand.Rand) (Epoch, error) {
+// stepsAlone takes one step for each batch, updating state, and returns their time without compiling.
+func (t *Training) stepsAlone(ctx context.Context, state []*tensors.Tensor, order []int, rate float64, random *rand.Rand) (time.Duration, error) {
 	start, compiledBefore := time.Now(), t.compiling
 	learningRate := tensors.FromScalar(float32(rate))
 	zero := tensors.FromScalarAndDimensions(float32(0), state[stateWeights].Size()+totalCount)
@@ -46,9 +46,18 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 		}
 	}
 	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return 0, err
+	}
+	tensors.MustCopyFlatData[float32](state[stateTotals]) // waits for the last step
+	return time.Since(start) - (t.compiling - compiledBefore), nil
+}
+
+// pass takes an epoch's steps, and reads the totals once at the end.
+func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []int, rate float64, dropout *rand.PCG) (Epoch, error) {
+	took, err := t.steps(ctx, state, order, rate, dropout)
+	if err != nil {
 		return Epoch{}, err
 	}
-
 	totals := tensors.MustCopyFlatData[float32](state[stateTotals])
 	free(state[stateTotals])
 	state[stateTotals] = tensors.FromScalarAndDimensions(float32(0), totalCount)
@@ -61,7 +70,7 @@ func (t *Training) pass(ctx context.Context, state []*tensors.Tensor, order []in
 		Loss: sum(totalLoss) / graphs, Accuracy: sum(totalCorrect) / graphs,
 		Forward: solve(totalForward), Backward: solve(totalBackward),
 		Skipped: int(sum(totalSkipped)), Rate: rate,
-		Time: time.Since(start) - (t.compiling - compiledBefore),
+		Time: took,
 	}, nil
 }
 

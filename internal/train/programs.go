@@ -97,30 +97,43 @@ func (s *Scorer) compiled(p program, common []*tensors.Tensor, parts [][]*tensor
 // compile runs in a goroutine of its own, so it turns any panic of a user's architecture into an error.
 func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
 	panicked := exceptions.Try(func() {
-		g = graph.NewGraph(backend, fmt.Sprintf("%T", p.key))
-		g.Compile(p.build(parameters(g, inputs))...)
+		outputs := p.trace(backend, inputs)
+		g = outputs[0].Graph()
+		g.Compile(outputs...)
 	})
+	if err, isError := panicked.(error); isError {
+		return nil, err
+	}
 	if panicked != nil {
 		return nil, fmt.Errorf("%v", panicked)
 	}
 	return g, nil
 }
 
-func parameters(g *graph.Graph, inputs []shapes.Shape) []*graph.Node {
+// trace builds the program in a new graph, and returns its outputs.
+func (p program) trace(backend backends.Backend, inputs []shapes.Shape) []*graph.Node {
+	if planned, repeats := p.key.(wholeStepsOf); repeats {
+		backend, inputs = planned.On(backend), planned.OfOneStep(inputs)
+	}
+	g := graph.NewGraph(backend, fmt.Sprintf("%T", p.key))
 	nodes := make([]*graph.Node, len(inputs))
 	for i, shape := range inputs {
 		nodes[i] = graph.Parameter(g, fmt.Sprint("input", i), shape)
 	}
-	return nodes
+	return p.build(nodes)
 }
 
 // run runs a program on the scorer's own device.
 func (s *Scorer) run(p program, inputs ...*tensors.Tensor) ([]*tensors.Tensor, error) {
+	return s.runOn(s.home, p, inputs)
+}
+
+func (s *Scorer) runOn(device backends.DeviceNum, p program, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
 	g, err := s.await(s.begin(p, inputs))
 	if err != nil {
 		return nil, err
 	}
-	return execute(g, s.home, inputs)
+	return execute(g, device, inputs)
 }
 
 // execute moves the inputs to a device, if they are not there, and runs a compiled graph.

@@ -1,0 +1,31 @@
+package fixedpoint
+
+import (
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// This file is the plain iteration as a card runs it best. It takes the same turns and the same tests.
+// But a turn makes the test itself, and adds the new term to z in place, so no earlier z is copied.
+
+// testedSum is its state: z after count steps, and whether another is due.
+type testedSum struct{ count, z, again *Node }
+
+func (p *testedSum) fields() []**Node { return []**Node{&p.count, &p.z, &p.again} }
+
+// sumInPlace is sum for a card. A loop that ends at the cap is judged by the term that would come next.
+func (s series) sumInPlace(b, weight *Node) Pass {
+	g := b.Graph()
+	nextZ := func(use Use, z *Node) *Node { return s.saturate(Add(use(b), s.apply(use, z))) }
+	start := testedSum{count: Const(g, int32(0)), z: BroadcastToShape(b, s.shape), again: Const(g, true)}
+	again := func(_ Use, p testedSum) *Node { return p.again }
+	next := func(use Use, p testedSum) testedSum {
+		term := compat.StoredEverywhere(Sub(nextZ(use, p.z), p.z))
+		sum := partialSum{count: OnePlus(p.count), z: Add(p.z, term), term: term}
+		return testedSum{sum.count, sum.z, s.goesOn(use, sum, weight)}
+	}
+	end := loop(start, again, next)
+	further := partialSum{count: OnePlus(end.count), z: StopGradient(nextZ(compat.Outside, end.z)), before: end.z}
+	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, further)}
+}

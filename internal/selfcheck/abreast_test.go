@@ -1,0 +1,24 @@
+//go:build cudawheel
+
+package selfcheck
+
+import (
+	"testing"
+
+	"github.com/grwnn/grwnn/internal/compat"
+	. "github.com/grwnn/grwnn/internal/testenv"
+)
+
+// It runs with the other slow checks of the GPU path, because a card's programs compile slowly for a CPU.
+func TestEveryFamilyThatRunsAbreastTrainsAsAlone(t *testing.T) {
+	for _, f := range Must(Families())(t) {
+		if !f.RunsAbreast() {
+			continue
+		}
+		t.Log(f)
+		if distance := Must(f.TrainAbreast(t.Context(), compat.Card{Backend: XLA(t)}))(t); !(distance <= 1e-3) {
+			t.Errorf("%s differs by %g", f, distance)
+		}
+	}
+}
+
