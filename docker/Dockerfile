@@ -3,7 +3,9 @@
 #   docker build -f docker/Dockerfile --target cpu -t grwnn:cpu .
 #   docker build -f docker/Dockerfile --target cuda -t grwnn:cuda .
 
-FROM golang:1.26.8-bookworm AS cpu
+# Another base must have Go, a C compiler and Debian's apt.
+ARG BASE=golang:1.26.8-bookworm
+FROM $BASE AS cpu
 
 # Debian keeps only the newest build of each package, so the image's release is the pin.
 RUN apt-get update \

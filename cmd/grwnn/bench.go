@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,6 +43,7 @@ func benchCommand(args []string) *cobra.Command {
 	modelFlags(cmd, &settings)
 	only := cmd.Flags().String("only", "", "measure this source alone, in this process")
 	cobra.CheckErr(cmd.Flags().MarkHidden("only"))
+	markdown := cmd.Flags().Bool("markdown", false, "print a report in Markdown, with the version, the date and the command")
 	read, output := readerFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, sources []string) error {
 		if *only != "" {
@@ -67,6 +69,10 @@ func benchCommand(args []string) *cobra.Command {
 			all.Results, table.Caption = append(all.Results, b), b.Backend+" ("+b.Hardware+")"
 			table.Add(b.Dataset, fmt.Sprintf("%.3g", b.SecondsPerEpoch), fmt.Sprintf("%.1f", b.CompileSeconds),
 				fmt.Sprintf("%.1f", b.FirstEpochSeconds), fmt.Sprintf("%.1f", b.MeanIterations), b.PeakBytes/1e6)
+		}
+		if *markdown {
+			table.Caption += fmt.Sprintf(", grwnn %s, %s: grwnn %s", cmd.Root().Version, time.Now().Format(time.DateOnly), strings.Join(args, " "))
+			return output(all, table.Markdown())
 		}
 		return output(all, table.String())
 	}

@@ -70,4 +70,10 @@ func TestJAXsPluginsCompileForRealCards(t *testing.T) {
 			t.Log("CPU time:", doctor.ProcessState.UserTime()+doctor.ProcessState.SystemTime())
 		})
 	}
+	t.Run("launches", func(t *testing.T) {
+		dumps := t.TempDir()
+		t.Setenv("XLA_FLAGS", "--xla_dump_to="+dumps)
+		Must(exec.CommandContext(t.Context(), command, "doctor", "--target=h100", "--models=grwnn").Output())(t)
+		checkLaunches(t, dumps)
+	})
 }

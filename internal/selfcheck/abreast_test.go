@@ -10,13 +10,16 @@ import (
 )
 
 // It runs with the other slow checks of the GPU path, because a card's programs compile slowly for a CPU.
-func TestEveryFamilyThatRunsAbreastTrainsAsAlone(t *testing.T) {
+func TestRunsAbreastTrainAsAloneInEveryFamily(t *testing.T) {
 	for _, f := range Must(Families())(t) {
 		if !f.RunsAbreast() {
 			continue
 		}
-		t.Log(f)
-		if distance := Must(f.TrainAbreast(t.Context(), compat.Card{Backend: XLA(t)}))(t); !(distance <= 1e-3) {
+		bound := 1e-4
+		if f.Model == "gin" { // a bias before a BatchNorm has no gradient but rounding, which Adam makes whole steps
+			bound = StepBound
+		}
+		if distance := Must(f.TrainAbreast(t.Context(), compat.Card{Backend: XLA(t)}))(t); !(distance <= bound) {
 			t.Errorf("%s differs by %g", f, distance)
 		}
 	}
