@@ -86,6 +86,9 @@ func TestTrainPredictEmbedAndCV(t *testing.T) {
 			t.Errorf("bench gives no %s: %v", key, measured)
 		}
 	}
+	if stdout, _ := succeed(t, "bench MUTAG --markdown"+tiny); !strings.Contains(stdout, "| --- |\n| MUTAG | ") || !strings.Contains(stdout, "grwnn bench MUTAG") {
+		t.Error(stdout)
+	}
 	if _, stderr := succeed(t, "train MUTAG --lambda 50"+tiny); !strings.Contains(stderr, "% diverged") {
 		t.Error(stderr)
 	}

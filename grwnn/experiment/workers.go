@@ -3,6 +3,7 @@ package experiment
 import (
 	"context"
 
+	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/train"
@@ -76,7 +77,8 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 	}
 	datasetBytes := vertexBytes*vertices + edgeBytes*edges
 	if abreast && room.Cards > 0 && len(records) > 1 {
-		onCards, onHost := sideBySide(room, mostAbreast*room.Cards, stepBytes), sideBySide(host, len(records), datasetBytes)
+		resident := datasetBytes + 4*vertices*float64(data.NewEncoding(graphs).Width()) // each run has its own
+		onCards, onHost := sideBySide(room, mostAbreast*room.Cards, stepBytes+resident), sideBySide(host, len(records), 2*resident)
 		count := min(onCards, onHost)
 		return workers{count: count, cohorts: min(count, room.Cards)}, nil
 	}

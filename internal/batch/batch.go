@@ -66,24 +66,11 @@ func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtyp
 
 // Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.
 func (p *Packer) Pack(picked []int) []*tensors.Tensor {
-	return p.PackInto(picked, p.Widen(nil, picked))
+	return p.packInto(picked, p.capacity(p.need(picked)))
 }
 
-// Widen returns a capacity that is at least the given one, which may be nil, and holds the picked graphs.
-func (p *Packer) Widen(capacity, picked []int) []int {
-	wider := p.capacity(p.need(picked))
-	for axis, items := range capacity {
-		wider[axis] = max(wider[axis], items)
-	}
-	return wider
-}
-
-// PackInto is Pack with padding up to a capacity.
-func (p *Packer) PackInto(picked, capacity []int) []*tensors.Tensor {
-	rows, width := capacity[0], 1
-	if p.features != nil {
-		width = len(p.features[0]) / p.sizes[0][0]
-	}
+func (p *Packer) packInto(picked []int, capacity size) []*tensors.Tensor {
+	rows, width := capacity[0], p.featureWidth()
 	owner, mask, features := make([]int32, 0, rows), make([]float64, rows), make([]float32, rows*width)
 	for slot, i := range picked {
 		if p.features != nil {
@@ -117,6 +104,13 @@ func (p *Packer) PackInto(picked, capacity []int) []*tensors.Tensor {
 		packed = append(packed, p.packEdges(picked, capacity)...)
 	}
 	return packed
+}
+
+func (p *Packer) featureWidth() int {
+	if p.features == nil {
+		return 1
+	}
+	return len(p.features[0]) / p.sizes[0][0]
 }
 
 // reals returns a float32 or float64 tensor.

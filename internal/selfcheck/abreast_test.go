@@ -24,4 +24,3 @@ func TestRunsAbreastTrainAsAloneInEveryFamily(t *testing.T) {
 		}
 	}
 }
-

@@ -1,10 +1,7 @@
 package train
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -17,99 +14,58 @@ import (
 	"github.com/grwnn/grwnn/internal/vmap"
 )
 
-// stepsInACall bounds the batches of each run that are on the device at one time.
+// stepsInACall bounds the steps for which a training cannot be stopped.
 const stepsInACall = 16
 
-// abreastKey is equal for trainings that can share a program.
-type abreastKey struct {
-	shareOf
-	format batch.Format
-	shapes string // of a batch of the first graph
+// berth is what a group of runs with one program keeps on its device from epoch to epoch.
+type berth struct {
+	device backends.DeviceNum
+	// runs is the most that the group has had, so that no program is compiled again when some have ended.
+	runs      int
+	packers   []*batch.Packer // of each run
+	residents []*batch.Resident
+	graphs    []*tensors.Tensor // each run's whole collection, since folds may scale its features differently
 }
 
-// entrant is one training's epoch in a cohort.
-type entrant struct {
-	*Training
-	key     abreastKey
-	ctx     context.Context
-	state   []*tensors.Tensor // replaced by that after the epoch
-	batches [][]int
-	seeds   [][]uint64 // for each batch
-	rate    float64
-
-	done chan struct{}
-	took time.Duration
-	err  error
-}
-
-// steps takes an epoch's steps in the context's cohort, or alone if there is none or its program cannot be
-// built. It returns the time that they took, without compiling.
-func (t *Training) steps(ctx context.Context, state []*tensors.Tensor, order []int, rate float64, dropout *rand.PCG) (time.Duration, error) {
-	if cohort, found := ctx.Value(cohortKey{}).(*Cohort); found {
-		undrawn := *dropout
-		e := t.entrant(ctx, state, order, rate, rand.New(dropout))
-		cohort.enter(e)
-		if !errors.Is(e.err, backends.ErrNotImplemented) {
-			return e.took, e.err
-		}
-		*dropout = undrawn
+// admit puts a group into the order of its last epoch, and packs the graphs anew if it has other members.
+func (b *berth) admit(group []*entrant) {
+	slices.SortStableFunc(group, func(x, y *entrant) int {
+		return slices.Index(b.packers, x.Packer) - slices.Index(b.packers, y.Packer)
+	})
+	packers := xslices.Map(group, func(e *entrant) *batch.Packer { return e.Packer })
+	if slices.Equal(packers, b.packers) {
+		return
 	}
-	return t.stepsAlone(ctx, state, order, rate, rand.New(dropout))
+	free(b.graphs...)
+	b.runs, b.packers = max(b.runs, len(group)), packers
+	b.residents = xslices.Map(packers, (*batch.Packer).Resident)
+	b.graphs = stacked(xslices.Map(b.residents, (*batch.Resident).Tensors), b.runs)
 }
 
-func (t *Training) entrant(ctx context.Context, state []*tensors.Tensor, order []int, rate float64, random *rand.Rand) *entrant {
-	key := abreastKey{shareOf{t.Model, t.Head}, t.Packer.Format, fmt.Sprint(xslices.Map(t.Packer.Pack([]int{0}), (*tensors.Tensor).Shape))}
-	e := &entrant{Training: t, key: key, ctx: ctx, state: state, batches: t.batches(order), rate: rate}
-	for range e.batches {
-		e.seeds = append(e.seeds, seed(random))
-	}
-	return e
-}
-
-// planFor spreads the longest epoch of a group evenly over its calls.
-func planFor(group []*entrant, runs int) (plan vmap.Plan, calls int) {
+// plan spreads the longest epoch of a group evenly over its calls.
+func (b *berth) plan(group []*entrant) (plan vmap.Plan, calls int) {
 	steps := slices.Max(xslices.Map(group, func(e *entrant) int { return len(e.batches) }))
 	calls = (steps + stepsInACall - 1) / stepsInACall
-	return vmap.Plan{Runs: runs, Steps: (steps + calls - 1) / calls, State: stateCount}, calls
+	return vmap.Plan{Runs: b.runs, Steps: (steps + calls - 1) / calls, State: stateCount + len(b.graphs)}, calls
 }
 
-// wholeStepsOf is the key of a program that follows a plan.
-type wholeStepsOf struct {
-	shareOf
-	vmap.Plan
-}
-
-// wholeStepProgram is share and update in one, repeated by the plan. Its inputs are the state, the learning
-// rate and whether the step counts in one tensor, and then those of share that follow the weights.
-func (t *Training) wholeStepProgram(plan vmap.Plan) program {
-	model, head, format := t.Model, t.Head, t.Packer.Format
-	return program{wholeStepsOf{shareOf{model, head}, plan}, func(in []*graph.Node) []*graph.Node {
-		state, rate, counts := in[:stateCount], element(in[stateCount], 0), element(in[stateCount], 1)
-		added := share(model, head, format, slices.Concat(state[stateWeights:][:1], in[stateCount+1:]))
-		next := update(model, slices.Concat(state, []*graph.Node{rate, added}))
-		for i := range next {
-			next[i] = graph.Where(graph.GreaterThan(counts, graph.ZerosLike(counts)), next[i], state[i])
-		}
-		return next
-	}}
-}
-
-// passAbreast takes an epoch's steps for a group, in a program with room for so many runs.
-func passAbreast(group []*entrant, runs int, device backends.DeviceNum) error {
-	first := group[0]
-	if first.Packer.Splits() {
+// pass takes an epoch's steps for a group.
+func (b *berth) pass(group []*entrant) error {
+	if group[0].Packer.Splits() {
 		return backends.ErrNotImplemented
 	}
+	b.admit(group)
+	first := group[0]
 	start, compiledBefore := time.Now(), first.compiling
-	plan, calls := planFor(group, runs)
-	state := stackedState(group, runs)
+	plan, calls := b.plan(group)
+	state := stackedState(group, b.runs)
 	defer func() { free(state...) }()
 	for call := range calls {
 		if err := first.ctx.Err(); err != nil {
 			return err
 		}
-		inputs := packAbreast(group, plan, call)
-		next, err := first.runOn(device, first.wholeStepProgram(plan), slices.Concat(state, inputs))
+		steps, inputs := b.call(group, plan, call*plan.Steps)
+		next, err := first.runOn(b.device, steps, slices.Concat(state, b.graphs, inputs))
 		free(inputs...)
 		if err != nil {
 			return err
@@ -117,12 +73,60 @@ func passAbreast(group []*entrant, runs int, device backends.DeviceNum) error {
 		free(state...)
 		state = next
 	}
-	compiling := first.compiling - compiledBefore
-	first.compiling = compiledBefore
 	unstackState(state, group)
+	compiling := first.compiling - compiledBefore
 	took := time.Since(start) - compiling
+	first.compiling = compiledBefore
 	for _, e := range group {
 		e.took, e.compiling = took, e.compiling+compiling
 	}
 	return nil
+}
+
+// call returns the program for the steps from a given one on, and its inputs that follow the graphs.
+// All its batches are padded alike. A run whose epoch has ended repeats its last step, which does not count.
+func (b *berth) call(group []*entrant, plan vmap.Plan, from int) (program, []*tensors.Tensor) {
+	var capacity []int
+	var steps [][]*tensors.Tensor
+	for step := from; step < from+plan.Steps; step++ {
+		var runs [][]*tensors.Tensor
+		for run, e := range group {
+			own, counts := len(e.batches)-1, float32(0)
+			if step <= own {
+				own, counts = step, 1
+			}
+			picked := e.batches[own]
+			capacity = b.residents[run].Widen(capacity, picked)
+			runs = append(runs, slices.Concat(
+				[]*tensors.Tensor{tensors.FromValue([]float32{float32(e.rate), counts})},
+				e.packTargets(picked, e.Packer.Slots(), len(picked), e.seeds[own]),
+				b.residents[run].Locate(picked)))
+		}
+		steps = append(steps, stacked(runs, plan.Runs))
+	}
+	return group[0].wholeStepProgram(plan, b.residents[0], capacity), stacked(steps, plan.Steps)
+}
+
+// wholeStepsOf is the key of a program that follows a plan.
+type wholeStepsOf struct {
+	shareOf
+	vmap.Plan
+	capacity string
+}
+
+// wholeStepProgram cuts a batch out of the graphs, and is then share and update in one. After the state and
+// the graphs, its inputs are the learning rate beside whether the step counts, those of packTargets, and those of Locate.
+func (t *Training) wholeStepProgram(plan vmap.Plan, resident *batch.Resident, capacity []int) program {
+	model, head := t.Model, t.Head
+	return program{wholeStepsOf{shareOf{model, head}, plan, fmt.Sprint(capacity)}, func(in []*graph.Node) []*graph.Node {
+		state, graphs, own := in[:stateCount], in[stateCount:plan.State], in[plan.State:]
+		rate, counts, targets, located := element(own[0], 0), element(own[0], 1), own[1:4], own[4:]
+		part := resident.Cut(graphs, located, capacity)
+		added := share(model, head, resident.Format, slices.Concat(state[stateWeights:][:1], targets, part))
+		next := update(model, slices.Concat(state, []*graph.Node{rate, added}))
+		for i := range next {
+			next[i] = graph.Where(graph.GreaterThan(counts, graph.ZerosLike(counts)), next[i], state[i])
+		}
+		return next
+	}}
 }

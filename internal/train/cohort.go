@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
@@ -16,13 +17,13 @@ type Cohort struct {
 	mutex   sync.Mutex
 	seats   int
 	waiting []*entrant
-	widest  map[abreastKey]int // so that no program is compiled again when some runs have ended
+	berths  map[abreastKey]*berth
 }
 
 // NewCohort returns a cohort on a device, for so many goroutines. Each must train under the context
 // of Join, and call Leave when it has no more to train. Until then the others wait for it.
 func NewCohort(device, seats int) *Cohort {
-	return &Cohort{device: backends.DeviceNum(device), seats: seats, widest: map[abreastKey]int{}}
+	return &Cohort{device: backends.DeviceNum(device), seats: seats, berths: map[abreastKey]*berth{}}
 }
 
 type cohortKey struct{}
@@ -66,11 +67,17 @@ func (c *Cohort) startIfAllWait() {
 		groups[e.key] = append(groups[e.key], e)
 	}
 	c.waiting = nil
+	for key, b := range c.berths {
+		if groups[key] == nil {
+			free(b.graphs...)
+			delete(c.berths, key)
+		}
+	}
 	for key, group := range groups {
-		c.widest[key] = max(c.widest[key], len(group))
-		runs := c.widest[key]
+		b := cmp.Or(c.berths[key], &berth{device: c.device})
+		c.berths[key] = b
 		go func() {
-			err := passAbreast(group, runs, c.device)
+			err := b.pass(group)
 			for _, e := range group {
 				e.err = err
 				close(e.done)

@@ -41,8 +41,11 @@ func (t *Training) Lower(abreast int) ([]Lowered, error) {
 	}
 	if abreast > 0 {
 		group := []*entrant{t.entrant(context.Background(), state, start.Order, t.Rate, rand.New(start.Dropout))}
-		plan, _ := planFor(group, abreast)
-		jobs = append(jobs, job{"abreast", t.wholeStepProgram(plan), slices.Concat(stackedState(group, abreast), packAbreast(group, plan, 0))})
+		b := berth{runs: abreast}
+		b.admit(group)
+		plan, _ := b.plan(group)
+		steps, inputs := b.call(group, plan, 0)
+		jobs = append(jobs, job{"abreast", steps, slices.Concat(stackedState(group, abreast), b.graphs, inputs)})
 	}
 	var all []Lowered
 	for _, j := range jobs {

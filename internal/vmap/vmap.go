@@ -15,8 +15,8 @@ import (
 
 // Plan says how a step is repeated.
 //
-// The step's first State parameters are what it changes, and its outputs are their next values. The program
-// takes and returns those as [Runs, …]. It takes each further parameter as [Steps, Runs, …].
+// The step's first State parameters last from step to step, and its outputs replace the first of them.
+// The program takes and returns those as [Runs, …]. It takes each further parameter as [Steps, Runs, …].
 type Plan struct{ Runs, Steps, State int }
 
 // On returns an XLA backend on which graphs compile by the plan. Its buffers are those of b.
