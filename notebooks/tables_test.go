@@ -70,18 +70,19 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 
 func TestWhatIsSaidOfTheRecordedTimes(t *testing.T) {
 	Offline(t)
-	var ours, theirs, toThreeSteps []float64
+	var ours, theirs, toThreeSteps, onSocialNetworks []float64
 	for rows := range slices.Chunk(Must(experiment.Table5(t.Context(), recorded))(t).Numbers.Rows, 4) {
-		gin, rwnn2, rwnn3, grwnn := rows[0], rows[1], rows[2], rows[3]
+		gin, rwnn3, grwnn := rows[0], rows[2], rows[3]
 		seconds := number(t, grwnn[2])
 		ours, theirs = append(ours, seconds/number(t, gin[2])), append(theirs, number(t, grwnn[3])/number(t, gin[3]))
 		if slices.Contains([]string{"MUTAG", "DD", "NCI1", "PROTEINS", "ENZYMES"}, grwnn[0]) {
 			toThreeSteps = append(toThreeSteps, seconds/number(t, rwnn3[2]))
-		} else if seconds >= min(number(t, rwnn2[2]), number(t, rwnn3[2])) {
-			t.Errorf("GRWNN does not overtake the RWNNs on %s", grwnn[0])
+		} else {
+			onSocialNetworks = append(onSocialNetworks, seconds/number(t, rwnn3[2]))
 		}
 	}
 	says(t, "table5", "%.1f to %.1f times a 3-step RWNN's", slices.Min(toThreeSteps), slices.Max(toThreeSteps))
+	says(t, "table5", "On the social networks it takes %.1f to %.1f times", slices.Min(onSocialNetworks), slices.Max(onSocialNetworks))
 	says(t, "table5", "%.1f to %.1f times GIN's time, where the paper has %.1f to %.1f", slices.Min(ours), slices.Max(ours), slices.Min(theirs), slices.Max(theirs))
 }
 

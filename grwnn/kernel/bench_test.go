@@ -13,8 +13,8 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// BenchmarkIteration reports, for one core and one part of a batch, the bytes a second that an
-// iteration moves and that a plain copy of one of its tensors moves.
+// BenchmarkIteration reports, for one core and one part of a batch, the bytes a second that a turn
+// of the plain iteration moves and that a plain copy of one of its tensors moves.
 func BenchmarkIteration(b *testing.B) {
 	const (
 		iterations = 500
@@ -29,7 +29,7 @@ func BenchmarkIteration(b *testing.B) {
 		bytes = 4 * s.Shape().Size()
 		return kernel.Layer{
 			Graphs: graphs, Hidden: BroadcastToDims(lambda, 64, 5, 5), Lambda: lambda, Similarity: s,
-			Solver: fixedpoint.Settings{OneNorm: true, MaxIterations: iterations},
+			Solver: fixedpoint.Settings{OneNorm: true, MaxIterations: iterations, BackwardSolve: true}, // so no head start
 		}.Build().Forward.Iterations
 	})
 	if got := Must(exec.Exec1(float32(1)))(b).Value(); got != int32(iterations) {

@@ -86,7 +86,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		return b, err
 	}
 	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had: %v\n"+
-		"Using the pure-Go backend, which trains about 60 times as slowly. `grwnn doctor` says what is missing.\n", err)
+		"Using the pure-Go backend, which trains about 100 times as slowly. `grwnn doctor` says what is missing.\n", err)
 	return configured(ctx, PureGo, notices)
 }
 
