@@ -22,7 +22,7 @@ func checkBackend(cmd *cobra.Command, b *backend.Backend, families []selfcheck.F
 	}
 	var cpu *backend.Backend
 	if b.Label == backend.CUDA {
-		cpu, err = backend.OpenCPU(cmd.Context(), cmd.ErrOrStderr())
+		cpu, err = backend.OpenReference(cmd.Context(), cmd.ErrOrStderr())
 		if err != nil {
 			return findings, err
 		}

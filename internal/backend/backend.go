@@ -114,6 +114,17 @@ func openXLA(ctx context.Context, notices io.Writer) (*Backend, error) {
 	return b, nil
 }
 
+// OpenReference opens the backend against which a card is checked: XLA's CPU plugin, or the pure-Go
+// backend where that cannot be installed, as on a node with no network.
+func OpenReference(ctx context.Context, notices io.Writer) (*Backend, error) {
+	b, err := OpenCPU(ctx, notices)
+	if err == nil || ctx.Err() != nil {
+		return b, err
+	}
+	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had, so the card is held against the pure-Go backend: %v\n", err)
+	return configured(ctx, PureGo, notices)
+}
+
 // configured opens what a GoMLX configuration names. The project's own labels find its own plugins.
 func configured(ctx context.Context, config string, notices io.Writer) (*Backend, error) {
 	plugin, options := cudaConfig(config)

@@ -69,4 +69,7 @@ func TestWithNoPluginPureGoIsUsedWithANotice(t *testing.T) {
 	t.Cleanup(func() { installRelease = original })
 	installRelease = func(context.Context, string) error { return errors.New("no network") }
 	chosen(t, PureGo, "no network", "times as slowly")
+	if b, err := OpenReference(t.Context(), t.Output()); err != nil || b.Label != PureGo {
+		t.Errorf("a card would be checked against %v, with the error %v", b, err)
+	}
 }

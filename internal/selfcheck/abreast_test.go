@@ -15,11 +15,7 @@ func TestRunsAbreastTrainAsAloneInEveryFamily(t *testing.T) {
 		if !f.RunsAbreast() {
 			continue
 		}
-		bound := 1e-4
-		if f.Model == "gin" { // a bias before a BatchNorm has no gradient but rounding, which Adam makes whole steps
-			bound = StepBound
-		}
-		if distance := Must(f.TrainAbreast(t.Context(), compat.Card{Backend: XLA(t)}))(t); !(distance <= bound) {
+		if distance := Must(f.TrainAbreast(t.Context(), compat.Card{Backend: XLA(t)}))(t); !(distance <= 1e-4) {
 			t.Errorf("%s differs by %g", f, distance)
 		}
 	}

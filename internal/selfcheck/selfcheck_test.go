@@ -54,3 +54,11 @@ func TestTwoBackendsTakeTheSameSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestRoundingDoesNotFailTheCheckOfAModelWithBatchNorm(t *testing.T) {
+	f := Family{"gin", "paper"}
+	steps := Must(f.Train(t.Context(), Must(backends.NewWithConfig(backend.PureGoConfig))(t)))(t)
+	if distance := steps.Distance(Must(f.Train(t.Context(), XLA(t)))(t)); !(distance <= StepBound) {
+		t.Errorf("two sound backends differ by %g", distance)
+	}
+}

@@ -36,7 +36,7 @@ func (f Family) train(ctx context.Context, b backends.Backend, seed uint64, drop
 	}
 	var epoch train.Epoch
 	var end train.Progress
-	t.Rate, t.Seed = 1e-3, seed
+	t.Rate, t.Seed = rateFor(t.Model), seed
 	t.OnEpoch = func(e train.Epoch, _ train.Weights, progress func() train.Progress) { epoch, end = e, progress() }
 	start := t.Start()
 	if _, err := t.Run(ctx, start); err != nil {
@@ -62,6 +62,15 @@ func (f Family) train(ctx context.Context, b backends.Backend, seed uint64, drop
 		return s, errors.New("the weights did not change")
 	}
 	return s, nil
+}
+
+// rateFor keeps Adam's steps tiny. It takes a whole step even on a gradient of mere rounding errors, as a
+// bias before a BatchNorm has, and at the usual rate two sound backends would soon part.
+func rateFor(m train.Model) float64 {
+	if own, ok := m.(interface{ Optimiser() train.Optimiser }); ok && own.Optimiser().Plain {
+		return 1e-3
+	}
+	return 1e-6
 }
 
 // Distance returns the largest relative difference from the steps of another backend.
