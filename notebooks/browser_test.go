@@ -126,6 +126,7 @@ func TestInABrowserTheExportedSiteStandsAlone(t *testing.T) {
 		Must(0, jupyter.Export(t.Context(), dir, false, os.Stderr))(t)
 		return "file://" + filepath.Join(dir, "index.html")
 	}, func(page *rod.Page) {
+		playOn(t, page) // until the playground is drawn, the links below it move
 		page.MustElementR("a", "Counting walks").MustClick()
 		page.MustElementR("h1", "Counting walks")
 		page.MustWaitLoad()

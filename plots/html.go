@@ -16,7 +16,7 @@ const (
 	longestPinned   = 24  // longer names would leave a phone no room for the other columns
 	longestHeading  = 12  // a longer heading may break between its words
 	screenWidth     = 105 // what the column of a notebook or a page holds
-	paperWidth      = 130 // what a sheet of A4 holds, in smaller type
+	paperWidth      = 118 // what a sheet of A4 holds in smaller type, even in a font as wide as DejaVu
 )
 
 //go:embed table.css
