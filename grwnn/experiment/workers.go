@@ -75,6 +75,12 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 	if networks {
 		room = stepRoom()
 	}
+	if room.Cards > 0 { // a card that does not start leaves the CPU, with its own room
+		if _, err := backend.Open(ctx); err != nil {
+			return workers{}, err
+		}
+		room = stepRoom()
+	}
 	datasetBytes := vertexBytes*vertices + edgeBytes*edges
 	if abreast && room.Cards > 0 && len(records) > 1 {
 		resident := datasetBytes + 4*vertices*float64(data.NewEncoding(graphs).Width()) // each run has its own

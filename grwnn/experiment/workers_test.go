@@ -106,3 +106,18 @@ func TestOnACardASweepsRunsShareAProgram(t *testing.T) {
 		Near(t, "the test loss", []float64{record.Test.Loss}, []float64{alone[i].Test.Loss}, 1e-3)
 	}
 }
+
+func TestACardThatDoesNotStartGetsNoCohort(t *testing.T) {
+	subject := twoCores(t)
+	stepRoom = func() backend.Room { // the card is seen once, before the backend is open
+		stepRoom = backend.StepRoom
+		return backend.Room{Cards: 1, Bytes: 12e9}
+	}
+	records := map[string]*Record{}
+	for fold := range 5 {
+		records[fmt.Sprint(fold)] = &Record{Run: Must(subject.resolve(Run{Fold: fold}))(t)}
+	}
+	if got := Must(planWorkers(t.Context(), subject, records))(t); got.cohorts != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
