@@ -84,7 +84,7 @@ func (l Layer) Build() *fixedpoint.Result {
 	product, problem := l.problem()
 	result := fixedpoint.Solve(problem, l.Solver)
 	if l.Start == nil && l.Stop == nil { // qᵀp is n·c, which needs no pass over the large tensors
-		vertices := ReduceAndKeep(Mul(product.graphs.Member, InsertAxes(Square(product.graphs.Mask), 0)), ReduceSum, 1)
+		vertices := ReduceAndKeep(Mul(product.graphs.Member, InsertAxes(product.graphs.Counts(), 0)), ReduceSum, 1)
 		result.First = BroadcastToShape(MulScalar(vertices, l.Hidden.Shape().Dim(1)), result.First.Shape())
 	}
 	if l.Probabilistic {
@@ -102,7 +102,7 @@ func (l Layer) BuildByVertex() *fixedpoint.Result {
 	product, problem := l.problem()
 	result := fixedpoint.SolveByEntry(problem, l.Solver)
 	// A row of merged vertices holds the sum of their equal values, and its mask is the root of their number.
-	divisor := InsertAxes(MaxScalar(Square(product.graphs.Mask), 1), -1)
+	divisor := InsertAxes(MaxScalar(product.graphs.Counts(), 1), -1)
 	if l.Probabilistic {
 		mass := product.toProbabilities(problem, result)
 		divisor = Mul(divisor, Gather(GrowRight(mass, 0, 1, 1), InsertAxes(product.graphs.Owner, -1)))

@@ -15,12 +15,6 @@ import (
 
 func TestMergingChangesNoBaseline(t *testing.T) {
 	// A hub with leaves of two features, two weights and two directions; a clique beside isolated vertices.
-	var spokes []data.Edge
-	for v := 1; v <= 80; v++ {
-		if spokes = append(spokes, data.Edge{To: v, Weight: []float64{0.5, 1}[v/2%2]}); v > 50 {
-			spokes[v-1].From, spokes[v-1].To = v, 0
-		}
-	}
 	features := [][]float32{slices.Repeat([]float32{1, 0, 0.5, 0, 1, -1}, 41)[:3*81], slices.Repeat([]float32{1, 2, -0.5}, 9)}
 	merging := map[string]nn.Architecture{"rwnn": network.RWNN{
 		Shape: network.Shape{Features: 3, Classes: 2, HiddenGraphs: 3, MinVertices: 3, MaxVertices: 3, Width: 4, Edges: "sigmoid"}, Steps: 2,
@@ -29,7 +23,7 @@ func TestMergingChangesNoBaseline(t *testing.T) {
 		merging[name] = models[name]
 	}
 	for _, build := range []func(int, []data.Edge) (*data.Graph, error){data.NewGraph, data.NewDirectedGraph} {
-		graphs := []*data.Graph{Must(build(81, spokes))(t), Complete(6, 3)}
+		graphs := []*data.Graph{Must(build(81, Spokes()))(t), Complete(6, 3)}
 		plain, merged := batch.NewPacker(graphs, features, 3, dtypes.Float64), batch.NewMergingPacker(graphs, features, 3, dtypes.Float64)
 		if plain.MeanRows() != 90 || merged.MeanRows() > 12 {
 			t.Fatalf("%d rows became %d", plain.MeanRows(), merged.MeanRows())

@@ -34,6 +34,18 @@ func Compute(t testing.TB, b backends.Backend, dtype dtypes.DType, build func(in
 	return values
 }
 
+// Spokes returns the edges between a hub and 80 leaves, of two weights and two directions.
+func Spokes() (spokes []data.Edge) {
+	for v := 1; v <= 80; v++ {
+		spoke := data.Edge{To: v, Weight: []float64{0.5, 1}[v/2%2]}
+		if v > 50 {
+			spoke.From, spoke.To = v, 0
+		}
+		spokes = append(spokes, spoke)
+	}
+	return spokes
+}
+
 // RandomGraph has each possible edge with the given probability.
 func RandomGraph(random *rand.Rand, vertices int, density float64, directed, weighted bool) *data.Graph {
 	var edges []data.Edge
