@@ -63,8 +63,7 @@ func (m *Model) ExplainTarget(ctx context.Context, target int, graphs ...*data.G
 		all[i] = Explanation{Class: class, Margin: offset, Base: offset, Vertices: make([]float64, graphs[i].Order())}
 		byClass[class] = append(byClass[class], i)
 	}
-	narrow := whole // the same network, with the margin as its only output
-	narrow.Classes = 1
+	narrow := whole.WithOneOutput() // which is the margin
 	scorer.Model = narrow
 	for class, picked := range byClass {
 		factors, _ := m.margin(target, class)
@@ -121,8 +120,9 @@ func foldOutputs(named map[string][]float32, factors []float64) map[string][]flo
 }
 
 // addContributions adds those of a network with one output to the explanations of the picked graphs.
-func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.GRWNN, weights train.Weights, picked []int, all []Explanation) error {
-	return scorer.Look(ctx, network.Contributions{GRWNN: narrow}, weights, picked, func(picked []int, out [][]float64) {
+func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.Geometric, weights train.Weights, picked []int, all []Explanation) error {
+	series := len(narrow.Sizes())
+	return scorer.Look(ctx, network.Contributions{Geometric: narrow}, weights, picked, func(picked []int, out [][]float64) {
 		margins, bases, parts, outcomes := out[0], out[1], out[2], out[3]
 		for slot, i := range picked {
 			e := &all[i]
@@ -130,7 +130,7 @@ func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.
 			e.Base += bases[slot]
 			floats.Add(e.Vertices, parts[:len(e.Vertices)])
 			parts = parts[len(e.Vertices):]
-			worst := slices.Max(outcomes[slot*narrow.HiddenGraphs:][:narrow.HiddenGraphs])
+			worst := slices.Max(outcomes[slot*series:][:series])
 			e.Outcome = max(e.Outcome, fixedpoint.Outcome(worst))
 		}
 	})

@@ -29,7 +29,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	var all []HiddenGraph
 	for _, weights := range m.members() {
 		var adjacency, similarity []float64
-		if err := scorer.Look(ctx, network.Hidden{GRWNN: geometric}, weights, []int{0}, func(_ []int, out [][]float64) {
+		if err := scorer.Look(ctx, network.Hidden{Geometric: geometric}, weights, []int{0}, func(_ []int, out [][]float64) {
 			adjacency, similarity = out[0], out[1]
 		}); err != nil {
 			return nil, err
@@ -44,10 +44,11 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 }
 
 // hiddenGraphs reads the outputs of the view network.Hidden.
-func hiddenGraphs(geometric network.GRWNN, g *data.Graph, adjacency, similarity []float64) (_ []HiddenGraph, err error) {
-	c, all := geometric.MaxVertices, make([]HiddenGraph, geometric.HiddenGraphs)
+func hiddenGraphs(geometric network.Geometric, g *data.Graph, adjacency, similarity []float64) (_ []HiddenGraph, err error) {
+	sizes := geometric.Sizes()
+	c, all := sizes[0], make([]HiddenGraph, len(sizes))
 	columns := mat.NewDense(g.Order(), len(all)*c, similarity[:g.Order()*len(all)*c])
-	for k, size := range geometric.Sizes() {
+	for k, size := range sizes {
 		var edges []data.Edge
 		for at, weight := range adjacency[k*c*c:][:c*c] {
 			if weight > 0 {
@@ -63,13 +64,13 @@ func hiddenGraphs(geometric network.GRWNN, g *data.Graph, adjacency, similarity 
 }
 
 // geometric returns a scorer in which each vertex has its own row.
-func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.GRWNN, err error) {
+func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.Geometric, err error) {
 	if !m.Settings.family().Geometric {
 		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	if graphs, err = m.Encoding.Conform(graphs); err == nil {
 		scorer, _, err = m.scorer(ctx, graphs, true)
 	}
-	model, _ = scorer.Model.(network.GRWNN)
+	model, _ = scorer.Model.(network.Geometric)
 	return scorer, model, err
 }

@@ -109,6 +109,8 @@ type Settings struct {
 	// Ensemble trains so many networks from different seeds, as one model. It averages their values or
 	// logits, and gives their spread with each prediction. Zero means one network.
 	Ensemble int `json:"ensemble,omitzero"`
+	// Parts is for "stacked".
+	Parts string `json:"parts,omitzero"`
 }
 
 // Resolve returns the settings with every default written out for a dataset, or an error that

@@ -58,6 +58,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.StringVar(&s.Model, "model", "", model.Help())
 	f.StringVar(&s.Preset, "preset", "", "paper, or auto, which needs no λ and always converges (default: auto on your own graphs, unless --lambda is given; paper on the paper's datasets and in its exhibits)")
 	f.StringVar(&s.Without, "without", "", "the `parts` of the preset auto to leave out, separated by commas: normalising, batchnorm, standardising, degrees, annealing")
+	f.StringVar(&s.Parts, "parts", "", "the `parts` of the preset stacked, separated by commas: "+strings.Join(model.StackedParts, ", "))
 	f.Var((*positive)(&s.Lambda), "lambda", "the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one; auto 0.8)")
 	f.Var((*count)(&s.HiddenGraphs), "hidden-graphs", "number of hidden graphs (default 64; auto 32; an RWNN 16)")
 	f.Var((*count)(&s.HiddenVertices), "hidden-vertices", "vertices of each hidden graph (default 5; auto 4)")

@@ -33,6 +33,8 @@ type Subject struct {
 	foldCount         int
 	lambda, maxDegree float64
 	featureless       bool
+	// validationOnly is set in the copy on which a study of that kind runs.
+	validationOnly bool
 }
 
 // Identity names the data of a run.
@@ -195,6 +197,9 @@ func (s *Subject) key(ctx context.Context, run Run, timedOn string) (string, err
 	}
 	if program != "" {
 		identity["program"] = program
+	}
+	if s.validationOnly {
+		identity["validation only"] = true
 	}
 	if timedOn != "" {
 		identity["timed on"] = timedOn

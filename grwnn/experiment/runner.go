@@ -48,6 +48,11 @@ func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcom
 	if err != nil {
 		return outcome{}, err
 	}
+	if s.validationOnly {
+		blind := *subject
+		blind.validationOnly = true
+		subject = &blind
+	}
 	book := ledger{subject: subject, store: kept, fresh: r.Fresh, timedOn: r.timedOn, records: map[string]*Record{}}
 	for {
 		jobs, err := book.jobs(ctx, s)

@@ -84,7 +84,7 @@ func (r Runner) measureCell(ctx context.Context, s *source, row row) (outcome, e
 // hasFirstRun is false if a study's first run is not recorded. That spares looking up its others, of
 // which a search has a thousand.
 func (r Runner) hasFirstRun(ctx context.Context, subject *Subject, s study) bool {
-	_, err := r.Do(ctx, subject, s.runs[:1])
+	_, err := r.carryOut(ctx, subject, study{runs: s.runs[:1], validationOnly: s.validationOnly})
 	return !errors.Is(err, ErrNotRecorded)
 }
 

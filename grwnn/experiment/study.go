@@ -16,6 +16,8 @@ type study struct {
 	// always finals in number.
 	choose func(trials []Record) []Run
 	finals int
+	// validationOnly leaves the test graphs unscored, because the runs inform a choice.
+	validationOnly bool
 
 	// level and folds say how much of the protocol it is.
 	level Level

@@ -117,6 +117,9 @@ func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, r
 	if s.timed {
 		fold.Validation, fold.Test = nil, nil
 	}
+	if s.subject.validationOnly {
+		fold.Test = nil
+	}
 	model, err := trainer.Train(ctx, fold, record.Settings, func(done, resumed int) {
 		if resumed > 0 && done == resumed+1 {
 			held := float64(resumed) * epoch

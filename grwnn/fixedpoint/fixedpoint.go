@@ -171,7 +171,7 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: Mul(q, p)}
-	result.Forward = s.forward.solve(s.Start, nil)
+	result.Forward = s.forward.solve(s.Start, nil).kept()
 	z := result.Forward.Solution
 	later := s.Map(compat.Outside, z)
 

@@ -133,5 +133,8 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	if directed := product.graphs.Reverse != product.graphs.Adjacency; directed {
 		problem.Transpose = product.walk(product.graphs.Reverse)
 	}
+	if len(product.graphs.Kinds) > 0 {
+		newByKind(product).restate(&problem)
+	}
 	return product, problem
 }

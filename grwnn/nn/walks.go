@@ -8,7 +8,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 )
 
@@ -47,8 +46,9 @@ func (b Batch) Walks(name string, x *Node) kernel.Layer {
 // Normalise divides each edge of both graphs by the roots of its ends' degrees, as the preset auto does.
 // The walks then have a sum on every graph, for any λ below 1 and similarities up to 1.
 func (b Batch) Normalise(walks kernel.Layer) kernel.Layer {
-	arriving := b.graphs().Reverse.Times(compat.Outside, layer.Column(b.VertexMask()), 0)
-	degrees := Max(b.Degrees(), arriving) // the larger one bounds a directed graph's norm too
+	reversed := b.graphs()
+	reversed.Adjacency, reversed.Reverse = reversed.Reverse, reversed.Adjacency
+	degrees := Max(b.Degrees(), layer.Degrees(reversed)) // the larger one bounds a directed graph's norm too
 	scales := InsertAxes(layer.Over(Sign(degrees), Sqrt(degrees)), -1)
 	// A walk meets the similarity at both ends of each edge, so that can carry the scales.
 	if walks.Similarity != nil {

@@ -17,9 +17,10 @@ const Block = 32
 // Format is what a program must know, beyond the shapes, to read the tensors of a batch.
 type Format struct {
 	Directed, Weighted bool
-	// Levels and ReverseLevels count the levels of the adjacency and, if it is directed, of its transpose.
-	Levels, ReverseLevels int
-	Coarse                bool
+	depth
+	// Kinds has the depth of each kind of edge, as far as those are packed apart.
+	Kinds  [MaxKinds]depth
+	Coarse bool
 	// EdgeWidth is the number of an edge's features, or zero if no edge lists are packed.
 	EdgeWidth int
 	// Merged says that a row may stand for several vertices.
@@ -27,6 +28,9 @@ type Format struct {
 	// Labels counts the labels whose rows are listed, or is zero if there are no such lists.
 	Labels int
 }
+
+// depth counts the levels of an adjacency and, if it is directed, of its transpose.
+type depth struct{ Levels, ReverseLevels int }
 
 // Packer packs batches of one collection of graphs. It is safe for concurrent use.
 type Packer struct {
@@ -52,16 +56,22 @@ func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtyp
 		p.Directed, p.Weighted = p.Directed || g.Directed(), p.Weighted || g.Weighted()
 		p.sizes = append(p.sizes, size{g.Order()})
 	}
-	p.Levels = p.addAdjacency(graphs)
+	p.depth = p.addBothWays(graphs)
+	p.planWhole()
+	return p
+}
+
+// addBothWays appends the tables of the graphs and, if they are directed, of their reverses.
+func (p *Packer) addBothWays(graphs []*data.Graph) (d depth) {
+	d.Levels = p.addAdjacency(graphs)
 	if p.Directed {
 		reverses := make([]*data.Graph, len(graphs))
 		for i, g := range graphs {
 			reverses[i] = g.Reverse()
 		}
-		p.ReverseLevels = p.addAdjacency(reverses)
+		d.ReverseLevels = p.addAdjacency(reverses)
 	}
-	p.planWhole()
-	return p
+	return d
 }
 
 // Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.

@@ -108,10 +108,5 @@ func quotient(g *data.Graph, features []float32, classes []int, count int) (merg
 			into[to] = 0
 		}
 	}
-	build := data.NewGraph
-	if g.Directed() {
-		build = data.NewDirectedGraph
-	}
-	merged, _ = build(count, edges) // each edge is valid and listed once
-	return merged, kept, roots
+	return withEdges(g, count, edges), kept, roots
 }

@@ -22,6 +22,8 @@ type Graphs struct {
 	Features *Node
 	// Adjacency is A, and Reverse is Aᵀ. They are the same pointer if the graphs are undirected.
 	Adjacency, Reverse *Adjacency
+	// Kinds divides the edges by their labels. It is empty unless the model tells those apart in its walks.
+	Kinds []Kind
 	// Coarse is nil unless the model pools vertices.
 	Coarse *Coarse
 	// Edges is nil unless the model reads edge features.
@@ -54,10 +56,21 @@ func (f Format) Read(nodes []*Node) Graphs {
 		return a
 	}
 
-	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next(), Adjacency: adjacency(f.Levels, f.Weighted)}
-	b.Reverse = b.Adjacency
-	if f.Directed {
-		b.Reverse = adjacency(f.ReverseLevels, f.Weighted)
+	bothWays := func(d depth) (forward, reverse *Adjacency) {
+		forward = adjacency(d.Levels, f.Weighted)
+		if !f.Directed {
+			return forward, forward
+		}
+		return forward, adjacency(d.ReverseLevels, f.Weighted)
+	}
+
+	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next()}
+	b.Adjacency, b.Reverse = bothWays(f.depth)
+	for _, d := range f.Kinds {
+		if d.Levels > 0 {
+			forward, reverse := bothWays(d)
+			b.Kinds = append(b.Kinds, Kind{Adjacency: forward, Reverse: reverse})
+		}
 	}
 	b.Member, b.merged = b.members(), f.Merged
 	if f.Labels > 0 {

@@ -32,6 +32,15 @@ type Pass struct {
 	Solves []*fixedpoint.Result
 }
 
+// Outcomes returns those of all the solves, side by side: [G, ·].
+func (p *Pass) Outcomes() *Node {
+	var outcomes []*Node
+	for _, solve := range p.Solves {
+		outcomes = append(outcomes, solve.Forward.Outcome)
+	}
+	return Concatenate(outcomes, 1)
+}
+
 // Sealed is a Pass as the public API hands it round, with its fields out of users' reach.
 type Sealed struct{ pass *Pass }
 

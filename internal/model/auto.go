@@ -1,12 +1,9 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -40,15 +37,11 @@ func autoFamily(of *Family, fixed bool) *Family {
 				defaults.Lambda = 0 // the dataset's
 			}
 		},
-		Check: checkAuto,
-		Grid:  geometricGrid,
-		Learn: func(m *Spec, graphs []*data.Graph) {
-			if m.uses("standardising") {
-				m.Learnt.Means, m.Learnt.Deviations = m.moments(graphs)
-			}
-		},
+		Check:  checkAuto,
+		Grid:   geometricGrid,
+		Learn:  learnMoments,
 		Extend: extendForAuto,
-		Added:  degreeColumns,
+		Added:  addedColumns,
 		Build: func(m Spec) nn.Architecture {
 			built := m.geometric(fixed)
 			built.Normalised, built.BatchNorm = m.uses("normalising"), m.uses("batchnorm")
@@ -58,8 +51,8 @@ func autoFamily(of *Family, fixed bool) *Family {
 			t.Anneal, t.Even = s.uses("annealing"), s.uses("batchnorm")
 		},
 		SafeLambda: func(s Settings, radius float64, weights map[string][]float32) float64 {
-			if s.uses("normalising") { // it converges, and only a low cap can be met first
-				return min(s.Lambda/2, s.shrinkage())
+			if s.uses("normalising") {
+				return s.belowCap()
 			}
 			return belowBothRadii(s, radius, weights)
 		},
@@ -73,103 +66,37 @@ func autoIsDefault(s Settings, d *data.Dataset) bool {
 	return s.Without != "" || ownDataset && !papersSetting
 }
 
-func (s Settings) leftOut() []string {
-	return strings.FieldsFunc(s.Without, func(r rune) bool { return r == ',' || r == ' ' })
-}
+// belowCap returns a lower λ for normalised walks. They converge, so only a low cap can have been met first.
+func (s Settings) belowCap() float64 { return min(s.Lambda/2, s.shrinkage()) }
 
 // uses tells whether one of autoParts is in use.
-func (s Settings) uses(part string) bool { return !slices.Contains(s.leftOut(), part) }
+func (s Settings) uses(part string) bool { return !slices.Contains(listed(s.Without), part) }
 
 func checkAuto(s Settings) error {
 	var faults []error
-	for _, part := range s.leftOut() {
+	for _, part := range listed(s.Without) {
 		faults = append(faults, Among("a part to go without", part, autoParts...))
 	}
 	if s.uses("normalising") && s.Lambda >= 1 {
-		faults = append(faults, fmt.Errorf("lambda is %v, but must be below 1 under the preset auto", s.Lambda))
+		faults = append(faults, fmt.Errorf("lambda is %v, but must be below 1 under the preset %s", s.Lambda, s.Preset))
 	}
 	if s.uses("batchnorm") && s.Batch == 1 {
-		faults = append(faults, errors.New("the batch size is 1, but must be at least 2 under the preset auto"))
+		faults = append(faults, fmt.Errorf("the batch size is 1, but must be at least 2 under the preset %s", s.Preset))
 	}
 	return errors.Join(faults...)
 }
 
-func degreeColumns(s Settings) int {
-	if s.uses("degrees") {
-		return 1
-	}
-	return 0
-}
-
-// numbers returns the features of g's vertices that are not categories, column by column, before
-// they are standardised: log(1 + degree) if that is in use, and then the attributes or what stands for them.
-func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
-	column := func(value func(v int) float64) {
-		values := make([]float64, g.Order())
-		for v := range values {
-			values[v] = value(v)
-		}
-		columns = append(columns, values)
-	}
-	if m.uses("degrees") {
-		degrees := network.Degrees(g)
-		column(func(v int) float64 { return math.Log1p(degrees[v]) })
-	}
-	if m.Encoding.Attributes+len(m.Encoding.Labels) == 0 {
-		column(func(v int) float64 { return float64(g.Degree(v)) })
-	}
-	for i := range m.Encoding.Attributes {
-		column(func(v int) float64 { return g.Attributes.At(v, i) })
-	}
-	return columns
-}
-
-// moments returns the mean and standard deviation of each of the numbers over the graphs' vertices.
-// A constant column's deviation counts as 1.
-func (m Spec) moments(graphs []*data.Graph) (means, deviations []float64) {
-	count := 0.0
-	for _, g := range graphs {
-		for i, column := range m.numbers(g) {
-			if i == len(means) {
-				means, deviations = append(means, 0), append(deviations, 0)
-			}
-			for v, x := range column { // Welford's method: a constant column gives exactly 0
-				step := x - means[i]
-				means[i] += step / (count + float64(v+1))
-				deviations[i] += step * (x - means[i])
-			}
-		}
-		count += float64(g.Order())
-	}
-	for i, squares := range deviations {
-		deviations[i] = cmp.Or(math.Sqrt(squares/count), 1)
-	}
-	return means, deviations
-}
-
-// extendForAuto turns the paper's features of g into those of the preset auto. A row has the standardised
-// numbers, then the categories, and last the scale by which normalising multiplies the vertex's edges.
+// extendForAuto turns the paper's features of g into those of the preset auto. After those of
+// withStandardNumbers, a row has the scale by which normalising multiplies the vertex's edges.
 func extendForAuto(m Spec, g *data.Graph, features []float32) (extended []float32) {
-	numbers, degrees := m.numbers(g), network.Degrees(g)
-	width, added, normalising := len(features)/g.Order(), degreeColumns(m.Settings), m.uses("normalising")
-	shift := float32(0)
-	if m.shape().Indexed.Columns > 0 { // a category is then a row of the transform's weight, after the added ones
-		shift = float32(added)
+	features = withStandardNumbers(m, g, features)
+	if !m.uses("normalising") {
+		return features
 	}
-	for v := range g.Order() {
-		for i, column := range numbers {
-			x := column[v]
-			if m.Learnt.Means != nil {
-				x = (x - m.Learnt.Means[i]) / m.Learnt.Deviations[i]
-			}
-			extended = append(extended, float32(x))
-		}
-		for _, category := range features[v*width:][len(numbers)-added : width] {
-			extended = append(extended, category+shift)
-		}
-		if normalising {
-			extended = append(extended, float32(network.Scale(degrees[v])))
-		}
+	width := len(features) / g.Order()
+	for v, degree := range network.Degrees(g) {
+		extended = append(extended, features[v*width:][:width]...)
+		extended = append(extended, float32(network.Scale(degree)))
 	}
 	return extended
 }

@@ -22,7 +22,7 @@ import (
 
 // builtIn lists the families in the order of the help text. The first is the default.
 var builtIn = []*Family{
-	grwnn, grwnnFixed, auto, autoFixed, rwnn,
+	grwnn, grwnnFixed, auto, autoFixed, stacked, rwnn,
 	gin, graphSAGE, dgcnn, diffPool, ecc, gcn, gine, pna,
 	shortestPaths, graphlets, subtrees, plainWalks,
 }
@@ -40,7 +40,7 @@ type Family struct {
 	Revision int
 	// Registered marks an architecture of this program, which a worker process would not know.
 	Registered bool
-	// Geometric marks the paper's network, whose predictions can be explained.
+	// Geometric marks a family that builds a network.Geometric, whose predictions can be explained.
 	Geometric bool
 	// Merges marks a network that gives the same results if equivalent vertices share a row.
 	Merges bool
@@ -76,6 +76,9 @@ type Family struct {
 	// EdgeFeatures has the edge lists of [Messages] packed, and Coarsen a smaller form of each graph.
 	EdgeFeatures bool
 	Coarsen      func(g *data.Graph) (batch.Coarsening, error)
+
+	// EdgeKinds counts the kinds of edge that are packed apart. Vertices are then not merged.
+	EdgeKinds func(m Spec) int
 
 	// Build returns the network, as a comparable value.
 	Build func(m Spec) nn.Architecture

@@ -53,7 +53,8 @@ func (s Settings) Family() *Family { return Of(s.Model, s.Preset) }
 // Choose writes out the model and the preset that the settings mean on a dataset, which may be nil.
 func Choose(s Settings, d *data.Dataset) (Settings, error) {
 	s.Model = cmp.Or(s.Model, defaultModel)
-	s.Without = strings.Join(slices.Compact(slices.Sorted(slices.Values(s.leftOut()))), ",")
+	s.Without = inOrder(s.Without)
+	s.Parts = inOrder(s.Parts)
 	if means := s.Family().Means; means != nil && d != nil {
 		s.Model = cmp.Or(means(s, d), s.Model)
 	}
@@ -75,6 +76,16 @@ func Choose(s Settings, d *data.Dataset) (Settings, error) {
 	return s, nil
 }
 
+// listed splits a setting that is a list.
+func listed(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// inOrder gives a list its one spelling.
+func inOrder(list string) string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(listed(list)))), ",")
+}
+
 // Title returns a model's name as a table shows it. A name that is no model's is shown in capitals.
 func Title(name string) string {
 	f := Of(name, paper)
@@ -92,15 +103,15 @@ func Help() string {
 	return strings.Join(networks, ", ") + "; or an SVM on the kernel " + either(kernels)
 }
 
-func names(all []*Family) (listed []string) {
+func names(all []*Family) (distinct []string) {
 	for _, f := range all {
 		name := f.Name
 		if f.Numbered {
 			name = fmt.Sprintf("%s1 to %[1]s99", f.Name)
 		}
-		if !slices.Contains(listed, name) {
-			listed = append(listed, name)
+		if !slices.Contains(distinct, name) {
+			distinct = append(distinct, name)
 		}
 	}
-	return listed
+	return distinct
 }

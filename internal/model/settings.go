@@ -33,6 +33,7 @@ type Settings struct {
 	StopAfter              int
 	Seed                   uint64
 	Ensemble               int
+	Parts                  string
 }
 
 // The JSON names of the settings that several families read.

@@ -41,7 +41,7 @@ type Learnt struct {
 	Pooled int `json:"pooled,omitzero"`
 	// LogDegree is PNA's.
 	LogDegree float64 `json:"log_degree,omitzero"`
-	// Means and Deviations standardise the numeric features under the preset auto.
+	// Means and Deviations standardise the numeric features under the presets auto and stacked.
 	Means      []float64 `json:"means,omitzero"`
 	Deviations []float64 `json:"deviations,omitzero"`
 	// Revision and Fingerprint identify the registered architecture that was trained.
@@ -99,11 +99,18 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if err != nil {
 		return nil, err
 	}
+	kinds := 0
+	if f.EdgeKinds != nil {
+		kinds = f.EdgeKinds(m)
+	}
 	newPacker := batch.NewPacker
-	if f.Merges && !ownRows {
+	if f.Merges && !ownRows && kinds == 0 {
 		newPacker = batch.NewMergingPacker
 	}
 	packer := newPacker(m.Graphs, features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
+	if kinds > 0 {
+		packer.AddKinds(m.Graphs, kinds, m.kindOf)
+	}
 	if m.byLabel() {
 		packer.ListLabels(m.Encoding.Width())
 	}

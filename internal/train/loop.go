@@ -26,6 +26,9 @@ type Training struct {
 	// Anneal keeps the rate for half of the epochs, and then halves it five times in equal spans.
 	// An epoch of the first half is never the choice, so Patience and StopAfter count from its end.
 	Anneal bool
+	// Average makes an epoch of the second half stand for the mean of the weights after it and after
+	// each earlier epoch of that half. The steps go on from the weights themselves.
+	Average bool
 	// Even makes the batches equal in size, so that BatchNorm never gets a small last one.
 	Even bool
 	// ChooseBy names the validation score that chooses the epoch.
@@ -68,6 +71,7 @@ type Result struct {
 type Progress struct {
 	Done, Waited     int
 	Weights, Moments []float32
+	Averaged         []float32 // nil until weights are averaged
 	Steps            float32
 	Rate, Lowest     float64
 	Best             Result
@@ -113,12 +117,13 @@ func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
 			return Result{}, err
 		}
 		p.Weights = tensors.MustCopyFlatData[float32](state[stateWeights])
-		if epoch.Validation, err = t.Measure(ctx, p.Weights, t.Fold.Validation, t.Targets); err != nil {
+		t.average(&p)
+		if epoch.Validation, err = t.Measure(ctx, p.candidate(), t.Fold.Validation, t.Targets); err != nil {
 			return Result{}, err
 		}
 		t.judge(&p, epoch.Validation)
 		t.followRules(&p, epoch.Validation)
-		t.OnEpoch(epoch, p.Weights, func() Progress {
+		t.OnEpoch(epoch, p.candidate(), func() Progress {
 			p.Moments, p.Steps = tensors.MustCopyFlatData[float32](state[stateMoments]), tensors.ToScalar[float32](state[stateSteps])
 			return p
 		})
@@ -127,14 +132,35 @@ func (t *Training) Run(ctx context.Context, p Progress) (Result, error) {
 	return p.Best, nil
 }
 
+// average adds the weights of the epoch that has just ended to the mean.
+func (t *Training) average(p *Progress) {
+	earlier := p.Done - t.Epochs/2 // the epochs that the mean holds
+	if !t.Average || earlier < 0 {
+		return
+	}
+	mean := slices.Clone(p.Weights) // a new slice, since a choice may hold the old one
+	for i, old := range p.Averaged {
+		mean[i] = old + (mean[i]-old)/float32(earlier+1)
+	}
+	p.Averaged = mean
+}
+
+// candidate returns the weights that stand for the latest epoch.
+func (p *Progress) candidate() Weights {
+	if p.Averaged != nil {
+		return p.Averaged
+	}
+	return p.Weights
+}
+
 // judge ends an epoch: it keeps the best weights, and sets the next rate.
 func (t *Training) judge(p *Progress, validation Metrics) {
 	p.Done++
 	score, defined := validation.Scores[t.ChooseBy]
 	if t.Anneal && 2*p.Done <= t.Epochs {
-		p.Best = Result{Weights: p.Weights, Epoch: p.Done}
+		p.Best = Result{Weights: p.candidate(), Epoch: p.Done}
 	} else if cost := task.Cost(t.ChooseBy, score); defined && cost < p.Lowest || len(t.Fold.Validation) == 0 {
-		p.Best, p.Lowest, p.Waited = Result{Weights: p.Weights, Epoch: p.Done}, cost, 0
+		p.Best, p.Lowest, p.Waited = Result{Weights: p.candidate(), Epoch: p.Done}, cost, 0
 	} else if p.Waited++; p.Waited == t.Patience {
 		p.Rate, p.Waited = p.Rate/2, 0
 	}

@@ -18,6 +18,8 @@ type Optimiser struct {
 	// Clip bounds the gradient's norm, and HalveEvery halves the rate every so many epochs. Zero does neither.
 	Clip       float64
 	HalveEvery int
+	// Decay shrinks the weights in each step by this times the rate, as AdamW does (Loshchilov and Hutter, ICLR 2019).
+	Decay float64
 	// Adversarial is the step size of FLAG (Kong et al., CVPR 2022), or zero. A gradient is then the mean
 	// of three, between which a random shift of the embedded vertices climbs the loss.
 	Adversarial float64
@@ -66,6 +68,9 @@ func (o Optimiser) step(state []*Node, gradient, rate *Node) (next []*Node, take
 	steps, moments := OnePlus(state[stateSteps]), state[stateMoments]
 	if !o.Plain {
 		gradient, moments = adam(gradient, moments, steps)
+	}
+	if o.Decay > 0 {
+		gradient = Add(gradient, MulScalar(state[stateWeights], o.Decay))
 	}
 	finite := IsFinite(squared)
 	for i, updated := range []*Node{Sub(state[stateWeights], Mul(rate, gradient)), moments, steps} {

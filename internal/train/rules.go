@@ -33,7 +33,7 @@ func (t *Training) followRules(p *Progress, validation Metrics) {
 		cost := task.Cost(rule, validation.Scores[rule])
 		held, chosen := choices[rule]
 		if rule == LastEpoch || !math.IsNaN(cost) && (!chosen || cost < held.Cost) {
-			choices[rule] = Choice{p.Weights, p.Done, cost}
+			choices[rule] = Choice{p.candidate(), p.Done, cost}
 		}
 	}
 	p.Choices = choices

@@ -108,8 +108,8 @@ type scores struct {
 func (m scores) Outputs(b nn.Batch) []*graph.Node {
 	out := m.Forward(b)
 	outcomes := graph.ZerosLike(b.GraphMask()) // Converged
-	if solves := layer.Inside(b).Solves; len(solves) > 0 {
-		outcomes = graph.Concatenate(xslices.Map(solves, func(r *fixedpoint.Result) *graph.Node { return r.Forward.Outcome }), 1)
+	if pass := layer.Inside(b); len(pass.Solves) > 0 {
+		outcomes = pass.Outcomes()
 	}
 	return []*graph.Node{m.head.Read(out.Logits), out.Embedding, outcomes}
 }

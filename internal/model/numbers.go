@@ -1,0 +1,101 @@
+package model
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/network"
+)
+
+// This file has the numeric features of a vertex under the presets auto and stacked.
+
+// addedColumns counts the numbers that come before a vertex's own.
+func addedColumns(s Settings) (count int) {
+	if s.uses("degrees") {
+		count++
+	}
+	if s.has("returns") {
+		count += longestReturn - 1
+	}
+	return count
+}
+
+// numbers returns the features of g's vertices that are not categories, column by column, before
+// they are standardised: log(1 + degree) and the return probabilities if those are in use, and then
+// the attributes or what stands for them.
+func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
+	column := func(value func(v int) float64) {
+		values := make([]float64, g.Order())
+		for v := range values {
+			values[v] = value(v)
+		}
+		columns = append(columns, values)
+	}
+	if m.uses("degrees") {
+		degrees := network.Degrees(g)
+		column(func(v int) float64 { return math.Log1p(degrees[v]) })
+	}
+	if m.has("returns") {
+		columns = append(columns, returnProbabilities(g)...)
+	}
+	if m.Encoding.Attributes+len(m.Encoding.Labels) == 0 {
+		column(func(v int) float64 { return float64(g.Degree(v)) })
+	}
+	for i := range m.Encoding.Attributes {
+		column(func(v int) float64 { return g.Attributes.At(v, i) })
+	}
+	return columns
+}
+
+// moments returns the mean and standard deviation of each of the numbers over the graphs' vertices.
+// A constant column's deviation counts as 1.
+func (m Spec) moments(graphs []*data.Graph) (means, deviations []float64) {
+	count := 0.0
+	for _, g := range graphs {
+		for i, column := range m.numbers(g) {
+			if i == len(means) {
+				means, deviations = append(means, 0), append(deviations, 0)
+			}
+			for v, x := range column { // Welford's method: a constant column gives exactly 0
+				step := x - means[i]
+				means[i] += step / (count + float64(v+1))
+				deviations[i] += step * (x - means[i])
+			}
+		}
+		count += float64(g.Order())
+	}
+	for i, squares := range deviations {
+		deviations[i] = cmp.Or(math.Sqrt(squares/count), 1)
+	}
+	return means, deviations
+}
+
+func learnMoments(m *Spec, graphs []*data.Graph) {
+	if m.uses("standardising") {
+		m.Learnt.Means, m.Learnt.Deviations = m.moments(graphs)
+	}
+}
+
+// withStandardNumbers takes the paper's features of g, and returns rows of the standardised numbers and then the categories.
+func withStandardNumbers(m Spec, g *data.Graph, features []float32) (extended []float32) {
+	numbers := m.numbers(g)
+	width, added := len(features)/g.Order(), addedColumns(m.Settings)
+	shift := float32(0)
+	if m.shape().Indexed.Columns > 0 { // a category is then a row of the transform's weight, after the added ones
+		shift = float32(added)
+	}
+	for v := range g.Order() {
+		for i, column := range numbers {
+			x := column[v]
+			if m.Learnt.Means != nil {
+				x = (x - m.Learnt.Means[i]) / m.Learnt.Deviations[i]
+			}
+			extended = append(extended, float32(x))
+		}
+		for _, category := range features[v*width:][len(numbers)-added : width] {
+			extended = append(extended, category+shift)
+		}
+	}
+	return extended
+}

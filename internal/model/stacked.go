@@ -1,0 +1,90 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// stacked is the preset under which the kernel is a layer. Its walks and its numeric features are those of auto.
+var stacked = &Family{
+	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, Merges: true, LooksUp: true,
+	Defaults: Settings{
+		Parts:  "batchnorm,returns,sum",
+		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,
+		Solver: fixedpoint.Iteration, Tolerance: 1e-2, MaxIterations: fixedpoint.DefaultMaxIterations,
+		Epochs: 100, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
+	},
+	Reads: trainingSettings + "lambda hidden_graphs hidden_vertices solver tolerance max_iterations layers parts",
+	Check: checkStacked,
+	Grid: func(g grid) grid {
+		return vary(vary(g, layers, 1, 2), func(s *Settings) *int { return &s.HiddenGraphs }, 32, 64)
+	},
+	Learn:     learnMoments,
+	Extend:    withStandardNumbers,
+	Added:     addedColumns,
+	EdgeKinds: Spec.edgeKinds,
+	Build:     buildStacked,
+	Schedule: func(s Settings, t *train.Training) {
+		t.Anneal, t.Even, t.Average = true, true, s.has("averaging")
+	},
+	SafeLambda: func(s Settings, _ float64, _ map[string][]float32) float64 { return s.belowCap() },
+}
+
+// StackedParts are the names that Settings.Parts takes.
+var StackedParts = []string{"returns", "sum", "mean", "max", "batchnorm", "spread", "kinds", "averaging", "decay"}
+
+// weightDecay is the share of itself by which the part "decay" shrinks a weight in a step, over the learning rate.
+const weightDecay = 0.1
+
+// has tells whether one of StackedParts is in use.
+func (s Settings) has(part string) bool { return slices.Contains(listed(s.Parts), part) }
+
+func checkStacked(s Settings) error {
+	var faults []error
+	for _, part := range listed(s.Parts) {
+		faults = append(faults, Among("a part", part, StackedParts...))
+	}
+	if !s.has("sum") && !s.has("mean") && !s.has("max") {
+		faults = append(faults, fmt.Errorf("the parts are %s, but must have a pooling among them: sum, mean or max", s.Parts))
+	}
+	return errors.Join(append(faults, checkAuto(s))...)
+}
+
+func buildStacked(m Spec) nn.Architecture {
+	built := network.Stacked{
+		Shape: m.hiddenShape(), Blocks: m.Layers, BatchNorm: m.has("batchnorm"),
+		Sum: m.has("sum"), Mean: m.has("mean"), Max: m.has("max"),
+		Spread: m.has("spread"), Kinds: m.edgeKinds(), Solver: m.solver(),
+	}
+	if m.has("decay") {
+		built.WeightDecay = weightDecay
+	}
+	return built
+}
+
+// edgeKinds counts the values of the edges' first label, if the part "kinds" is in use and there are several.
+func (m Spec) edgeKinds() int {
+	if !m.has("kinds") || len(m.Encoding.EdgeLabels) == 0 || len(m.Encoding.EdgeLabels[0]) < 2 {
+		return 0
+	}
+	return min(len(m.Encoding.EdgeLabels[0]), batch.MaxKinds)
+}
+
+// kindOf returns an edge's kind. The last kind also has the labels that are beyond batch.MaxKinds, or not known.
+func (m Spec) kindOf(g *data.Graph, edge int) int {
+	last := min(len(m.Encoding.EdgeLabels[0]), batch.MaxKinds) - 1
+	kind, known := slices.BinarySearch(m.Encoding.EdgeLabels[0], g.EdgeLabels[0][edge])
+	if !known {
+		return last
+	}
+	return min(kind, last)
+}
