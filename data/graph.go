@@ -29,7 +29,7 @@ type Graph struct {
 	// Attributes has a row of real numbers for each vertex. It may be nil.
 	Attributes *mat.Dense
 	// EdgeLabels holds columns of edge categories, with the edges in the order of [Graph.Edges].
-	// Only the models gcn, gine and pna read them.
+	// Models such as gcn, gine and pna read them. By default GRWNN does not.
 	EdgeLabels [][]int
 	// Tokens lists the vertices of a syntax tree that carry a name or a literal, in the source's order.
 	Tokens []int32

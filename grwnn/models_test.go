@@ -23,6 +23,9 @@ var goldenBaselines = map[string][]float64{
 	"gcn 1":       {0.66261, 0.66122, 0.65985},
 	"gine 1":      {0.73278, 0.72420, 0.71584},
 	"pna 1":       {0.67279, 0.66499, 0.65876},
+	"gsn 1":       {0, 0, 0},
+	"himp 1":      {0, 0, 0},
+	"dgn 1":       {0, 0, 0},
 	"sp 1":        {0.14474, 0.08553, 0.01316},
 	"gr 1":        {0.25000, 0.21711, 0.21711},
 	"wl 1":        {0.14474, 0.09211, 0.09211},
@@ -30,7 +33,7 @@ var goldenBaselines = map[string][]float64{
 }
 
 func TestEveryBaselineTrainsSavesAndPredicts(t *testing.T) {
-	for _, model := range strings.Fields("gin graphsage dgcnn diffpool ecc gcn gine pna sp gr wl rw") {
+	for _, model := range strings.Fields("gin graphsage dgcnn diffpool ecc gcn gine pna gsn himp dgn sp gr wl rw") {
 		t.Run(model, func(t *testing.T) {
 			settings := grwnn.Settings{Model: model}
 			if len(model) > 2 {

@@ -94,7 +94,7 @@ func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]P
 func (m *Model) novelties(g *data.Graph) (notices []string) {
 	seen := m.Encoding
 	seen.Labels, seen.EdgeLabels = m.learnt.Labels, nil
-	if m.Settings.family().EdgeFeatures {
+	if m.spec().ReadsEdgeLabels() {
 		seen.EdgeLabels = m.learnt.EdgeLabels
 	}
 	if unknown := seen.Unknown(g); len(unknown) > 5 {

@@ -216,3 +216,42 @@ func TestTheBackendRunsAComputationOfOnesOwn(t *testing.T) {
 		t.Error("it is not the backend of the trainings")
 	}
 }
+
+// byStructure reads nothing but its own measure of the edges and its own clusters.
+type byStructure struct {
+	nn.Shape
+	cluster []int32
+}
+
+func (byStructure) EdgeMeasures() int { return 1 }
+
+func (byStructure) MeasureEdges(g *data.Graph, from, _ []int32) ([]float32, error) {
+	return slices.Repeat([]float32{float32(g.Order())}, len(from)), nil
+}
+
+func (m byStructure) Cluster(g *data.Graph) (nn.Clustering, error) {
+	return nn.Clustering{Members: [][]int32{m.cluster}, Labels: []int{g.Order() % 2}}, nil
+}
+
+func (m byStructure) Params() []nn.Param { return nn.LinearParams("output", 3, m.Outputs) }
+
+func (byStructure) Forward(b nn.Batch) nn.Output {
+	orders, parity := b.MeanPool(b.Edges().Max(b.Edges().Measures())), b.Clusters().MeanPool(b.Clusters().Labels(2))
+	read := Concatenate([]*Node{orders, parity}, 1)
+	return nn.Output{Logits: b.Linear("output", read), Embedding: read}
+}
+
+func TestARegisteredArchitectureMeasuresEdgesAndFindsClusters(t *testing.T) {
+	fitWith := func(cluster ...int32) (*grwnn.Model, error) {
+		build := func(s nn.Shape) nn.Architecture { return byStructure{s, cluster} }
+		s := register(t, grwnn.Family{Defaults: grwnn.Settings{Epochs: 1, Batch: 200}, EdgeFeatures: true, Build: build})
+		return grwnn.Fit(t.Context(), mutag, fold, s, nil)
+	}
+	for i, p := range Must(Must(fitWith(0, 1))(t).Predict(t.Context(), mutag.Graphs...))(t) {
+		order := mutag.Graphs[i].Order()
+		Near(t, "what it read", p.Embedding, []float64{float64(order), float64(1 - order%2), float64(order % 2)}, 1e-6)
+	}
+	if _, err := fitWith(0, 20); err == nil || !strings.Contains(err.Error(), "a vertex that the graph lacks") {
+		t.Error(err)
+	}
+}

@@ -46,7 +46,7 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 // tellUnusedFeatures is for the flags that name what a model with this encoding does not read.
 func tellUnusedFeatures(cmd *cobra.Command, s grwnn.Settings, e data.Encoding) {
 	family := model.Settings(s).Family()
-	if !family.EdgeFeatures {
+	if !model.Settings(s).ReadsEdgeLabels() {
 		tellUnused(cmd, s.Model+" reads no edge labels; gine, gcn and pna do", "edge-label")
 	} else if len(e.EdgeLabels) == 0 {
 		tellUnused(cmd, "the model was trained with no edge labels", "edge-label")

@@ -13,11 +13,14 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// variants are the preset auto, each of its changes undone, and what was tried and left out.
-var variants = []struct {
+// variant is one change to a preset.
+type variant struct {
 	name   string
 	change func(*grwnn.Settings)
-}{
+}
+
+// variants are the preset auto, each of its changes undone, and what was tried and left out.
+var variants = []variant{
 	{"auto", func(*grwnn.Settings) {}},
 	{"no normalising", func(s *grwnn.Settings) { s.Without += ",normalising" }},
 	{"no BatchNorm", func(s *grwnn.Settings) { s.Without += ",batchnorm" }},

@@ -37,7 +37,7 @@ func Beyond(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := plan.orDatasets("MUTAG", "ENZYMES", "NCI1", "PROTEINS", "IMDB-BINARY", "IMDB-MULTI").sources()
+	sources := plan.orDatasets(smallDatasets...).sources()
 	measured, err := plan.measure(ctx, sources, beyondRows(plan))
 	if err != nil {
 		return nil, err

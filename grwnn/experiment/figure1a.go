@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
@@ -13,11 +12,8 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// figure1aModels are the paper's rows. Those of publishedOnly are not implemented here.
-var (
-	figure1aModels = []string{"gcn", "gin", "gcn+flag", "gin+flag", "gsn", "himp", "pna", "dgn", "grwnn"}
-	publishedOnly  = []string{"gsn", "himp", "dgn"}
-)
+// figure1aModels are the paper's rows.
+var figure1aModels = []string{"gcn", "gin", "gcn+flag", "gin+flag", "gsn", "himp", "pna", "dgn", "grwnn"}
 
 const paperSeeds = 10
 
@@ -43,7 +39,9 @@ func budgetOf(level Level, row string) budget {
 		return byLevel(level, budget{seeds: 1, epochs: 2, searchEpochs: -1}, budget{seeds: 1, epochs: 100, searchEpochs: 10}, budget{})
 	case level == Quick:
 		return budget{seeds: 1, epochs: 1, width: 16, batch: 128}
-	case row == "gcn" || row == "gin":
+	case row == "himp":
+		return budget{seeds: 1}
+	case row == "gcn" || row == "gin" || row == "gsn" || row == "dgn":
 		return budget{seeds: 1, epochs: 30, width: 64, batch: 128}
 	}
 	return budget{seeds: 1, epochs: 5, width: 64, batch: 128}
@@ -53,7 +51,8 @@ func budgetOf(level Level, row string) budget {
 // published one. The figure has the ROC curves. A model may end in "+flag".
 //
 // Level Paper is each model's published size and epochs with ten seeds. Standard gives GRWNN one run
-// of 100 epochs, and the others one shorter run at width 64. Quick has GRWNN alone, for two epochs.
+// of 100 epochs, HIMP one as published, and the others one shorter run at width 64.
+// Quick has GRWNN alone, for two epochs.
 // The paper has no λ for these datasets, so above Quick it is chosen from 1/5, 1/10 and 1/20 on the
 // validation graphs, unless the plan has one. On ogbg-molhiv, Standard's short trials cannot tell the
 // three apart, so it shows them and keeps the default. With RecordedOnly, a cell shows its fullest level.
@@ -79,7 +78,7 @@ func checkRows(rows []string) error {
 		if isKernel(model) {
 			return fmt.Errorf("the model %s is a kernel, and this figure is of networks", model)
 		}
-		if err := checkModels(model); err != nil && !slices.Contains(publishedOnly, row) {
+		if err := checkModels(model); err != nil {
 			return err
 		}
 	}
@@ -91,10 +90,7 @@ func figure1aRows(plan Plan, names []string) (rows []row) {
 	for _, name := range names {
 		rows = append(rows, row{title(name), func(subject *Subject, recordedOnly bool) (studies []study, err error) {
 			levels := []Level{plan.Level}
-			switch {
-			case slices.Contains(publishedOnly, name):
-				levels = nil
-			case recordedOnly && plan.Level != Quick:
+			if recordedOnly && plan.Level != Quick {
 				levels = []Level{Paper, Standard}
 			}
 			for _, level := range levels {
@@ -124,7 +120,7 @@ func ogbStudy(subject *Subject, s grwnn.Settings, level Level, row string) (stud
 	b := budgetOf(level, row)
 	s.Epochs, s.Width, s.Batch = cmp.Or(s.Epochs, b.epochs), cmp.Or(s.Width, b.width), cmp.Or(s.Batch, b.batch)
 	listed := study{level: level, folds: 1, full: full.Settings}
-	if model != "grwnn" || s.Preset == "auto" || s.Lambda != 0 || b.searchEpochs < 0 {
+	if model != "grwnn" || isNormalised(s) || s.Lambda != 0 || b.searchEpochs < 0 {
 		listed.runs = repeated(s, 1, b.seeds)
 		return listed, nil
 	}

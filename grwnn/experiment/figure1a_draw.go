@@ -2,7 +2,6 @@ package experiment
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
@@ -86,8 +85,6 @@ func (c ogbCell) addRows(e *plots.Exhibit) {
 		}
 	case theirs == "–" && ogbSplits[dataset] != "": // the paper has no such row either
 		return
-	case slices.Contains(publishedOnly, c.row):
-		ours[0] = "published only"
 	}
 	e.Summary.Add(append([]any{dataset, title(c.row), task.Title(metric, c.column.task), theirs}, ours...)...)
 	if !c.ran() {

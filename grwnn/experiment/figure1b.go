@@ -54,7 +54,7 @@ func figure1bRuns(subject *Subject, plan Plan) (runs []Run, err error) {
 }
 
 func figure1bLambdas(subject *Subject, settings grwnn.Settings) (lambdas []float64, err error) {
-	if settings.Preset == "auto" {
+	if isNormalised(settings) {
 		return []float64{0.95, 0.9, 0.8, 0.6, 0.4, 0.2}, nil
 	}
 	scale := 1.0

@@ -117,7 +117,7 @@ func figure2Settings(subject *Subject, s grwnn.Settings, count, size int) (grwnn
 	if subject.task() == data.Classification && s.ClassWeights == "" && subject.id.Name != molhiv {
 		s.ChooseBy = cmp.Or(s.ChooseBy, task.Accuracy)
 	}
-	if s.Lambda != 0 || s.Preset == "auto" || size <= heldVertices {
+	if s.Lambda != 0 || isNormalised(s) || size <= heldVertices {
 		return s, nil
 	}
 	held, err := subject.resolve(Run{Settings: grwnn.Settings{Model: s.Model, Preset: s.Preset, HiddenVertices: heldVertices}})

@@ -15,6 +15,9 @@ func family(s grwnn.Settings) *model.Family { return model.Of(s.Model, s.Preset)
 
 func isKernel(name string) bool { return model.Of(name, "").IsKernel() }
 
+// isNormalised tells whether the preset has a λ of its own, which suits every dataset.
+func isNormalised(s grwnn.Settings) bool { return s.Preset == "auto" || s.Preset == "stacked" }
+
 // grid returns the settings among which level Paper chooses, less those that vary what base fixes.
 func grid(subject *Subject, base grwnn.Settings) []grwnn.Settings {
 	candidates := model.Grid(model.Settings(base), subject.dataset(), subject.featureless)
@@ -32,7 +35,7 @@ func title(row string) string {
 // colours are those that the rows have in every exhibit.
 var colours = map[string]plots.Colour{
 	"grwnn": plots.Blue, "gin": plots.Red, "gine": plots.Red, "gin+flag": plots.Orange, "gcn": plots.Green, "gcn+flag": plots.Sky,
-	"pna": plots.Purple, "rwnn2": plots.Green, "rwnn3": plots.Orange,
+	"pna": plots.Purple, "gsn": plots.Yellow, "himp": plots.Black, "dgn": plots.Grey, "rwnn2": plots.Green, "rwnn3": plots.Orange,
 }
 
 func colour(row string) plots.Colour { return cmp.Or(colours[row], plots.Black) }

@@ -80,7 +80,7 @@ func (p Plan) asFigure(quickEpochs int) (Plan, error) {
 	return p.asPublished(quickEpochs)
 }
 
-var errNoGrid = errors.New("a Grid is for CrossValidate, Table1 and Beyond, and this exhibit has none")
+var errNoGrid = errors.New("a Grid is for CrossValidate, Table1, Beyond and Stacked, and this exhibit has none")
 
 // resolve checks the plan, and shortens the training of level Quick.
 func (p Plan) resolve(quickEpochs int) (Plan, error) {

@@ -55,7 +55,7 @@ func usedKeys(t *testing.T) map[store.Shelf][]string {
 			}
 		}
 	}}}
-	for _, table := range []func(context.Context, Plan) (*plots.Exhibit, error){Table1, Figure1a, Table5, Beyond, Ablation} {
+	for _, table := range []func(context.Context, Plan) (*plots.Exhibit, error){Table1, Figure1a, Table5, Beyond, Ablation, Stacked, Trials} {
 		Must(table(t.Context(), plan))(t)
 	}
 	enzymes, whole := Must(Recorded("ENZYMES"))(t), plan

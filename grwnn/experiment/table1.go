@@ -29,7 +29,7 @@ func affordable(model, dataset string) protocol {
 	switch {
 	case isKernel(model):
 		return allFolds
-	case slices.Contains([]string{"DD", "REDDIT-BINARY", "REDDIT-MULTI-5K", "COLLAB"}, dataset),
+	case slices.Contains(largeDatasets, dataset),
 		dataset != "MUTAG" && (model == "diffpool" || model == "ecc"):
 		return fewerEpochs
 	case dataset == "NCI1" && model != "grwnn":

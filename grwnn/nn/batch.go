@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"errors"
-
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/internal/batch"
@@ -54,28 +52,5 @@ func (b Batch) MeanPool(x *Node) *Node { return layer.MeanByGraph(b.graphs(), x)
 // MaxPool turns x [n, d] into [G, d] by each graph's largest values. Rows that tie share the gradient.
 func (b Batch) MaxPool(x *Node) *Node { return layer.MaxByGraph(b.graphs(), x) }
 
-// Edges lists the m edges of a batch, each in both directions, for messages that depend on the edge.
-// The padding is loops at a row of padding.
-type Edges struct{ list *batch.Edges }
-
-// Edges returns the batch's edges. The architecture must have been registered with EdgeFeatures.
-func (b Batch) Edges() Edges {
-	list := b.graphs().Edges
-	if list == nil {
-		panic(errors.New("the forward function reads the edges, so it must be registered with EdgeFeatures"))
-	}
-	return Edges{list}
-}
-
-// Features returns [m, Shape.EdgeFeatures]: each edge's labels one-hot, its weight, whether it leads to the
-// next token of a syntax tree, and whether it runs against its direction. Those that the dataset lacks are left out.
-func (e Edges) Features() *Node { return e.list.Features }
-
-// From returns [m, d], the row of x [n, d] at which each edge starts.
-func (e Edges) From(x *Node) *Node { return Gather(x, e.list.From) }
-
-// To returns [m, d], the row of x [n, d] at which each edge ends.
-func (e Edges) To(x *Node) *Node { return Gather(x, e.list.To) }
-
-// Sum turns messages [m, d] into [n, d] by adding up those that arrive at each vertex.
-func (e Edges) Sum(messages *Node) *Node { return e.list.Collect(messages) }
+// Unpool turns x [G, d] into [n, d] by giving each vertex the row of its graph.
+func (b Batch) Unpool(x *Node) *Node { return Product(Transpose(b.graphs().Member, 0, 1), x) }

@@ -19,10 +19,13 @@ type Format struct {
 	Directed, Weighted bool
 	depth
 	// Kinds has the depth of each kind of edge, as far as those are packed apart.
-	Kinds  [MaxKinds]depth
-	Coarse bool
+	Kinds [MaxKinds]depth
+	// Coarse and Clustered exclude each other.
+	Coarse, Clustered bool
 	// EdgeWidth is the number of an edge's features, or zero if no edge lists are packed.
 	EdgeWidth int
+	// EdgeMeasures counts the numbers that an architecture has computed for each edge.
+	EdgeMeasures int
 	// Merged says that a row may stand for several vertices.
 	Merged bool
 	// Labels counts the labels whose rows are listed, or is zero if there are no such lists.
@@ -40,6 +43,7 @@ type Packer struct {
 	masks    [][]float64 // each vertex's entry in Mask; nil means 1
 	tables   []*table
 	edges    func(graph int) EdgeList
+	measures [][]float32
 	sizes    []size // for each graph
 
 	batch, slots     int // the most graphs in a batch, and in one of its parts

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
@@ -22,6 +23,20 @@ func (p *Packer) AddEdges(width int, of func(graph int) EdgeList) {
 	p.planWhole()
 }
 
+// AddMeasures makes the packer pack, beside the lists of AddEdges, so many further numbers for each edge of each graph.
+func (p *Packer) AddMeasures(count int, measures [][]float32) {
+	p.EdgeMeasures, p.measures = count, measures
+}
+
+// packMeasures is zero for the padding.
+func (p *Packer) packMeasures(picked []int, edges int) *tensors.Tensor {
+	all, at := make([]float32, edges*p.EdgeMeasures), 0
+	for _, i := range picked {
+		at += copy(all[at:], p.measures[i])
+	}
+	return reals(p.dtype, all, edges, p.EdgeMeasures)
+}
+
 // packEdges fills up with loops at the last row, which is padding.
 func (p *Packer) packEdges(picked []int, capacity size) []*tensors.Tensor {
 	count, offset := capacity[len(capacity)-1], int32(0)
@@ -37,23 +52,46 @@ func (p *Packer) packEdges(picked []int, capacity size) []*tensors.Tensor {
 	for len(from) < count {
 		from, to = append(from, int32(capacity[0]-1)), append(to, int32(capacity[0]-1))
 	}
-	return []*tensors.Tensor{tensors.FromFlatDataAndDimensions(from, count, 1), tensors.FromFlatDataAndDimensions(to, count, 1), reals(p.dtype, features, count, p.EdgeWidth)}
+	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(from, count, 1), tensors.FromFlatDataAndDimensions(to, count, 1), reals(p.dtype, features, count, p.EdgeWidth)}
+	if p.EdgeMeasures > 0 {
+		packed = append(packed, p.packMeasures(picked, count))
+	}
+	return packed
 }
 
 // Edges is the edge lists of a batch inside a computation.
 type Edges struct {
-	// From and To [edges, 1] are rows, and Features is [edges, ·].
-	From, To, Features *Node
+	// From and To [edges, 1] are rows. Features and Measures are [edges, ·], or nil.
+	From, To, Features, Measures *Node
+	// Rows counts the rows to which they can lead.
+	Rows int
 
-	rows int
+	dtype dtypes.DType
+}
+
+// edges returns a list that leads to the batch's rows.
+func (b Graphs) edges(from, to *Node) *Edges {
+	return &Edges{From: from, To: to, Rows: b.Mask.Shape().Dim(0), dtype: b.Mask.DType()}
+}
+
+// readEdges takes the last nodes of a batch.
+func (f Format) readEdges(b Graphs, nodes []*Node) *Edges {
+	var measures *Node
+	if f.EdgeMeasures > 0 {
+		nodes, measures = nodes[:len(nodes)-1], nodes[len(nodes)-1]
+	}
+	last := nodes[len(nodes)-3:]
+	list := b.edges(last[0], last[1])
+	list.Features, list.Measures = last[2], measures
+	return list
 }
 
 // Collect adds up the messages [edges, d] that arrive at each row.
 func (e *Edges) Collect(messages *Node) *Node {
-	return ScatterSum(Zeros(messages.Graph(), shapes.Make(messages.DType(), e.rows, messages.Shape().Dim(1))), e.To, messages, false, false)
+	return ScatterSum(Zeros(messages.Graph(), shapes.Make(messages.DType(), e.Rows, messages.Shape().Dim(1))), e.To, messages, false, false)
 }
 
 // Degrees returns the number of messages that arrive at each row: [n, 1].
 func (e *Edges) Degrees() *Node {
-	return StopGradient(e.Collect(OnesLike(ConvertDType(e.To, e.Features.DType()))))
+	return StopGradient(e.Collect(OnesLike(ConvertDType(e.To, e.dtype))))
 }

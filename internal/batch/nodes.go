@@ -26,6 +26,8 @@ type Graphs struct {
 	Kinds []Kind
 	// Coarse is nil unless the model pools vertices.
 	Coarse *Coarse
+	// Clusters is nil unless the model finds any.
+	Clusters *Clusters
 	// Edges is nil unless the model reads edge features.
 	Edges *Edges
 
@@ -79,9 +81,11 @@ func (f Format) Read(nodes []*Node) Graphs {
 	if f.Coarse {
 		b.Coarse = readCoarse(b, nodes)
 	}
+	if f.Clustered {
+		b.Clusters = readClusters(b, nodes)
+	}
 	if f.EdgeWidth > 0 {
-		last := nodes[len(nodes)-3:]
-		b.Edges = &Edges{last[0], last[1], last[2], b.Mask.Shape().Dim(0)}
+		b.Edges = f.readEdges(b, nodes)
 	}
 	return b
 }

@@ -17,7 +17,7 @@ const momentum = 0.1
 func (p *Pass) Standardise(name string, x, mask *Node) *Node {
 	mean, variance := p.Weight(name+".mean"), p.Weight(name+".variance")
 	if p.Training {
-		count := ReduceAllSum(mask)
+		count := MaxScalar(ReduceAllSum(mask), 1) // a batch may have no clusters
 		average := func(x *Node) *Node { return Div(ReduceAndKeep(Mul(x, Column(mask)), ReduceSum, 0), count) }
 		mean = average(x)
 		variance = average(Square(Sub(x, mean)))

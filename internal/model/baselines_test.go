@@ -27,17 +27,41 @@ var models = map[string]nn.Architecture{
 	"graphsage sum": GraphSAGE{small, "sum"}, "graphsage mean": GraphSAGE{small, "mean"}, "graphsage max": GraphSAGE{small, "max"},
 	"dgcnn": DGCNN{small, 13}, "diffpool": DiffPool{small, 5}, "ecc": ECC{small},
 	"gcn": Passing{small, GCN{}, 0}, "gine": Passing{small, GINE{}, 0}, "pna": Passing{small, PNA{1.25}, 0},
+	"gsn": GSN{small.Shape}, "himp": inThrees{HIMP{small.Shape}},
+	"dgn": DGN{nn.Shape{Features: 3, Outputs: 2, Layers: 2, Width: 16}},
 }
 
-// labelEdges gives each edge the parity of the sum of its ends, and the packer their lists.
-func labelEdges(p *batch.Packer, graphs []*data.Graph) {
+// inThrees is HIMP on a path of overlapping clusters of three vertices. Package structure checks its own clusters.
+type inThrees struct{ HIMP }
+
+func (inThrees) Cluster(g *data.Graph) (c nn.Clustering, _ error) {
+	for k := int32(0); 2*int(k)+2 < g.Order(); k++ {
+		c.Members, c.Labels = append(c.Members, []int32{2 * k, 2*k + 1, 2*k + 2}), append(c.Labels, int(k%4))
+		if k > 0 {
+			c.Edges = append(c.Edges, [2]int32{k - 1, k})
+		}
+	}
+	return c, nil
+}
+
+func readsEdges(m nn.Architecture) bool {
+	switch m.(type) {
+	case Passing, GSN, inThrees, DGN:
+		return true
+	}
+	return false
+}
+
+// labelEdges gives each edge the parity of the sum of its ends, and the packer all that the model computes beside them.
+func labelEdges(t *testing.T, m nn.Architecture, p *batch.Packer, graphs []*data.Graph) {
 	for _, g := range graphs {
 		g.EdgeLabels = [][]int{nil}
 		for e := range g.Edges() {
 			g.EdgeLabels[0] = append(g.EdgeLabels[0], (e.From+e.To)%2)
 		}
 	}
-	p.AddEdges(2, func(i int) batch.EdgeList { return Messages{data.NewEncoding(graphs)}.Of(graphs[i]) })
+	Must(0, addClusters(t.Context(), p, m, graphs))(t)
+	Must(0, addEdges(t.Context(), p, m, graphs, 2, Messages{data.NewEncoding(graphs)}.Of))(t)
 }
 
 // referenceBatch holds the two graphs of testdata/reference.py, in three slots.
@@ -68,8 +92,8 @@ func referenceBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 		graphs, features, coarse = append(graphs, g), append(features, x), append(coarse, c)
 	}
 	p := batch.NewPacker(graphs, features, 3, dtypes.Float64)
-	if _, passing := m.(Passing); passing {
-		labelEdges(p, graphs)
+	if readsEdges(m) {
+		labelEdges(t, m, p, graphs)
 	} else {
 		p.AddCoarse(coarse)
 	}
@@ -85,8 +109,8 @@ func starBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	graphs := []*data.Graph{Must(data.NewGraph(41, edges))(t), Must(data.NewGraph(3, edges[:0]))(t)}
 	x := append(slices.Repeat([]float32{1, 0.5, -1, 0.25, -0.5, 2}, 20), 1, 2, 3)
 	p := batch.NewPacker(graphs, [][]float32{x, x[:9]}, 3, dtypes.Float64)
-	if _, passing := m.(Passing); passing {
-		labelEdges(p, graphs)
+	if readsEdges(m) {
+		labelEdges(t, m, p, graphs)
 	} else {
 		p.AddCoarse([]batch.Coarsening{Must(Coarsen(graphs[0]))(t), Must(Coarsen(graphs[1]))(t)})
 	}
@@ -160,6 +184,9 @@ func TestValuesAgreeWithPyTorchGeometricAndGradientsWithFiniteDifferences(t *tes
 			f := compile(t, m, referenceBatch(t, m))
 			got, _ := f(referenceWeights(m))
 			Near(t, "outputs", got, reference.Outputs[name], 1e-8)
+			if got[0] == got[2] {
+				t.Error("the logits do not depend on the graph, so they check little")
+			}
 			checkGradient(t, m, f)
 		})
 	}

@@ -23,7 +23,7 @@ import (
 // builtIn lists the families in the order of the help text. The first is the default.
 var builtIn = []*Family{
 	grwnn, grwnnFixed, auto, autoFixed, stacked, rwnn,
-	gin, graphSAGE, dgcnn, diffPool, ecc, gcn, gine, pna,
+	gin, graphSAGE, dgcnn, diffPool, ecc, gcn, gine, pna, gsn, himp, dgn,
 	shortestPaths, graphlets, subtrees, plainWalks,
 }
 
@@ -77,6 +77,8 @@ type Family struct {
 	EdgeFeatures bool
 	Coarsen      func(g *data.Graph) (batch.Coarsening, error)
 
+	// IgnoresEdgeLabels marks a network that has the edge lists packed for their ends alone.
+	IgnoresEdgeLabels bool
 	// EdgeKinds counts the kinds of edge that are packed apart. Vertices are then not merged.
 	EdgeKinds func(m Spec) int
 
@@ -99,6 +101,12 @@ func (f *Family) HasHiddenGraphs() bool { return f.Defaults.HiddenGraphs > 0 }
 // Takes tells whether the setting with this JSON name may be given.
 func (f *Family) Takes(setting string) bool {
 	return slices.Contains(strings.Fields(commonSettings+f.Reads), setting)
+}
+
+// ReadsEdgeLabels tells whether the model of resolved settings does.
+func (s Settings) ReadsEdgeLabels() bool {
+	f := s.Family()
+	return f.EdgeFeatures && !f.IgnoresEdgeLabels || s.has("kinds")
 }
 
 // DefaultsFor returns the value of each setting that is not given. The dataset may be nil.

@@ -135,8 +135,14 @@ func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
 	graphs := slices.Repeat([]*data.Graph{edge}, 3)
 	features := slices.Repeat([][]float32{make([]float32, 2*shape.Features)}, len(graphs))
 	packer := batch.NewPacker(graphs, features, len(graphs), dtypes.Float32)
+	if _, is := m.written().(nn.Clusterer); is {
+		packer.AddClusters(make([]batch.Clustering, len(graphs)))
+	}
 	if shape.EdgeFeatures > 0 {
 		packer.AddEdges(shape.EdgeFeatures, func(int) batch.EdgeList { return batch.EdgeList{From: []int32{0, 1}, To: []int32{1, 0}} })
+	}
+	if measurer, is := m.written().(nn.EdgeMeasurer); is {
+		packer.AddMeasures(measurer.EdgeMeasures(), make([][]float32, len(graphs)))
 	}
 	var nodes []*Node
 	for _, tensor := range packer.Pack(packer.All()) {

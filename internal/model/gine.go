@@ -25,13 +25,26 @@ type GINE struct{}
 func (GINE) residual() bool { return false }
 
 func (GINE) params(name string, width int) []nn.Param {
-	return slices.Concat([]nn.Param{{Name: name + ".epsilon", Dims: []int{1, 1}}},
-		nn.LinearParams(name+".first", width, 2*width), nn.BatchNormParams(name+".first.norm", 2*width), nn.LinearParams(name+".second", 2*width, width))
+	return append([]nn.Param{{Name: name + ".epsilon", Dims: []int{1, 1}}}, perceptronParams(name, width)...)
 }
 
 func (GINE) apply(b nn.Batch, name string, h, edges *Node) *Node {
-	messages := compat.Stored(nn.ReLU(Add(b.Edges().From(h), edges)))
-	h = Add(Mul(h, OnePlus(b.Weight(name+".epsilon"))), b.Edges().Sum(messages))
-	h = nn.ReLU(b.BatchNorm(name+".first.norm", b.Linear(name+".first", h), b.VertexMask()))
+	heard := sumOfMessages(b.Edges(), h, edges)
+	h = Add(Mul(h, OnePlus(b.Weight(name+".epsilon"))), heard)
+	return perceptron(b, name, h, b.VertexMask())
+}
+
+// sumOfMessages returns Σ ReLU(h + edge) over the edges that arrive at each vertex.
+func sumOfMessages(e nn.Edges, h, edges *Node) *Node {
+	return e.Sum(compat.Stored(nn.ReLU(Add(e.From(h), edges))))
+}
+
+func perceptronParams(name string, width int) []nn.Param {
+	return slices.Concat(nn.LinearParams(name+".first", width, 2*width), nn.BatchNormParams(name+".first.norm", 2*width), nn.LinearParams(name+".second", 2*width, width))
+}
+
+// perceptron is GIN's MLP, whose hidden layer is twice as wide and has a BatchNorm over the rows of the mask.
+func perceptron(b nn.Batch, name string, h, mask *Node) *Node {
+	h = nn.ReLU(b.BatchNorm(name+".first.norm", b.Linear(name+".first", h), mask))
 	return b.Linear(name+".second", h)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/structure"
 )
 
 // This file has the numeric features of a vertex under the presets auto and stacked.
@@ -16,7 +17,7 @@ func addedColumns(s Settings) (count int) {
 		count++
 	}
 	if s.has("returns") {
-		count += longestReturn - 1
+		count += structure.LongestReturn - 1
 	}
 	return count
 }
@@ -37,7 +38,7 @@ func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
 		column(func(v int) float64 { return math.Log1p(degrees[v]) })
 	}
 	if m.has("returns") {
-		columns = append(columns, returnProbabilities(g)...)
+		columns = append(columns, structure.ReturnProbabilities(g)...)
 	}
 	if m.Encoding.Attributes+len(m.Encoding.Labels) == 0 {
 		column(func(v int) float64 { return float64(g.Degree(v)) })

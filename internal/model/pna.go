@@ -37,19 +37,15 @@ func (PNA) params(name string, width int) []nn.Param {
 
 func (m PNA) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	const leastVariance = 1e-5
-	e := layer.Inside(b).Graphs.Edges
-	own := Gather(nn.Product(h, b.Weight(name+".own.weight")), e.To)
-	other := Gather(nn.Product(h, b.Weight(name+".other.weight")), e.From)
+	e := b.Edges()
+	own := e.To(nn.Product(h, b.Weight(name+".own.weight")))
+	other := e.From(nn.Product(h, b.Weight(name+".other.weight")))
 	messages := compat.Stored(Add(edges, Add(own, other)))
-	degrees := e.Degrees()
-	extreme := func(ranked *Node) *Node {
-		best := layer.Winners(ranked, e.To, h.Shape().Dim(0))
-		return layer.Over(e.Collect(Mul(messages, best)), StopGradient(e.Collect(best)))
-	}
-	mean := layer.Over(e.Collect(messages), degrees)
-	variance := layer.Over(e.Collect(compat.Stored(Square(Sub(messages, Gather(mean, e.To))))), degrees)
+	degrees := layer.Inside(b).Graphs.Edges.Degrees()
+	mean := e.Mean(messages)
+	variance := e.Mean(compat.Stored(Square(Sub(messages, e.To(mean)))))
 	deviation := Where(GreaterThan(variance, ConstAs(h, leastVariance)), Sqrt(MaxScalar(variance, leastVariance)), ZerosLike(variance))
-	all := compat.Stored(Concatenate([]*Node{mean, extreme(messages), extreme(Neg(messages)), deviation}, 1))
+	all := compat.Stored(Concatenate([]*Node{mean, e.Max(messages), Neg(e.Max(Neg(messages))), deviation}, 1))
 	gain := compat.Stored(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
 	return b.Linear(name, Concatenate([]*Node{h, all, Mul(all, gain), Div(all, gain)}, 1))
 }

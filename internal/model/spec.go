@@ -114,9 +114,14 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if m.byLabel() {
 		packer.ListLabels(m.Encoding.Width())
 	}
+	if err := addClusters(ctx, packer, m.written(), m.Graphs); err != nil {
+		return nil, err
+	}
 	if f.EdgeFeatures {
 		messages := Messages{m.Encoding}
-		packer.AddEdges(messages.Width(), func(i int) batch.EdgeList { return messages.Of(m.Graphs[i]) })
+		if err := addEdges(ctx, packer, m.written(), m.Graphs, messages.Width(), messages.Of); err != nil {
+			return nil, err
+		}
 	}
 	if f.Coarsen != nil {
 		coarse, err := forEach(ctx, m.Graphs, f.Coarsen)

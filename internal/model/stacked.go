@@ -21,9 +21,9 @@ var stacked = &Family{
 		Parts:  "batchnorm,returns,sum",
 		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,
 		Solver: fixedpoint.Iteration, Tolerance: 1e-2, MaxIterations: fixedpoint.DefaultMaxIterations,
-		Epochs: 100, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
+		Epochs: 50, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
 	},
-	Reads: trainingSettings + "lambda hidden_graphs hidden_vertices solver tolerance max_iterations layers parts",
+	Reads: trainingSettings + walkSettings + "layers parts",
 	Check: checkStacked,
 	Grid: func(g grid) grid {
 		return vary(vary(g, layers, 1, 2), func(s *Settings) *int { return &s.HiddenGraphs }, 32, 64)

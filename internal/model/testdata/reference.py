@@ -1,7 +1,7 @@
 """Write reference.json: the logits of each baseline, built from PyTorch Geometric's layers.
 
 Run it in this folder, with the versions that reference.json names. The graphs and the weights come
-from formulas that baseline_test.go repeats. Weights are drawn in the order of each model's Params.
+from formulas that baselines_test.go repeats. Weights are drawn in the order of each model's Params.
 """
 
 import json
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from importlib import import_module
 from importlib.metadata import version
 
+import networkx as nx
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -148,7 +149,7 @@ def gcn(h: Tensor, edges: Tensor) -> Tensor:
 
 def gine(h: Tensor, edges: Tensor) -> Tensor:
     summed = gnn.GINEConv(nn.Identity(), eps=draw(1).item())(h, EDGES, edges)
-    return nn.Sequential(linear(WIDTH, 2 * WIDTH), norm(2 * WIDTH), nn.ReLU(), linear(2 * WIDTH, WIDTH))(summed)
+    return perceptron()(summed)
 
 
 def pna(h: Tensor, edges: Tensor) -> Tensor:
@@ -169,6 +170,61 @@ def passing(convolve: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
     return linear(WIDTH, CLASSES)(gnn.global_mean_pool(h, OWNER))
 
 
+def perceptron() -> nn.Sequential:
+    return nn.Sequential(linear(WIDTH, 2 * WIDTH), norm(2 * WIDTH), nn.ReLU(), linear(2 * WIDTH, WIDTH))
+
+
+def gsn() -> Tensor:
+    counts = torch.zeros(len(A), len(A), 4, dtype=torch.long)
+    for cycle in nx.chordless_cycles(nx.from_numpy_array(A.numpy()), length_bound=6):
+        for u, v in nx.utils.pairwise(cycle, cyclic=True):
+            counts[[u, v], [v, u], len(cycle) - 3] += 1
+    h = linear(FEATURES, WIDTH)(X)
+    cycles = linear(32, WIDTH)(F.one_hot(counts[EDGES[0], EDGES[1]].clamp(max=7), 8).flatten(1).double())
+    virtual = draw(1, WIDTH).expand(len(SIZES), -1)
+    for depth in range(2):
+        edges, h = linear(2, WIDTH)(LABELS), h + virtual[OWNER]
+        out = perceptron()(gnn.GINEConv(nn.Identity())(h, EDGES, edges if depth else edges + cycles))
+        out = norm(WIDTH)(out)
+        if not depth:
+            out, virtual = out.relu(), perceptron()(virtual + gnn.global_add_pool(h, OWNER)).relu()
+        h = out
+    return linear(WIDTH, CLASSES)(gnn.global_mean_pool(h, OWNER))
+
+
+def himp() -> Tensor:
+    """Cluster k has the vertices 2k to 2k + 2 and the label k mod 4, and the clusters form a path."""
+    members = torch.block_diag(*(((torch.arange(n) - torch.arange(0, n - 2, 2)[:, None] - 1).abs() <= 1).double() for n in SIZES))
+    owner = OWNER[members.argmax(1)]
+    position = torch.cat([torch.arange(int((owner == graph).sum())) for graph in range(2)])
+    links = (((position - position[:, None]).abs() == 1) & (owner == owner[:, None])).nonzero().T
+    atoms, clusters = linear(FEATURES, WIDTH)(X), linear(4, WIDTH)(F.one_hot(position % 4).double())
+    for _ in range(2):
+        atoms = gine(atoms, linear(2, WIDTH)(LABELS))
+        atoms = norm(WIDTH)(atoms).relu()
+        clusters = clusters + linear(WIDTH, WIDTH)(F.normalize(members, p=1) @ atoms).relu()
+        clusters = gnn.GINConv(nn.Identity(), eps=draw(1).item())(clusters, links)
+        clusters = nn.Sequential(perceptron(), norm(WIDTH))(clusters).relu()
+        atoms = atoms + linear(WIDTH, WIDTH)(F.normalize(members.T, p=1) @ clusters).relu()
+    readout = linear(WIDTH, WIDTH)(gnn.global_mean_pool(atoms, OWNER)) + linear(WIDTH, WIDTH)(gnn.global_mean_pool(clusters, owner))
+    return linear(WIDTH, CLASSES)(readout.relu())
+
+
+def dgn() -> Tensor:
+    """The paper's matrices of the directional derivative and average, in float32 as a batch holds them."""
+    phi = torch.cat([torch.linalg.eigh(a.sum(1).diag() - a)[1][:, 1] for a in map(adjacency, SIZES)])
+    field = A * (phi - phi[:, None])
+    field = (field / (field.abs().sum(1, keepdim=True) + 1e-8)).float().double()
+    width = 16  # a narrower head's last hidden layer would be dead
+    h = linear(FEATURES, width)(X)
+    for _ in range(2):
+        plain = [gnn.SimpleConv(name)(h, EDGES) for name in ("mean", "max", "min")]
+        directional = [((field - field.sum(1).diag()) @ h).abs(), field.abs() @ h]
+        h = h + nn.Sequential(linear(5 * width, width), norm(width))(torch.cat(plain + directional, 1)).relu()
+    readout = gnn.global_mean_pool(h, OWNER)
+    return nn.Sequential(linear(width, 8), nn.ReLU(), linear(8, 4), nn.ReLU(), linear(4, CLASSES))(readout)
+
+
 models: dict[str, Callable[[], Tensor]] = {
     "gin sum": lambda: gin(gnn.global_add_pool),
     "gin mean": lambda: gin(gnn.global_mean_pool),
@@ -181,6 +237,9 @@ models: dict[str, Callable[[], Tensor]] = {
     "gcn": lambda: passing(gcn),
     "gine": lambda: passing(gine),
     "pna": lambda: passing(pna),
+    "gsn": gsn,
+    "himp": himp,
+    "dgn": dgn,
 }
 outputs = {}
 for name, model in models.items():

@@ -1,4 +1,4 @@
-package model
+package structure
 
 import (
 	"math/rand/v2"
@@ -20,7 +20,7 @@ func exactReturns(g *data.Graph) (all []float64) {
 	for v := range g.Order() {
 		floats.Scale(1/max(1, floats.Sum(step.RawRowView(v))), step.RawRowView(v))
 	}
-	for length := 2; length <= longestReturn; length++ {
+	for length := 2; length <= LongestReturn; length++ {
 		var power mat.Dense
 		power.Pow(step, length)
 		for v := range g.Order() {
@@ -42,7 +42,7 @@ func renumbered(t *testing.T, g *data.Graph, order []int) *data.Graph {
 func TestReturnProbabilitiesAreExactUpToDegreeFour(t *testing.T) {
 	looped := Must(data.NewDirectedGraph(4, []data.Edge{{From: 0, To: 0}, {From: 0, To: 1, Weight: 7}, {From: 1, To: 0}, {From: 2, To: 1}}))(t)
 	for _, g := range append(catalog.MUTAG().Graphs[:20:20], Complete(5, 1), Complete(1, 0), looped) {
-		if off := floats.Distance(slices.Concat(returnProbabilities(g)...), exactReturns(g), 1); !(off < 1e-12) {
+		if off := floats.Distance(slices.Concat(ReturnProbabilities(g)...), exactReturns(g), 1); !(off < 1e-12) {
 			t.Errorf("graph %q is off by %v", g.Name, off)
 		}
 	}
@@ -55,12 +55,12 @@ func TestCutWalksStayWithinTheirBoundWhateverTheOrderOfTheVertices(t *testing.T)
 		edges = append(edges, data.Edge{To: v})
 	}
 	g, order := Must(data.NewGraph(200, edges))(t), random.Perm(200)
-	got := returnProbabilities(g)
+	got := ReturnProbabilities(g)
 	missed := floats.SubTo(make([]float64, 200*len(got)), exactReturns(g), slices.Concat(got...))
-	if slices.Min(missed) < -1e-12 || slices.Max(missed) > longestReturn*negligibleFlow || slices.Max(missed) < 1e-6 {
+	if slices.Min(missed) < -1e-12 || slices.Max(missed) > LongestReturn*negligibleFlow || slices.Max(missed) < 1e-6 {
 		t.Errorf("the cuts lose from %v to %v", slices.Min(missed), slices.Max(missed))
 	}
-	for length, column := range returnProbabilities(renumbered(t, g, order)) {
+	for length, column := range ReturnProbabilities(renumbered(t, g, order)) {
 		back := make([]float64, len(order))
 		for v, number := range order {
 			back[v] = column[number]
@@ -80,5 +80,5 @@ func TestAStepNeverCrossesAllEdgesOfALargeHub(t *testing.T) {
 	if next.follow(&atHub, eitherWay(star), negligibleFlow); len(next.support) != 0 {
 		t.Errorf("a leaf's walk goes on to %d vertices", len(next.support))
 	}
-	Near(t, "the hub's own returns", []float64{returnProbabilities(star)[0][0], returnProbabilities(star)[6][0]}, []float64{1, 1}, 1e-9)
+	Near(t, "the hub's own returns", []float64{ReturnProbabilities(star)[0][0], ReturnProbabilities(star)[6][0]}, []float64{1, 1}, 1e-9)
 }

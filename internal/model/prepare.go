@@ -1,0 +1,60 @@
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
+)
+
+// written returns the architecture as its author wrote it, with any optional methods.
+func (m Spec) written() nn.Architecture {
+	built := m.Network()
+	if registered, is := built.(own); is {
+		return registered.registration.Build(registered.shape)
+	}
+	return built
+}
+
+// addClusters packs the clusters that the architecture finds in the graphs, if it looks for any.
+func addClusters(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph) error {
+	clusterer, is := written.(nn.Clusterer)
+	if !is {
+		return nil
+	}
+	all, err := forEach(ctx, graphs, func(g *data.Graph) (batch.Clustering, error) {
+		found, err := clusterer.Cluster(g)
+		if err != nil {
+			return batch.Clustering{}, err
+		}
+		return batch.Clustering(found), batch.Clustering(found).Check(g.Order())
+	})
+	if err == nil {
+		packer.AddClusters(all)
+	}
+	return err
+}
+
+// addEdges packs the graphs' lists of edges, with their measures if the architecture takes any.
+func addEdges(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph, width int, of func(*data.Graph) batch.EdgeList) error {
+	packer.AddEdges(width, func(i int) batch.EdgeList { return of(graphs[i]) })
+	measurer, is := written.(nn.EdgeMeasurer)
+	if !is {
+		return nil
+	}
+	count := measurer.EdgeMeasures()
+	all, err := forEach(ctx, graphs, func(g *data.Graph) ([]float32, error) {
+		list := of(g)
+		measures, err := measurer.MeasureEdges(g, list.From, list.To)
+		if err == nil && len(measures) != count*len(list.From) {
+			err = fmt.Errorf("MeasureEdges returns %d numbers for %d edges, and EdgeMeasures says that each has %d", len(measures), len(list.From), count)
+		}
+		return measures, err
+	})
+	if err == nil {
+		packer.AddMeasures(count, all)
+	}
+	return err
+}

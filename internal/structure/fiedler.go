@@ -1,0 +1,49 @@
+package structure
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data"
+)
+
+// maxComponent bounds the dense eigenproblem of one connected component to some seconds.
+const maxComponent = 2000
+
+// Fiedler returns, on each connected component, the Laplacian's first eigenvector that is not constant.
+// It has the length 1 there, and is 0 at an isolated vertex. Its sign is arbitrary. So is the vector itself
+// where its eigenvalue is repeated, as on a ring.
+func Fiedler(g *data.Graph) ([]float64, error) {
+	neighbours, values, place := simple(g), make([]float64, g.Order()), make([]int, g.Order())
+	return values, neighbours.eachComponent(func(s *search) error {
+		n := len(s.order)
+		if n == 1 {
+			return nil
+		}
+		if n > maxComponent {
+			return fmt.Errorf("%d of its vertices are connected, and the Laplacian's eigenvector is found for at most %d", n, maxComponent)
+		}
+		for i, v := range s.order {
+			place[v] = i
+		}
+		laplacian := mat.NewSymDense(n, nil)
+		for i, v := range s.order {
+			laplacian.SetSym(i, i, float64(len(neighbours[v])))
+			for _, u := range neighbours[v] {
+				laplacian.SetSym(i, place[u], -1)
+			}
+		}
+		var eigen mat.EigenSym
+		if !eigen.Factorize(laplacian, true) {
+			return errors.New("the eigenvectors of its Laplacian were not found")
+		}
+		var vectors mat.Dense
+		eigen.VectorsTo(&vectors)
+		for i, v := range s.order {
+			values[v] = vectors.At(i, 1)
+		}
+		return nil
+	})
+}
