@@ -25,8 +25,9 @@ type Settings struct {
 	//   - "rwnn1", "rwnn2" and so on, the earlier model that counts walks up to that length, and
 	//     ignores λ and the solver;
 	//   - the networks "gin", "graphsage", "dgcnn", "diffpool" and "ecc";
-	//   - the networks that read edge labels: "gcn", "gine" and "pna". On graphs that have edge labels
-	//     or tokens, "gin" means "gine", unless one of its own settings is given;
+	//   - the networks that read edge labels: "gcn", "gine", "pna", "gsn" and "himp". On graphs that have
+	//     edge labels or tokens, "gin" means "gine", unless one of its own settings is given;
+	//   - the directional network "dgn";
 	//   - an SVM on the shortest-path, graphlet, Weisfeiler-Lehman or plain geometric random walk
 	//     kernel: "sp", "gr", "wl" or "rw";
 	//   - a name that was given to [Register].
@@ -34,6 +35,9 @@ type Settings struct {
 	// Preset is "paper", what the authors' released program does, or for "grwnn" and "grwnn-fixed" also
 	// "auto", which converges on every graph and needs no tuning. Empty means "auto" on a dataset that
 	// is not the paper's, unless Lambda, Probabilistic or Counting is set, and otherwise "paper".
+	//
+	// "grwnn" also has "stacked", in which the kernel is a layer with a value for each vertex. Its defaults
+	// are those of "auto", but for a Width of 64, a Tolerance of 0.01 and 50 Epochs. See also Parts and Layers.
 	Preset string `json:"preset,omitzero"`
 	// Without takes parts of "auto" away, for an ablation. It lists, with commas, any of "normalising"
 	// (of both graphs' edges by degree), "batchnorm", "standardising" (of numeric features),
@@ -42,7 +46,7 @@ type Settings struct {
 
 	// Lambda is the decay λ. Zero means the paper's value for one of its datasets, and otherwise
 	// 1/(ρ·c), where ρ is the dataset's largest spectral radius. That is safe for edges up to 1.
-	// For "rw", zero chooses on the validation graphs. Under "auto" any λ below 1 is safe, and zero means 0.8.
+	// For "rw", zero chooses on the validation graphs. Under "auto" and "stacked" any λ below 1 is safe, and zero means 0.8.
 	Lambda float64 `json:"lambda,omitzero"`
 	// HiddenGraphs is their number N. Zero means 64 (32).
 	HiddenGraphs int `json:"hidden_graphs,omitzero"`
@@ -66,6 +70,7 @@ type Settings struct {
 
 	// Layers counts a baseline's graph convolutions, in each of its blocks if it has several. For
 	// "wl" it counts the refinements, and zero chooses from 1 to 5 on the validation graphs.
+	// Under "stacked" it counts the blocks, and zero means 1.
 	Layers int `json:"layers,omitzero"`
 	// Aggregation is GraphSAGE's, "sum", "mean" or "max", or GIN's readout, "sum" or "mean".
 	Aggregation string `json:"aggregation,omitzero"`
@@ -109,7 +114,14 @@ type Settings struct {
 	// Ensemble trains so many networks from different seeds, as one model. It averages their values or
 	// logits, and gives their spread with each prediction. Zero means one network.
 	Ensemble int `json:"ensemble,omitzero"`
-	// Parts is for "stacked".
+	// Parts lists, with commas, what the preset "stacked" is made of. Empty means "batchnorm,returns,sum".
+	//   - "returns" adds each vertex's return probabilities to its features.
+	//   - "batchnorm" standardises the vertices' new features over the batch.
+	//   - "sum", "mean" and "max" pool them. At least one is needed.
+	//   - "spread" gives the hidden graphs decays from λ down to λ/4.
+	//   - "kinds" lets each hidden edge prefer some values of the edges' first label.
+	//   - "averaging" keeps the mean weights of the second half of the epochs.
+	//   - "decay" shrinks the weights as AdamW does.
 	Parts string `json:"parts,omitzero"`
 }
 

@@ -25,7 +25,7 @@ func fitStacked(t *testing.T, s grwnn.Settings) *grwnn.Model {
 
 // If these numbers change on purpose, raise the revision of stacked and make its shipped records again.
 func TestTheNumbersOfStacked(t *testing.T) {
-	golden := map[int][]float64{1: {0, 0, 0}}
+	golden := map[int][]float64{1: {0.67821, 0.47971, 0.39025}}
 	Near(t, "losses", losses(fitStacked(t, grwnn.Settings{Epochs: 3})), golden[families.Of("grwnn", "stacked").Revision], 1e-3)
 }
 

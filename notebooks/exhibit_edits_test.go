@@ -23,7 +23,7 @@ func init() {
 		edit{name: "a hidden graph of one vertex", change: []string{"Sizes: []int{5, 8}", "Sizes: []int{1}"}, refuses: "must be at least 2"},
 	)
 	invite("figure1a.ipynb",
-		edit{name: "other models", change: []string{`"gcn", "grwnn"`, `"gin", "himp"`, "Epochs: 60", "Epochs: 2"}, shows: []string{"GIN, 2 epochs", "published only"}},
+		edit{name: "other models", change: []string{`"gcn", "grwnn"`, `"gin", "himp"`, "Epochs: 60", "Epochs: 2"}, shows: []string{"GIN, 2 epochs", "HIMP, 2 epochs"}},
 	)
 	invite("table1.ipynb",
 		edit{name: "other models", change: []string{`"wl", "rw", "gin", "rwnn2"`, `"sp"`}, shows: []string{"SP | measured"}, hides: []string{"WL"}},

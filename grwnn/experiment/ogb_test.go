@@ -24,7 +24,7 @@ func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
 			best, want = [2]float64{area, v.Loss}, fmt.Sprintf("λ = 1/%v was chosen", inverse)
 		}
 	}
-	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs", "published only"} {
+	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs", "standard: 1 of 10 seeds, 2 of 50 epochs"} {
 		if !strings.Contains(e.String(), part) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
 			t.Errorf("no %q in\n%s", part, e)
 		}
@@ -42,7 +42,7 @@ func TestTheShippedRecordsOfOGB(t *testing.T) {
 	for _, row := range figure.Summary.Rows {
 		var measured float64
 		_, _ = fmt.Sscan(row[4], &measured) // the other cells are words
-		if row[0] == "ogbg-code2" && row[4] != "not run" || row[0] == "ogbg-molhiv" && row[4] != "published only" && measured < 60 {
+		if row[0] == "ogbg-code2" && row[4] != "not run" || row[0] == "ogbg-molhiv" && measured < 60 {
 			t.Error(row)
 		}
 	}
