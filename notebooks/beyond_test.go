@@ -4,10 +4,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/grwnn/grwnn/grwnn/experiment"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/plots"
 )
 
 var recorded = experiment.Plan{Level: experiment.Standard, Runner: experiment.Runner{RecordedOnly: true}}
@@ -53,4 +55,53 @@ func TestWhatIsSaidOfTheAblation(t *testing.T) {
 		widest = max(widest, math.Abs(loss("IMDB-BINARY", variant)))
 	}
 	says(t, "beyond", "no variant is more than %.1f points", widest)
+}
+
+// entry returns a cell of a summary, by the start of its row and the heading of its column.
+func entry(summary plots.Table, row, column string) string {
+	at := slices.IndexFunc(summary.Rows, func(cells []string) bool { return strings.HasPrefix(cells[0], row) })
+	return summary.Rows[at][slices.Index(summary.Header, column)]
+}
+
+func TestWhatIsSaidOfTheTrials(t *testing.T) {
+	Offline(t)
+	summary := Must(experiment.Trials(t.Context(), recorded))(t).Summary
+	for _, row := range summary.Rows[1:] {
+		gain, standardError, _ := strings.Cut(row[len(row)-1], " ± ")
+		if number(t, gain) > number(t, standardError) {
+			t.Errorf("this trial beats the candidate: %v", row)
+		}
+	}
+	says(t, "beyond", "a second block, with %s points", entry(summary, "two blocks", "all folds"))
+	loss := func(trial string) float64 { return -number(t, entry(summary, trial, "NCI1")) }
+	says(t, "beyond", "loses %.1f points there without the return probabilities, %.1f without the BatchNorm, and %.1f under",
+		loss("no return"), loss("no BatchNorm"), loss("the preset auto"))
+}
+
+func TestWhatIsSaidOfStacked(t *testing.T) {
+	Offline(t)
+	exhibit := Must(experiment.Stacked(t.Context(), recorded))(t)
+	scores, below := map[string]float64{}, 0
+	var above []string
+	for _, row := range exhibit.Numbers.Rows {
+		scores[row[0]] = percent(t, row[3])
+		if scores[row[0]] > percent(t, row[5]) {
+			above = append(above, row[0])
+		} else if row[0] != "ogbg-molhiv" {
+			below++
+		}
+	}
+	if !slices.Equal(above, []string{"ENZYMES", "REDDIT-BINARY", "REDDIT-MULTI-5K"}) {
+		t.Error("it is above every published entry on", above)
+	}
+	mean := number(t, entry(exhibit.Summary, "mean", "preset stacked"))
+	says(t, "beyond", "mean over the ten datasets is %.1f", mean)
+	says(t, "beyond", "five models, have %s", entry(exhibit.Summary, "mean", "best published"))
+	says(t, "beyond", "| A mean of 72.5 | %.1f | met", mean)
+	says(t, "beyond", "| 68 on ENZYMES | %.1f | met", scores["ENZYMES"])
+	says(t, "beyond", "| 83 on NCI1 | %.1f | missed", scores["NCI1"])
+	says(t, "beyond", "on NCI1, with %s points", entry(exhibit.Summary, "NCI1", "stacked − auto"))
+	says(t, "beyond", "too, by %s points", strings.TrimPrefix(entry(exhibit.Summary, "IMDB-MULTI", "stacked − auto"), "-"))
+	says(t, "beyond", "published entry on %d of the ten", below)
+	says(t, "beyond", "its three seeds get %.1f", scores["ogbg-molhiv"])
 }

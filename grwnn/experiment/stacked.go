@@ -110,7 +110,9 @@ func drawStacked(level Level, measured *sheet) *plots.Exhibit {
 	e.Folds.Header = []string{"dataset", "preset", "run", "score"}
 	panel := plots.Intervals{XLabel: "stacked − best published (points)", BarName: "measured, ± its deviation over the runs", BandName: "the best published entry's deviation"}
 	var ofTable1 []standing
+	drawn := &sheet{}
 	for _, c := range measured.columns {
+		drawn.columns = append(drawn.columns, column{cells: c.cells[:1]})
 		s := newStanding(c)
 		s.addRows(e)
 		if len(s.scores) > 0 && s.bestModel != "" {
@@ -125,7 +127,7 @@ func drawStacked(level Level, measured *sheet) *plots.Exhibit {
 		addMeanRow(&e.Summary, ofTable1)
 	}
 	if len(panel.Rows) > 0 {
-		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 110 + 18*float64(len(panel.Rows)), Caption: measured.extent()}
+		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 110 + 18*float64(len(panel.Rows)), Caption: drawn.extent()}
 	}
 	e.Caption = fmt.Sprintf("Test accuracy in per cent, or on ogbg-molhiv ROC-AUC, at level %s. Measured cells: %s.%s", level, origin(measured.records()), measured.remarks)
 	return e
@@ -168,5 +170,5 @@ func addMeanRow(table *plots.Table, all []standing) {
 		best += s.best.value / float64(len(all))
 		ours += stat.Mean(s.scores, nil) / float64(len(all))
 	}
-	table.Add(fmt.Sprintf("mean of Table 1's %d", len(all)), "", fmt.Sprintf("%.2f", theirs), fmt.Sprintf("%.2f", best), fmt.Sprintf("%.2f", ours), fmt.Sprintf("%+.2f", ours-best), "")
+	table.Add(fmt.Sprintf("mean of the %d in Table 1", len(all)), "", fmt.Sprintf("%.2f", theirs), fmt.Sprintf("%.2f", best), fmt.Sprintf("%.2f", ours), fmt.Sprintf("%+.2f", ours-best), "")
 }
