@@ -26,5 +26,5 @@ func TestWeightDecayIsApartFromAdamsDirection(t *testing.T) {
 		next, _ := Optimiser{Decay: 0.5}.step(in[:stateTotals], in[3], in[4])
 		return next[:1]
 	}, []float64{4, -2}, [][]float64{{0, 0}, {0, 0}}, 0.0, []float64{30, 30}, 0.1)
-	Near(t, "weights", got[0], []float64{4 - 0.1*(1+2), -2 - 0.1*(1-1)}, 1e-8) // Adam's first direction is the gradient's sign
+	Near(t, "weights", got[0], []float64{3.7, -2}, 1e-8) // w − 0.1·(1 + w/2), since Adam's first direction is the sign
 }
