@@ -18,7 +18,8 @@ import (
 
 // fileFormat is the version that Save writes. Load must read it and all earlier ones.
 // Format 2 adds calibration, ensembles and several targets, which a reader of format 1 would overlook.
-const fileFormat = 2
+// In format 3 GraphSAGE has no ReLU after a sum or a mean, unless it is marked as legacy.
+const fileFormat = 3
 
 type file struct {
 	Format int             `json:"grwnn_format"`
@@ -86,6 +87,9 @@ func decodeModel(text []byte) (*Model, error) {
 	var saved savedModel
 	if err := json.Unmarshal(f.Model, &saved); err != nil {
 		return nil, err
+	}
+	if f.Format < 3 {
+		saved.Learnt.Legacy = true
 	}
 	settings, err := saved.Settings.Resolve(nil) // an option newer than the file takes its default
 	if err := cmp.Or(err, saved.Task.Check()); err != nil {

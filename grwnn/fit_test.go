@@ -69,7 +69,7 @@ func TestTheNumbersOfThisRevision(t *testing.T) {
 	golden := map[string][]float64{
 		"grwnn 1":       {0.647045, 0.619182, 0.611868},
 		"grwnn-fixed 1": {0.646917, 0.615408, 0.614405},
-		"rwnn2 1":       {0.563245, 0.441843, 0.442961},
+		"rwnn2 2":       {0.563245, 0.441843, 0.442961},
 	}
 	for _, model := range []string{"grwnn", "grwnn-fixed", "rwnn2"} {
 		got := losses(fit(t, fold, grwnn.Settings{Model: model, Epochs: 3, LearningRate: 0.01, Dropout: -1}))
@@ -172,7 +172,7 @@ func TestSaveAndLoad(t *testing.T) {
 	}
 	text := string(Must(os.ReadFile(name))(t))
 	for want, damaged := range map[string]string{
-		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":2`, `"grwnn_format":3`, 1),
+		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":3`, `"grwnn_format":4`, 1),
 		"checksum": strings.Replace(text, `"lambda":0.2`, `"lambda":0.3`, 1),
 	} {
 		Must(0, os.WriteFile(name, []byte(damaged), 0o644))(t)

@@ -16,10 +16,10 @@ import (
 // If these losses change on purpose, raise the model's revision and make its shipped records again.
 var goldenBaselines = map[string][]float64{
 	"gin 1":       {2.30344, 1.06045, 0.70117},
-	"graphsage 1": {0.66267, 0.66164, 0.66062},
+	"graphsage 2": {0.65900, 0.65840, 0.65781},
 	"dgcnn 1":     {0.69782, 0.69716, 0.69651},
 	"diffpool 1":  {0.70231, 0.66681, 0.64410},
-	"ecc 1":       {0.82659, 0.77536, 0.74269},
+	"ecc 2":       {0.82659, 0.77536, 0.74269},
 	"gcn 1":       {0.66261, 0.66122, 0.65985},
 	"gine 1":      {0.73278, 0.72420, 0.71584},
 	"pna 1":       {0.67279, 0.66499, 0.65876},
@@ -92,6 +92,22 @@ func TestChoosingByAccuracyAndStoppingEarly(t *testing.T) {
 func TestGINHalvesItsRate(t *testing.T) {
 	e := fit(t, fold, grwnn.Settings{Model: "gin", Layers: 1, Width: 8, Batch: 200, Epochs: 51}).Report.Epochs
 	Near(t, "rates", []float64{e[49].LearningRate, e[50].LearningRate}, []float64{0.01, 0.005}, 0)
+}
+
+func TestECCDividesItsRateThreeTimes(t *testing.T) {
+	epochs := fit(t, fold, grwnn.Settings{Model: "ecc", Layers: 1, Width: 8, Batch: 200, Epochs: 60}).Report.Epochs
+	for epoch, want := range map[int]float64{25: 0.1, 26: 0.01, 35: 0.01, 36: 0.001, 45: 0.001, 46: 0.0001, 60: 0.0001} {
+		Near(t, fmt.Sprint("the rate of epoch ", epoch), []float64{epochs[epoch-1].LearningRate / want}, []float64{1}, 1e-12)
+	}
+}
+
+func TestAnRWNNTrainsAsItsAuthorsProgramDoes(t *testing.T) {
+	m := fit(t, fold, grwnn.Settings{Model: "rwnn1", Batch: 200})
+	epochs := m.Report.Epochs
+	if len(epochs) != 200 || m.Settings.ChooseBy != "accuracy" {
+		t.Fatalf("%d epochs with %+v", len(epochs), m.Settings)
+	}
+	Near(t, "rates", []float64{epochs[49].LearningRate, epochs[50].LearningRate, epochs[199].LearningRate}, []float64{0.01, 0.005, 0.00125}, 0)
 }
 
 func TestTheWalkKernelFlagsAGraphOnWhichItDiverges(t *testing.T) {

@@ -23,8 +23,12 @@ func TestModelsOfTheFirstReleasePredictTheSame(t *testing.T) {
 	}
 	for name, want := range released {
 		m := Must(grwnn.Load(filepath.Join(folder, name+".json")))(t)
-		for i, p := range Must(m.Predict(t.Context(), mutag.Graphs[:len(want)]...))(t) {
-			Near(t, name, append(p.Probabilities, p.Embedding[0]), want[i], 1e-4)
+		again := filepath.Join(t.TempDir(), "again.json")
+		Must(0, m.Save(again))(t)
+		for how, m := range map[string]*grwnn.Model{" as released": m, " saved again": Must(grwnn.Load(again))(t)} {
+			for i, p := range Must(m.Predict(t.Context(), mutag.Graphs[:len(want)]...))(t) {
+				Near(t, name+how, append(p.Probabilities, p.Embedding[0]), want[i], 1e-4)
+			}
 		}
 	}
 }

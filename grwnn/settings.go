@@ -93,7 +93,7 @@ type Settings struct {
 	// is to be had without it.
 	BackwardSolve bool `json:"backward_solve,omitzero"`
 
-	// Epochs is the number of passes over the training graphs. Zero means 300 (100).
+	// Epochs is the number of passes over the training graphs. Zero means 300 (100), or a baseline's own number.
 	Epochs int `json:"epochs,omitzero"`
 	// Batch is the number of graphs in a step. Zero means 64.
 	Batch int `json:"batch,omitzero"`
@@ -103,7 +103,7 @@ type Settings struct {
 	// Zero keeps it constant, except that "auto" halves it five times in the second half of the epochs.
 	Patience int `json:"patience,omitzero"`
 	// ChooseBy is the validation score that picks the epoch: a name that [Metrics.Score] takes.
-	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets).
+	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets). The RWNNs follow the brackets.
 	ChooseBy string `json:"choose_by,omitzero"`
 	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
 	ClassWeights string `json:"class_weights,omitzero"`

@@ -13,7 +13,7 @@ import (
 func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
 	Offline(t)
 	e := Must(experiment.Figure1a(t.Context(), experiment.Plan{
-		Level: experiment.Standard, Datasets: []string{"MUTAG"}, Models: []string{"grwnn", "himp"},
+		Level: experiment.Standard, Datasets: []string{"MUTAG"}, Models: []string{"grwnn"},
 		Settings: grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 2, Batch: 200},
 	}))(t)
 	mutag, best, want := Must(experiment.LoadOrMUTAG(t.Context(), "MUTAG"))(t), [2]float64{}, ""
@@ -24,10 +24,20 @@ func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
 			best, want = [2]float64{area, v.Loss}, fmt.Sprintf("λ = 1/%v was chosen", inverse)
 		}
 	}
-	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs", "standard: 1 of 10 seeds, 2 of 50 epochs"} {
+	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs"} {
 		if !strings.Contains(e.String(), part) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
 			t.Errorf("no %q in\n%s", part, e)
 		}
+	}
+}
+
+func TestFigure1aCountsEachModelsOwnEpochs(t *testing.T) {
+	Offline(t)
+	e := Must(experiment.Figure1a(t.Context(), experiment.Plan{
+		Level: experiment.Standard, Datasets: []string{"MUTAG"}, Models: []string{"himp"}, Settings: grwnn.Settings{Epochs: 2, Batch: 200},
+	}))(t)
+	if want := "standard: 1 of 10 seeds, 2 of 50 epochs"; !strings.Contains(e.String(), want) {
+		t.Errorf("no %q in\n%s", want, e)
 	}
 }
 

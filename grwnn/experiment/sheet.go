@@ -33,6 +33,7 @@ type column struct {
 	catalogued string
 	task       data.Task
 	metric     string
+	folds      int
 	cells      []outcome
 }
 
@@ -53,7 +54,7 @@ func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*sh
 			}
 			cells = append(cells, cell)
 		}
-		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.task(), s.subject.metric(), cells})
+		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.task(), s.subject.metric(), s.subject.foldCount, cells})
 		all.remarks += s.finish()
 	}
 	return all, nil

@@ -31,7 +31,7 @@ func discussed() map[string][]grwnn.Settings {
 		"NCI1":       {{Model: "gin", ChooseBy: "accuracy"}, {Model: "gin", Aggregation: "mean"}},
 		"ENZYMES": {
 			{}, {Seed: 1}, {Seed: 2}, {Seed: 3}, {Seed: 4}, {Model: "graphsage", Aggregation: "mean", Width: 64},
-			{Model: "rwnn1", ChooseBy: "accuracy"}, {Model: "rwnn2", ChooseBy: "accuracy"}, {Model: "grwnn-fixed", ChooseBy: "accuracy"},
+			{Model: "grwnn-fixed", ChooseBy: "accuracy"},
 		},
 	}
 	for _, count := range paperPoints { // Figure 2's left panel with 5 vertices

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -13,6 +14,7 @@ type table1Cell struct {
 	outcome
 	model, dataset string
 	paper          []point // one or none
+	allFolds       int     // of the dataset
 }
 
 // datasetsInAPart is the width of each half of the paper's table.
@@ -23,7 +25,7 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 	for _, c := range measured.columns {
 		var cells []table1Cell
 		for i, model := range models {
-			cells = append(cells, table1Cell{c.cells[i], model, c.dataset, published("table1", model, c.catalogued)})
+			cells = append(cells, table1Cell{c.cells[i], model, c.dataset, published("table1", model, c.catalogued), c.folds})
 		}
 		columns = append(columns, cells)
 	}
@@ -31,8 +33,9 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 	e.Numbers, e.Folds = table1Numbers(columns)
 	e.Caption = "Table 1: test accuracy in per cent, as the mean and population standard deviation over folds. Measured cells: " +
 		origin(measured.records()) + "." + measured.remarks
-	e.Summary.Caption = "Q, S and P are the levels quick, standard and paper, followed by the number of folds and, if under 300, of epochs. " +
+	e.Summary.Caption = "Q, S and P are the levels quick, standard and paper, followed by the number of folds and, if the training was shortened, of epochs. " +
 		"For each dataset the best measured and the best published mean are bold, and the best networks are underlined. " +
+		"A cell with fewer folds or epochs gets neither mark. " +
 		"Published values come from a search over each model's grid. The paper's table has no plain walk kernel and no 3-step RWNN, and its ECC ran out of resources on three datasets."
 	if len(columns) > datasetsInAPart {
 		for part := range slices.Chunk(columns, datasetsInAPart) {
@@ -43,28 +46,46 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 	return e
 }
 
-// share writes the level's initial, the folds, and the epochs if they are few.
+// shortened tells whether a cell that ran had fewer epochs than its model has by default.
+func (c table1Cell) shortened() bool {
+	s := c.records[0].Settings
+	return s.Epochs < family(s).DefaultsFor(model.Settings{}, nil).Epochs
+}
+
+// reduced tells whether a cell that ran had only a part of its folds or epochs.
+func (c table1Cell) reduced() bool { return c.folds < c.allFolds || c.shortened() }
+
+// share writes the level's initial, the folds, and the epochs if they were shortened.
 func (c table1Cell) share() string {
 	text := fmt.Sprintf("%c%d", c.level[0]-'a'+'A', c.folds)
-	if epochs := c.records[0].Settings.Epochs; epochs > 0 && epochs < publishedEpochs {
-		text += fmt.Sprint("×", epochs)
+	if c.shortened() {
+		text += fmt.Sprint("×", c.records[0].Settings.Epochs)
 	}
 	return text
 }
 
-func (c table1Cell) measured() (text string, value float64) {
-	if !c.ran() {
-		return notRun, 0
-	}
-	score := c.score()
-	return fmt.Sprintf("%.1f ± %.1f (%s)", 100*score.Mean, 100*score.Std, c.share()), math.Round(1000*score.Mean) / 10
+// table1Entry is the measured or the published half of a cell. Only a whole one may be marked as the best.
+type table1Entry struct {
+	text  string
+	value float64
+	whole bool
 }
 
-func (c table1Cell) published() (text string, value float64) {
-	if len(c.paper) == 0 {
-		return "–", 0
+func (c table1Cell) measured() table1Entry {
+	if !c.ran() {
+		return table1Entry{text: notRun}
 	}
-	return fmt.Sprintf("%.1f ± %.1f", c.paper[0].value, c.paper[0].spread), c.paper[0].value
+	score := c.score()
+	text := fmt.Sprintf("%.1f ± %.1f (%s)", 100*score.Mean, 100*score.Std, c.share())
+	return table1Entry{text, math.Round(1000*score.Mean) / 10, !c.reduced()}
+}
+
+func (c table1Cell) published() table1Entry {
+	if len(c.paper) == 0 {
+		return table1Entry{text: "–"}
+	}
+	p := c.paper[0]
+	return table1Entry{fmt.Sprintf("%.1f ± %.1f", p.value, p.spread), p.value, true}
 }
 
 func table1Summary(columns [][]table1Cell) plots.Table {
@@ -75,21 +96,22 @@ func table1Summary(columns [][]table1Cell) plots.Table {
 	}
 	for at, column := range columns {
 		t.Header = append(t.Header, column[0].dataset)
-		for side, read := range []func(table1Cell) (string, float64){table1Cell.measured, table1Cell.published} {
-			values, networks := make([]float64, len(column)), make([]float64, len(column))
-			for row, c := range column {
-				text, value := read(c)
-				t.Rows[2*row+side] = append(t.Rows[2*row+side], text)
-				values[row] = value
+		for side, read := range []func(table1Cell) table1Entry{table1Cell.measured, table1Cell.published} {
+			var best, bestNetwork float64
+			for _, c := range column {
+				best = max(best, read(c).value)
 				if !isKernel(c.model) {
-					networks[row] = value
+					bestNetwork = max(bestNetwork, read(c).value)
 				}
 			}
-			for emphasis, among := range map[plots.Emphasis][]float64{plots.Bold: values, plots.Underlined: networks} {
-				for row, value := range among {
-					if value > 0 && value == slices.Max(among) {
-						t.Emphasise(2*row+side, 2+at, emphasis)
-					}
+			for i, c := range column {
+				entry, row := read(c), 2*i+side
+				t.Rows[row] = append(t.Rows[row], entry.text)
+				if entry.whole && entry.value == best {
+					t.Emphasise(row, 2+at, plots.Bold)
+				}
+				if entry.whole && entry.value == bestNetwork && !isKernel(c.model) {
+					t.Emphasise(row, 2+at, plots.Underlined)
 				}
 			}
 		}
@@ -152,6 +174,6 @@ func differences(columns [][]table1Cell) (f plots.Figure) {
 		}
 	}
 	f.Width, f.Height = max(420, 290*float64(len(f.Panels))), 80+12*float64(longer(cut))
-	f.Caption = "Test accuracy. In brackets: the level quick, standard or paper, the folds, and the epochs if under 300."
+	f.Caption = "Test accuracy. In brackets: the level quick, standard or paper, the folds, and the epochs of a shortened training."
 	return f
 }

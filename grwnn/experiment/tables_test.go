@@ -63,6 +63,25 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 	}
 }
 
+func TestTable1NeverMarksAReducedCellAsTheBest(t *testing.T) {
+	Offline(t)
+	for share, test := range map[string]struct {
+		plan   Plan
+		marked bool
+	}{
+		"(S10)":   {Plan{}, true},
+		"(S3)":    {Plan{Folds: 3}, false},
+		"(S10×2)": {Plan{Settings: grwnn.Settings{Epochs: 2, Batch: 200}}, false},
+	} {
+		plan := test.plan
+		plan.Level, plan.Datasets, plan.Models = Standard, []string{"MUTAG"}, []string{"rwnn2"}
+		measured := strings.Split(Must(Table1(t.Context(), plan))(t).Summary.Markdown(), "\n")[2]
+		if !strings.Contains(measured, share) || strings.Contains(measured, "**") != test.marked || strings.Contains(measured, "<ins>") != test.marked {
+			t.Errorf("%s: %s", share, measured)
+		}
+	}
+}
+
 func TestAMisspeltNameIsFoundBeforeAnyTraining(t *testing.T) {
 	Offline(t)
 	runner := Runner{Fresh: true, Progress: func(line string, _ float64) { t.Errorf("it trained: %s", line) }}

@@ -24,7 +24,8 @@ var small = Shape{Shape: nn.Shape{Features: 3, EdgeFeatures: 2, Outputs: 2, Laye
 
 var models = map[string]nn.Architecture{
 	"gin sum": GIN{small, true, "sum"}, "gin mean": GIN{small, true, "mean"},
-	"graphsage sum": GraphSAGE{small, "sum"}, "graphsage mean": GraphSAGE{small, "mean"}, "graphsage max": GraphSAGE{small, "max"},
+	"graphsage sum": GraphSAGE{small, "sum", false}, "graphsage mean": GraphSAGE{small, "mean", false},
+	"graphsage max": GraphSAGE{small, "max", true}, "graphsage legacy": GraphSAGE{small, "sum", true},
 	"dgcnn": DGCNN{small, 13}, "diffpool": DiffPool{small, 5}, "ecc": ECC{small},
 	"gcn": Passing{small, GCN{}, 0}, "gine": Passing{small, GINE{}, 0}, "pna": Passing{small, PNA{1.25}, 0},
 	"gsn": GSN{small.Shape}, "himp": inThrees{HIMP{small.Shape}},

@@ -15,7 +15,7 @@ import (
 )
 
 var ecc = &Family{
-	Name: "ecc", Title: "ECC", Revision: 1,
+	Name: "ecc", Title: "ECC", Revision: 2,
 	Defaults: Settings{Layers: 3, Width: 32, Dropout: 0.05, Batch: 32, LearningRate: 0.1},
 	Reads:    trainingSettings + "layers",
 	Grid: func(g grid) grid {
@@ -37,8 +37,10 @@ type ECC struct{ Shape }
 // filterWidth is the hidden layer of the network that makes Θ.
 const filterWidth = 8
 
-// Optimiser is plain gradient descent.
-func (ECC) Optimiser() train.Optimiser { return train.Optimiser{Plain: true} }
+// Optimiser is plain gradient descent, at a rate that falls three times.
+func (ECC) Optimiser() train.Optimiser {
+	return train.Optimiser{Plain: true, TenthAfter: []int{25, 35, 45}}
+}
 
 // Params lists the weights. Θ(ℓ) is linear in the filter's hidden units and a constant, so its last
 // layer is a stack of filterWidth + 1 matrices.

@@ -11,7 +11,7 @@ import (
 )
 
 var graphSAGE = &Family{
-	Name: "graphsage", Title: "GraphSAGE", Revision: 1, Merges: true, Abreast: true,
+	Name: "graphsage", Title: "GraphSAGE", Revision: 2, Merges: true, Abreast: true,
 	Defaults: Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
 	Reads:    trainingSettings + "layers aggregation",
 	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean", "max") },
@@ -22,16 +22,20 @@ var graphSAGE = &Family{
 		g = vary(g, aggregation, "sum", "max", "mean")
 		return earlyStopping(g)
 	},
-	Build: func(m Spec) nn.Architecture { return GraphSAGE{Shape: m.shape(), Aggregation: m.Aggregation} },
+	Build: func(m Spec) nn.Architecture {
+		return GraphSAGE{Shape: m.shape(), Aggregation: m.Aggregation, ReLU: m.Aggregation == "max" || m.Learnt.Legacy}
+	},
 }
 
-// GraphSAGE is the network of Hamilton et al. (NeurIPS 2017): h ← unit(ReLU(W[h, aggregate])), over
+// GraphSAGE is the network of Hamilton et al. (NeurIPS 2017): h ← unit(W[h, aggregate]), over
 // all neighbours and not a sample. The layers' outputs are joined, and each channel's largest value
 // in a graph goes to two dense layers.
 type GraphSAGE struct {
 	Shape
 	// Aggregation is "mean", "sum", or "max" for the paper's pooling aggregator.
 	Aggregation string
+	// ReLU puts one before each scaling to unit length. Errica et al. have none with the sum and the mean.
+	ReLU bool
 }
 
 // RowValues lets a batch be split.
@@ -55,7 +59,11 @@ func (m GraphSAGE) Forward(b nn.Batch) nn.Output {
 	var all []*Node
 	for i := range m.Layers {
 		name := fmt.Sprint("layer", i)
-		h = unit(nn.ReLU(b.Linear(name, Concatenate([]*Node{h, m.aggregate(b, name, h)}, 1))))
+		h = b.Linear(name, Concatenate([]*Node{h, m.aggregate(b, name, h)}, 1))
+		if m.ReLU {
+			h = nn.ReLU(h)
+		}
+		h = unit(h)
 		all = append(all, h)
 	}
 	readout := b.MaxPool(Concatenate(all, 1))

@@ -4,6 +4,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/task"
 )
 
 // rwnn is GRWNN's predecessor, which counts the walks up to the length in its name. It takes λ and the
@@ -12,9 +13,10 @@ var rwnn = newRWNN()
 
 func newRWNN() *Family {
 	f := &Family{
-		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 1, LooksUp: true, Merges: true, Abreast: true, IgnoresLambda: true,
+		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, LooksUp: true, Merges: true, Abreast: true, IgnoresLambda: true,
 		Defaults: Settings{
 			HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
+			Epochs: 200, ChooseBy: task.Accuracy,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
 		},
 		Reads:      hiddenSettings,

@@ -44,6 +44,8 @@ type Learnt struct {
 	// Means and Deviations standardise the numeric features under the presets auto and stacked.
 	Means      []float64 `json:"means,omitzero"`
 	Deviations []float64 `json:"deviations,omitzero"`
+	// Legacy marks a model that was first saved in format 1 or 2. Such a GraphSAGE has a ReLU in every layer.
+	Legacy bool `json:"legacy,omitzero"`
 	// Revision and Fingerprint identify the registered architecture that was trained.
 	Revision    int    `json:"revision,omitzero"`
 	Fingerprint string `json:"fingerprint,omitzero"`

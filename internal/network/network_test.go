@@ -162,6 +162,31 @@ func TestRWNNMatchesTheDefinition(t *testing.T) {
 	}
 }
 
+func TestDroppedSumsHaveTheMomentsOfDropoutOnEachTerm(t *testing.T) {
+	const draws, p = 20000, 0.3
+	out := newFixture(t, RWNN{shape("relu", 4), 1}, false).compute(t, func(in nn.Batch, _ []*Node) []*Node {
+		x, pass := in.Features(), layer.Inside(in)
+		state := Const(x.Graph(), Must(RNGStateFromSeed(1))(t))
+		pass.Random = func(like *Node) (values *Node) {
+			state, values = RandomUniform(state, like.Shape())
+			return values
+		}
+		terms := BroadcastToDims(InsertAxes(x, 1), x.Shape().Dim(0), draws, 2)
+		fast, plain := droppedSum(in, terms, p), in.SumPool(ReduceSum(in.Dropout(terms, p), 2))
+		pass.Training = false
+		return []*Node{fast, plain, droppedSum(in, terms, p)}
+	})
+	for graph := range 2 {
+		var means, deviations [3]float64
+		for i, sums := range out {
+			means[i], deviations[i] = stat.MeanStdDev(sums[graph*draws:][:draws], nil)
+		}
+		Near(t, "the mean, to that of plain dropout and to the sum", []float64{means[0] / means[1], means[0] / means[2]}, []float64{1, 1}, 0.01)
+		Near(t, "the deviation, to that of plain dropout", []float64{deviations[0] / deviations[1]}, []float64{1}, 0.03)
+		Near(t, "the deviation outside training", deviations[2:], []float64{0}, 1e-9)
+	}
+}
+
 func TestSizesAreSpreadEvenly(t *testing.T) {
 	if got := (Shape{HiddenGraphs: 6, MinVertices: 3, MaxVertices: 5}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
 		t.Error(got)

@@ -1,12 +1,14 @@
 package network
 
 import (
+	"math"
 	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/train"
 )
 
 // RWNN is the p-step random walk network of Nikolentzos and Vazirgiannis (NeurIPS 2020), GRWNN's
@@ -18,6 +20,9 @@ type RWNN struct {
 }
 
 const rwnnHeadWidth = 32
+
+// Optimiser halves the learning rate every 50 epochs.
+func (RWNN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} }
 
 // Params lists the weights, and BatchNorm's running statistics.
 func (m RWNN) Params() []nn.Param {
@@ -44,8 +49,31 @@ func (m RWNN) Forward(b nn.Batch) nn.Output {
 		if length > 0 {
 			x, q = b.SumNeighbours(x), nn.Product(h, q)
 		}
-		counts = append(counts, b.SumPool(ReduceSum(Mul(s, similarity(x, q)), 2)))
+		counts = append(counts, droppedSum(b, Mul(s, similarity(x, q)), m.Dropout))
 	}
 	all := Concatenate(counts, 1)
 	return nn.Output{Logits: m.classify(b, pass.Standardise("norm", all, b.GraphMask())), Embedding: all}
+}
+
+// droppedSum sums the terms [n, N, c] of each graph and hidden graph, with dropout on the terms.
+//
+// Dropping each term t with the probability p, and dividing the others by 1 − p, gives a sum with the mean
+// Σt and the variance Σt²·p/(1 − p). This draws a normal value with those two moments ("fast dropout", Wang
+// and Manning, ICML 2013). That takes one draw for each sum, so equivalent vertices can still share a row.
+func droppedSum(b nn.Batch, terms *Node, p float64) *Node {
+	sum := b.SumPool(ReduceSum(terms, 2))
+	if !b.Training() || p <= 0 {
+		return sum
+	}
+	variance := MulScalar(b.SumPool(ReduceSum(Square(terms), 2)), p/(1-p))
+	deviation := Sqrt(AddScalar(variance, 1e-12)) // the root has no slope at zero
+	return Add(sum, Mul(deviation, normal(b, sum)))
+}
+
+// normal draws standard normal values in the shape of like, by the method of Box and Muller.
+func normal(b nn.Batch, like *Node) *Node {
+	uniform := layer.Inside(b).Random
+	radius := Sqrt(MulScalar(Log(OneMinus(uniform(like))), -2))
+	angle := MulScalar(uniform(like), 2*math.Pi)
+	return StopGradient(Mul(radius, Cos(angle)))
 }

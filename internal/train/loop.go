@@ -167,6 +167,9 @@ func (t *Training) judge(p *Progress, validation Metrics) {
 	if every := optimiserOf(t.Model).HalveEvery; every > 0 && p.Done%every == 0 {
 		p.Rate /= 2
 	}
+	if slices.Contains(optimiserOf(t.Model).TenthAfter, p.Done) {
+		p.Rate /= 10
+	}
 	if t.Anneal {
 		halvings := func(done int) int { return max(0, 10*done/t.Epochs-4) }
 		p.Rate = math.Ldexp(p.Rate, halvings(p.Done-1)-halvings(p.Done))

@@ -18,6 +18,8 @@ type Optimiser struct {
 	// Clip bounds the gradient's norm, and HalveEvery halves the rate every so many epochs. Zero does neither.
 	Clip       float64
 	HalveEvery int
+	// TenthAfter lists the epochs after which the rate is divided by 10.
+	TenthAfter []int
 	// Decay shrinks the weights in each step by this times the rate, as AdamW does (Loshchilov and Hutter, ICLR 2019).
 	Decay float64
 	// Adversarial is the step size of FLAG (Kong et al., CVPR 2022), or zero. A gradient is then the mean

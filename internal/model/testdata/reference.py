@@ -66,7 +66,7 @@ def gin(pool: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
     return logits
 
 
-def graphsage(aggregation: str) -> Tensor:
+def graphsage(aggregation: str, relu: bool) -> Tensor:
     h, outputs = X, []
     for _ in range(2):
         d = h.shape[1]
@@ -74,7 +74,8 @@ def graphsage(aggregation: str) -> Tensor:
         if aggregation == "max":
             conv.lin = linear(d, d)
         conv.lin_r.weight.data, conv.lin_l.weight.data, conv.lin_l.bias.data = draw(d, WIDTH).T, draw(d, WIDTH).T, draw(WIDTH)
-        h = F.normalize(conv(h, EDGES).relu())
+        h = conv(h, EDGES)
+        h = F.normalize(h.relu() if relu else h)
         outputs.append(h)
     return head(gnn.global_max_pool(torch.cat(outputs, 1), OWNER), WIDTH)
 
@@ -228,9 +229,10 @@ def dgn() -> Tensor:
 models: dict[str, Callable[[], Tensor]] = {
     "gin sum": lambda: gin(gnn.global_add_pool),
     "gin mean": lambda: gin(gnn.global_mean_pool),
-    "graphsage sum": lambda: graphsage("sum"),
-    "graphsage mean": lambda: graphsage("mean"),
-    "graphsage max": lambda: graphsage("max"),
+    "graphsage sum": lambda: graphsage("sum", relu=False),
+    "graphsage mean": lambda: graphsage("mean", relu=False),
+    "graphsage max": lambda: graphsage("max", relu=True),
+    "graphsage legacy": lambda: graphsage("sum", relu=True),
     "dgcnn": dgcnn,
     "diffpool": diffpool,
     "ecc": ecc,
