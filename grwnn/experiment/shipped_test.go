@@ -29,10 +29,7 @@ func discussed() map[string][]grwnn.Settings {
 		"MUTAG":      {{}},
 		"IMDB-MULTI": {{Model: "gin", Layers: 1, Width: 64}},
 		"NCI1":       {{Model: "gin", ChooseBy: "accuracy"}, {Model: "gin", Aggregation: "mean"}},
-		"ENZYMES": {
-			{}, {Seed: 1}, {Seed: 2}, {Seed: 3}, {Seed: 4}, {Model: "graphsage", Aggregation: "mean", Width: 64},
-			{Model: "grwnn-fixed", ChooseBy: "accuracy"},
-		},
+		"ENZYMES":    {{}, {Seed: 1}, {Seed: 2}, {Seed: 3}, {Seed: 4}, {Model: "grwnn-fixed", ChooseBy: "accuracy"}},
 	}
 	for _, count := range paperPoints { // Figure 2's left panel with 5 vertices
 		all["ENZYMES"] = append(all["ENZYMES"], grwnn.Settings{HiddenGraphs: count})
