@@ -68,6 +68,20 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		100*crossValidated(t, "MUTAG", experiment.Paper, grwnn.Settings{}).Mean, with("MUTAG", "grwnn", grwnn.Settings{}))
 }
 
+func TestWhatIsSaidOfTheRecordedMolecules(t *testing.T) {
+	Offline(t)
+	score := map[string]float64{}
+	for _, row := range Must(experiment.Figure1a(t.Context(), recorded))(t).Numbers.Rows {
+		if dataset, model, test := row[0], row[1], row[10]; dataset == "ogbg-molhiv" {
+			score[model] = 100 * number(t, test)
+		}
+	}
+	says(t, "figure1a", "They get %.1f, %.1f and %.1f", score["gsn"], score["himp"], score["dgn"])
+	if min(score["gsn"], score["himp"], score["dgn"]) <= max(score["gcn"], score["gin"]) {
+		t.Errorf("the networks that know a molecule's shape are not all above GCN and GIN: %v", score)
+	}
+}
+
 func TestWhatIsSaidOfTheRecordedTimes(t *testing.T) {
 	Offline(t)
 	var ours, theirs, toThreeSteps, onSocialNetworks []float64
