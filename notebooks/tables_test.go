@@ -32,9 +32,11 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		}
 	}
 	discussed := []string{
-		"grwnn-fixed on MUTAG", "gr on DD", "grwnn on DD", "gr on NCI1", "gin on NCI1", "gr on PROTEINS",
-		"graphsage on ENZYMES", "rwnn1 on ENZYMES", "rwnn2 on ENZYMES", "grwnn-fixed on ENZYMES",
-		"gr on IMDB-BINARY", "gin on IMDB-MULTI", "sp on COLLAB",
+		"rwnn1 on MUTAG", "grwnn-fixed on MUTAG", "gr on DD", "grwnn on DD",
+		"gr on NCI1", "dgcnn on NCI1", "ecc on NCI1", "gin on NCI1", "graphsage on NCI1", "rwnn2 on NCI1",
+		"gr on PROTEINS", "ecc on PROTEINS", "ecc on ENZYMES", "grwnn-fixed on ENZYMES",
+		"gr on IMDB-BINARY", "dgcnn on IMDB-BINARY", "diffpool on IMDB-BINARY", "ecc on IMDB-MULTI", "gin on IMDB-MULTI",
+		"sp on REDDIT-BINARY", "sp on REDDIT-MULTI-5K", "gr on REDDIT-MULTI-5K", "sp on COLLAB",
 	}
 	if !slices.Equal(outside, discussed) {
 		t.Errorf("%q lie outside the published spread, but the notebook discusses %q", outside, discussed)
@@ -45,10 +47,11 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		return 100 * crossValidated(t, dataset, experiment.Standard, settings).Mean
 	}
 	byAccuracy := grwnn.Settings{ChooseBy: "accuracy"}
-	says(t, "table1", "the three get %.1f, %.1f and %.1f",
-		with("ENZYMES", "rwnn1", byAccuracy), with("ENZYMES", "rwnn2", byAccuracy), with("ENZYMES", "grwnn-fixed", byAccuracy))
-	says(t, "table1", "no such losses, get %.1f and %.1f",
-		with("ENZYMES", "graphsage", grwnn.Settings{Aggregation: "mean", Width: 64}), with("IMDB-MULTI", "gin", grwnn.Settings{Layers: 1, Width: 64}))
+	says(t, "table1", "gives %.1f, which is within", with("ENZYMES", "grwnn-fixed", byAccuracy))
+	says(t, "table1", "no such losses and gets %.1f", with("IMDB-MULTI", "gin", grwnn.Settings{Layers: 1, Width: 64}))
+	oneStep := crossValidated(t, "MUTAG", experiment.Standard, grwnn.Settings{Model: "rwnn1"})
+	says(t, "table1", "get %.1f at the lowest validation loss, and %.1f at the last epoch",
+		100*Must(oneStep.ByRule("loss"))(t).Mean, 100*Must(oneStep.ByRule("last"))(t).Mean)
 	says(t, "table1", "gives only %.1f", with("NCI1", "gin", byAccuracy))
 	says(t, "table1", "another point of its grid, it gets %.1f", with("NCI1", "gin", grwnn.Settings{Aggregation: "mean"}))
 
@@ -156,6 +159,7 @@ func TestWhatIsSaidOfShortestPathsBetweenDegrees(t *testing.T) {
 		}
 		return 100 * Must(grwnn.Fit(t.Context(), d, folds[0], sp, nil))(t).Report.Test.Accuracy
 	}
+	says(t, "table1", "REDDIT-BINARY then gets %.1f", byDegree("REDDIT-BINARY"))
 	says(t, "table1", "IMDB-BINARY then gets %.1f", byDegree("IMDB-BINARY"))
 	says(t, "table1", "rises from %.1f to %.1f", 100*crossValidated(t, "COLLAB", experiment.Standard, sp).Folds[0], byDegree("COLLAB"))
 }
