@@ -103,7 +103,8 @@ type Settings struct {
 	// Zero keeps it constant, except that "auto" halves it five times in the second half of the epochs.
 	Patience int `json:"patience,omitzero"`
 	// ChooseBy is the validation score that picks the epoch: a name that [Metrics.Score] takes.
-	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets). The RWNNs follow the brackets.
+	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets).
+	// The RWNNs have the same default as "auto".
 	ChooseBy string `json:"choose_by,omitzero"`
 	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
 	ClassWeights string `json:"class_weights,omitzero"`

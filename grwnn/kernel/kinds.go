@@ -15,7 +15,7 @@ import (
 type byKind []productGraph
 
 func newByKind(whole productGraph) (terms byKind) {
-	for _, kind := range whole.graphs.Kinds {
+	for _, kind := range whole.graphs.Kinds[:whole.graphs.KindCount] {
 		term := whole
 		term.graphs.Adjacency, term.graphs.Reverse = kind.Adjacency, kind.Reverse
 		term.h = compat.StoredInOrder(Mul(whole.h, whole.storeHidden(kind.Preference)))

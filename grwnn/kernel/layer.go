@@ -133,7 +133,7 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	if directed := product.graphs.Reverse != product.graphs.Adjacency; directed {
 		problem.Transpose = product.walk(product.graphs.Reverse)
 	}
-	if len(product.graphs.Kinds) > 0 {
+	if product.graphs.KindCount > 0 {
 		newByKind(product).restate(&problem)
 	}
 	return product, problem

@@ -139,8 +139,7 @@ func (m Stacked) walks(b nn.Batch, depth int, x *Node) kernel.Layer {
 	walks := b.Walks(name+".hidden", indexed.Linear(b, name+".transform", x))
 
 	graphs := pass.Graphs
-	graphs.Kinds = slices.Clone(graphs.Kinds)
-	for kind := range graphs.Kinds {
+	for kind := range graphs.KindCount {
 		graphs.Kinds[kind].Preference = layer.Symmetric(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1))))
 	}
 	walks.Graphs = batch.Seal(graphs)
