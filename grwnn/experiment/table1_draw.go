@@ -98,14 +98,16 @@ func table1Summary(columns [][]table1Cell) plots.Table {
 		t.Header = append(t.Header, column[0].dataset)
 		for side, read := range []func(table1Cell) table1Entry{table1Cell.measured, table1Cell.published} {
 			var best, bestNetwork float64
-			for _, c := range column {
-				best = max(best, read(c).value)
+			entries := make([]table1Entry, len(column))
+			for i, c := range column {
+				entries[i] = read(c)
+				best = max(best, entries[i].value)
 				if !isKernel(c.model) {
-					bestNetwork = max(bestNetwork, read(c).value)
+					bestNetwork = max(bestNetwork, entries[i].value)
 				}
 			}
 			for i, c := range column {
-				entry, row := read(c), 2*i+side
+				entry, row := entries[i], 2*i+side
 				t.Rows[row] = append(t.Rows[row], entry.text)
 				if entry.whole && entry.value == best {
 					t.Emphasise(row, 2+at, plots.Bold)
