@@ -14,10 +14,13 @@ var chunkValues = 1 << 25
 // too large, it takes them a few at a time, and the result has only values and outcomes.
 func (m GRWNN) solve(b nn.Batch) *fixedpoint.Result {
 	step := max(1, chunkValues/(b.VertexMask().Shape().Dim(0)*m.MaxVertices))
-	whole := m.walks(b)
-	if b.Training() || step >= m.HiddenGraphs {
-		return whole.Build()
+	if count := m.vectorCount(b); count > m.HiddenGraphs && (b.Training() || step >= count) {
+		return m.solveWithRepeats(b, count)
 	}
+	if b.Training() || step >= m.HiddenGraphs {
+		return m.walks(b).Build()
+	}
+	whole := m.unattributed(b)
 	var firsts, rests, outcomes []*Node
 	for from := 0; from < m.HiddenGraphs; from += step {
 		to, part, walks := min(from+step, m.HiddenGraphs), m, whole

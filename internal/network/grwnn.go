@@ -89,18 +89,29 @@ func (m GRWNN) Head(b nn.Batch, values *Node) *Node {
 	return m.classify(b, layer.Inside(b).Standardise("norm", Log1p(values), b.GraphMask()))
 }
 
+// weight returns a weight of the hidden graphs, which has no gradient if they are fixed.
+func (m GRWNN) weight(b nn.Batch, name string) *Node {
+	if m.Fixed {
+		return StopGradient(b.Weight(name))
+	}
+	return b.Weight(name)
+}
+
 // walks describes the kernel of the batch's graphs with the hidden graphs.
 func (m GRWNN) walks(b nn.Batch) kernel.Layer {
-	edges, features := b.Weight("hidden.edges"), b.Weight("hidden.features")
-	if m.Fixed {
-		edges, features = StopGradient(edges), StopGradient(features)
-	}
+	walks := m.unattributed(b)
+	walks.Similarity = m.similarity(b, m.weight(b, "hidden.features"))
+	return walks
+}
+
+// unattributed is walks without the similarity.
+func (m GRWNN) unattributed(b nn.Batch) kernel.Layer {
+	edges := m.weight(b, "hidden.edges")
 	walks := kernel.Layer{
-		Graphs:     batch.Seal(layer.Inside(b).Graphs),
-		Hidden:     m.Adjacency(edges),
-		Lambda:     layer.Inside(b).Lambda,
-		Similarity: m.similarity(b, features),
-		Solver:     m.Solver,
+		Graphs: batch.Seal(layer.Inside(b).Graphs),
+		Hidden: m.Adjacency(edges),
+		Lambda: layer.Inside(b).Lambda,
+		Solver: m.Solver,
 	}
 	walks.Solver.OneNorm = b.Training()
 	if m.Normalised {

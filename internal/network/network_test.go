@@ -78,7 +78,10 @@ func byDefinition(t *testing.T, m GRWNN, w weights, g *data.Graph) []float64 {
 }
 
 func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
+	repeated := shape("sigmoid", 2) // 13 hidden graphs are solved as 16
+	repeated.HiddenGraphs = 13
 	for _, m := range []GRWNN{
+		{Shape: repeated}, {Shape: repeated, Fixed: true},
 		{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), MLP: true},
 		{Shape: shape("relu", 3), Probabilistic: true}, {Shape: shape("relu-tanh", 4), Fixed: true},
 	} {
