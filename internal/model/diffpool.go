@@ -110,10 +110,7 @@ func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
 		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
 		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(compat.Outside, layer.Column(graphs.Mask), 0)),
 		pairs:       ReduceAllSum(Square(ReduceSum(graphs.Member, 1))),
-		pool: func(s, x *Node) *Node {
-			own := Mul(InsertAxes(graphs.Member, 1), InsertAxes(Transpose(s, 0, 1), 0)) // [G, clusters, n]
-			return Reshape(nn.Product(Reshape(own, -1, x.Shape().Dim(0)), x), slots, -1, x.Shape().Dim(1))
-		},
+		pool:        func(s, x *Node) *Node { return layer.ProductByGraph(graphs, s, x) },
 	}
 	var readouts []*Node
 	out.Penalty = ConstAs(st.x, 0)
