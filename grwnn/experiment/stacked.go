@@ -13,7 +13,7 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// largeDatasets are the paper's four largest, on which level Standard trains networks on three folds.
+// largeDatasets are the paper's four largest, on which level Standard trains networks on at most three folds.
 var largeDatasets = []string{"DD", "REDDIT-BINARY", "REDDIT-MULTI-5K", "COLLAB"}
 
 // molhivSeeds is the number of trainings on the one split of ogbg-molhiv, at level Standard.

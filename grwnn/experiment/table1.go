@@ -18,31 +18,48 @@ type protocol struct {
 }
 
 var (
-	searched    = protocol{level: Paper}
-	allFolds    = protocol{level: Standard}
-	threeFolds  = protocol{level: Standard, folds: 3}
-	fewerEpochs = protocol{level: Standard, folds: 3, epochs: 100}
+	searched        = protocol{level: Paper}
+	allFolds        = protocol{level: Standard}
+	allFoldsShort   = protocol{level: Standard, epochs: 100}
+	threeFolds      = protocol{level: Standard, folds: 3}
+	threeFoldsShort = protocol{level: Standard, folds: 3, epochs: 100}
+	oneFoldShort    = protocol{level: Standard, folds: 1, epochs: 100}
+	firstEpochs     = protocol{level: Standard, folds: 1, epochs: 10}
 )
 
 // affordable is what level Standard runs for a cell.
 func affordable(model, dataset string) protocol {
 	switch {
-	case isKernel(model):
+	case isKernel(model), dataset == "MUTAG":
 		return allFolds
-	case slices.Contains(largeDatasets, dataset),
-		dataset != "MUTAG" && (model == "diffpool" || model == "ecc"):
-		return fewerEpochs
-	case dataset == "NCI1" && model != "grwnn":
-		return threeFolds
+	case slices.Contains(largeDatasets, dataset):
+		return affordableOnLarge(model, dataset)
+	case model == "diffpool" && (dataset == "NCI1" || dataset == "PROTEINS"):
+		return threeFoldsShort
+	case model == "diffpool", model == "ecc":
+		return allFoldsShort
 	}
 	return allFolds
+}
+
+// affordableOnLarge is what a network gets on one of the four largest datasets.
+func affordableOnLarge(model, dataset string) protocol {
+	switch {
+	case model == "grwnn" && dataset == "DD": // where it learns slowly
+		return threeFolds
+	case model == "grwnn":
+		return threeFoldsShort
+	case model == "diffpool":
+		return firstEpochs
+	}
+	return oneFoldShort
 }
 
 // Table1 compares the test accuracy of the plan's models on its datasets with the published one.
 // Its figure shows the differences.
 //
-// Level Standard is as for [CrossValidate], but with three folds of 100 epochs on the four largest
-// datasets, and for DiffPool and ECC beyond MUTAG. On NCI1, networks other than GRWNN get three folds.
+// Level Standard is as for [CrossValidate], but the costliest networks get fewer folds or epochs:
+// all of them on the four largest datasets, and DiffPool and ECC beyond MUTAG. Each cell says how many.
 // With RecordedOnly, each cell shows the fullest protocol that is recorded for all its folds.
 func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.asPublished(0)
@@ -85,7 +102,7 @@ func protocols(level Level, recordedOnly bool, model, dataset string) []protocol
 	case !recordedOnly:
 		return []protocol{affordable(model, dataset)}
 	}
-	return []protocol{searched, allFolds, threeFolds, fewerEpochs}
+	return []protocol{searched, allFolds, allFoldsShort, threeFolds, threeFoldsShort, oneFoldShort, firstEpochs}
 }
 
 // apply returns the plan of one model's cross-validation under this protocol.

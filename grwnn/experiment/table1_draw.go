@@ -35,7 +35,7 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 		origin(measured.records()) + "." + measured.remarks
 	e.Summary.Caption = "Q, S and P are the levels quick, standard and paper, followed by the number of folds and, if the training was shortened, of epochs. " +
 		"For each dataset the best measured and the best published mean are bold, and the best networks are underlined. " +
-		"A cell with fewer folds or epochs gets neither mark. " +
+		"A cell with fewer folds or epochs gets neither mark, and one fold has no spread. " +
 		"Published values come from a search over each model's grid. The paper's table has no plain walk kernel and no 3-step RWNN, and its ECC ran out of resources on three datasets."
 	if len(columns) > datasetsInAPart {
 		for part := range slices.Chunk(columns, datasetsInAPart) {
@@ -77,6 +77,9 @@ func (c table1Cell) measured() table1Entry {
 	}
 	score := c.score()
 	text := fmt.Sprintf("%.1f ± %.1f (%s)", 100*score.Mean, 100*score.Std, c.share())
+	if c.folds == 1 { // which has no spread
+		text = fmt.Sprintf("%.1f (%s)", 100*score.Mean, c.share())
+	}
 	return table1Entry{text, math.Round(1000*score.Mean) / 10, !c.reduced()}
 }
 

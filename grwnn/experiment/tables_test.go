@@ -54,7 +54,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 	for _, step := range []struct {
 		fold int
 		want string
-	}{{7, "(S3)"}, {1, notRun}} {
+	}{{7, "(S3)"}, {1, "(S1)"}, {0, notRun}} {
 		key := Must(subject.key(t.Context(), Must(subject.resolve(Run{step.fold, grwnn.Settings{Model: "wl", C: 3}}))(t), ""))(t)
 		Must(0, os.Remove(filepath.Join(records, key+".json.gz")))(t)
 		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; !strings.HasSuffix(cell, step.want) {
@@ -78,6 +78,16 @@ func TestTable1NeverMarksAReducedCellAsTheBest(t *testing.T) {
 		measured := strings.Split(Must(Table1(t.Context(), plan))(t).Summary.Markdown(), "\n")[2]
 		if !strings.Contains(measured, share) || strings.Contains(measured, "**") != test.marked || strings.Contains(measured, "<ins>") != test.marked {
 			t.Errorf("%s: %s", share, measured)
+		}
+	}
+}
+
+func TestTable1GivesOneFoldNoSpread(t *testing.T) {
+	Offline(t)
+	for folds, hasSpread := range map[int]bool{1: false, 2: true} {
+		plan := Plan{Level: Standard, Folds: folds, Datasets: []string{"MUTAG"}, Models: []string{"wl"}}
+		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; strings.Contains(cell, "±") != hasSpread {
+			t.Errorf("with %d folds the cell is %q", folds, cell)
 		}
 	}
 }
