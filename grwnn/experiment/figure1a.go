@@ -41,10 +41,8 @@ func budgetOf(level Level, row string) budget {
 		return budget{seeds: 1, epochs: 1, width: 16, batch: 128}
 	case row == "himp":
 		return budget{seeds: 1}
-	case row == "gcn" || row == "gin" || row == "gsn" || row == "dgn":
-		return budget{seeds: 1, epochs: 30, width: 64, batch: 128}
 	}
-	return budget{seeds: 1, epochs: 5, width: 64, batch: 128}
+	return budget{seeds: 1, epochs: 30, width: 64, batch: 128}
 }
 
 // Figure1a compares the test score of the plan's models on its datasets, by default OGB's two, with the

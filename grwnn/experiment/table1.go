@@ -34,10 +34,10 @@ func affordable(model, dataset string) protocol {
 		return allFolds
 	case slices.Contains(largeDatasets, dataset):
 		return affordableOnLarge(model, dataset)
-	case model == "diffpool" && (dataset == "NCI1" || dataset == "PROTEINS"):
-		return threeFoldsShort
 	case model == "diffpool", model == "ecc":
-		return allFoldsShort
+		return threeFoldsShort
+	case dataset == "NCI1" && model != "grwnn":
+		return threeFolds
 	}
 	return allFolds
 }
@@ -59,7 +59,8 @@ func affordableOnLarge(model, dataset string) protocol {
 // Its figure shows the differences.
 //
 // Level Standard is as for [CrossValidate], but the costliest networks get fewer folds or epochs:
-// all of them on the four largest datasets, and DiffPool and ECC beyond MUTAG. Each cell says how many.
+// all of them on the four largest datasets, all but GRWNN on NCI1, and DiffPool and ECC beyond MUTAG.
+// Each cell says how many it had.
 // With RecordedOnly, each cell shows the fullest protocol that is recorded for all its folds.
 func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.asPublished(0)
