@@ -1,7 +1,6 @@
 package notebooks
 
 import (
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,11 +21,13 @@ func crossValidated(t *testing.T, dataset string, level experiment.Level, settin
 
 func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	Offline(t)
-	var outside []string
-	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
-		if ours, theirs, spread := row[5], row[8], row[9]; ours != "" && theirs != "" && math.Abs(number(t, ours)-number(t, theirs)) > number(t, spread) {
-			outside = append(outside, row[1]+" on "+row[0])
+	var outside []string // The notebook counts the cells of one fold, and discusses each of the others.
+	for _, c := range publishedCells(t) {
+		if c.side != within && !c.oneFold {
+			outside = append(outside, c.name)
 		}
+	}
+	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
 		if majority := 125.0 / 188; row[0] == "MUTAG" && number(t, row[5]) <= majority {
 			t.Errorf("%s gets %s on MUTAG, which does not beat the majority class", row[1], row[5])
 		}
@@ -80,6 +81,8 @@ func TestWhatIsSaidOfTheRecordedMolecules(t *testing.T) {
 		}
 	}
 	says(t, "figure1a", "They get %.1f, %.1f and %.1f", score["gsn"], score["himp"], score["dgn"])
+	says(t, "figure1a", "FLAG takes GIN from %.1f to %.1f, but GCN from %.1f down to %.1f", score["gin"], score["gin+flag"], score["gcn"], score["gcn+flag"])
+	says(t, "figure1a", "PNA gets %.1f", score["pna"])
 	if min(score["gsn"], score["himp"], score["dgn"]) <= max(score["gcn"], score["gin"]) {
 		t.Errorf("the networks that know a molecule's shape are not all above GCN and GIN: %v", score)
 	}

@@ -9,27 +9,79 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-func TestTheVerdictCountsTheCellsOfTable1(t *testing.T) {
-	Offline(t)
-	var published, within, above, below int
+// side is where a measured mean lies against the published spread.
+type side int
+
+const (
+	within side = iota
+	above
+	below
+)
+
+// publishedCell is a cell of Table 1 for which the paper has a number.
+type publishedCell struct {
+	name    string
+	oneFold bool
+	side    side
+}
+
+// publishedCells fails the test if one of them is not recorded.
+func publishedCells(t *testing.T) (cells []publishedCell) {
+	t.Helper()
 	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
-		ours, theirs, spread := row[5], row[8], row[9]
+		folds, ours, theirs, spread := row[3], row[5], row[8], row[9]
 		if theirs == "" {
 			continue
 		}
-		published++
-		switch {
-		case ours == "":
-		case math.Abs(number(t, ours)-number(t, theirs)) <= number(t, spread):
-			within++
-		case number(t, ours) > number(t, theirs):
-			above++
-		default:
-			below++
+		cell := publishedCell{name: row[1] + " on " + row[0], oneFold: folds == "1"}
+		if ours == "" {
+			t.Fatalf("%s is not recorded", cell.name)
+		}
+		switch difference := number(t, ours) - number(t, theirs); {
+		case difference > number(t, spread):
+			cell.side = above
+		case -difference > number(t, spread):
+			cell.side = below
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+func TestTheVerdictCountsTheCellsOfTable1(t *testing.T) {
+	Offline(t)
+	cells := publishedCells(t)
+	all, single := map[side]int{}, map[side]int{}
+	for _, c := range cells {
+		all[c.side]++
+		if c.oneFold {
+			single[c.side]++
 		}
 	}
-	says(t, "table1", "Of the paper's %d cells, %d have been measured here. **%d lie within the published spread**, %d above it and %d below.",
-		published, within+above+below, within, above, below)
+	singles := single[within] + single[above] + single[below]
+	says(t, "table1", "All of the paper's %d cells have been measured here. **%d lie within the published spread**, %d above it and %d below.",
+		len(cells), all[within], all[above], all[below])
+	says(t, "table1", "Of the %d cells with at least three folds, %d lie within it.", len(cells)-singles, all[within]-single[within])
+	says(t, "table1", "Of these %d cells, %d lie within the spread, %d above it and %d below.", singles, single[within], single[above], single[below])
+}
+
+func TestWhatIsSaidOfTheFirstFolds(t *testing.T) {
+	Offline(t)
+	first := map[string]float64{}
+	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Folds.Rows {
+		if dataset, model, fold := row[0], row[1], row[3]; fold == "0" {
+			first[model+" on "+dataset] = 100 * number(t, row[4])
+		}
+	}
+	says(t, "table1", "On the first fold it gets %.1f, where the RWNNs get %.1f and %.1f", first["grwnn on DD"], first["rwnn1 on DD"], first["rwnn2 on DD"])
+	says(t, "table1", "It gets %.1f on REDDIT-BINARY", first["gin on REDDIT-BINARY"])
+	says(t, "table1", "gain %.1f points on REDDIT-BINARY and %.1f on REDDIT-MULTI-5K",
+		first["grwnn on REDDIT-BINARY"]-first["grwnn-fixed on REDDIT-BINARY"], first["grwnn on REDDIT-MULTI-5K"]-first["grwnn-fixed on REDDIT-MULTI-5K"])
+	for _, dataset := range []string{"DD", "COLLAB"} {
+		if first["grwnn on "+dataset] > first["grwnn-fixed on "+dataset] {
+			t.Errorf("trained hidden graphs gain on %s", dataset)
+		}
+	}
 }
 
 func TestTheVerdictComparesTheModelsOfTable1(t *testing.T) {
