@@ -21,13 +21,14 @@ func crossValidated(t *testing.T, dataset string, level experiment.Level, settin
 
 func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 	Offline(t)
+	rows := Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows
 	var outside []string // The notebook counts the cells of one fold, and discusses each of the others.
-	for _, c := range publishedCells(t) {
+	for _, c := range publishedCells(t, rows) {
 		if c.side != within && !c.oneFold {
 			outside = append(outside, c.name)
 		}
 	}
-	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
+	for _, row := range rows {
 		if majority := 125.0 / 188; row[0] == "MUTAG" && number(t, row[5]) <= majority {
 			t.Errorf("%s gets %s on MUTAG, which does not beat the majority class", row[1], row[5])
 		}

@@ -25,10 +25,10 @@ type publishedCell struct {
 	side    side
 }
 
-// publishedCells fails the test if one of them is not recorded.
-func publishedCells(t *testing.T) (cells []publishedCell) {
+// publishedCells reads the rows of Table 1's numbers. It fails the test if a published cell is not recorded.
+func publishedCells(t *testing.T, rows [][]string) (cells []publishedCell) {
 	t.Helper()
-	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
+	for _, row := range rows {
 		folds, ours, theirs, spread := row[3], row[5], row[8], row[9]
 		if theirs == "" {
 			continue
@@ -50,7 +50,7 @@ func publishedCells(t *testing.T) (cells []publishedCell) {
 
 func TestTheVerdictCountsTheCellsOfTable1(t *testing.T) {
 	Offline(t)
-	cells := publishedCells(t)
+	cells := publishedCells(t, Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows)
 	all, single := map[side]int{}, map[side]int{}
 	for _, c := range cells {
 		all[c.side]++

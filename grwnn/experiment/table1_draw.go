@@ -76,10 +76,11 @@ func (c table1Cell) measured() table1Entry {
 		return table1Entry{text: notRun}
 	}
 	score := c.score()
-	text := fmt.Sprintf("%.1f ± %.1f (%s)", 100*score.Mean, 100*score.Std, c.share())
-	if c.folds == 1 { // which has no spread
-		text = fmt.Sprintf("%.1f (%s)", 100*score.Mean, c.share())
+	text := fmt.Sprintf("%.1f", 100*score.Mean)
+	if c.folds > 1 { // one fold has no spread
+		text += fmt.Sprintf(" ± %.1f", 100*score.Std)
 	}
+	text += " (" + c.share() + ")"
 	return table1Entry{text, math.Round(1000*score.Mean) / 10, !c.reduced()}
 }
 
