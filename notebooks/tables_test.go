@@ -37,7 +37,7 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		"rwnn1 on MUTAG", "grwnn-fixed on MUTAG", "gr on DD", "grwnn on DD",
 		"gr on NCI1", "dgcnn on NCI1", "ecc on NCI1", "gin on NCI1", "graphsage on NCI1", "rwnn2 on NCI1",
 		"gr on PROTEINS", "ecc on PROTEINS", "ecc on ENZYMES", "grwnn-fixed on ENZYMES",
-		"gr on IMDB-BINARY", "dgcnn on IMDB-BINARY", "diffpool on IMDB-BINARY", "ecc on IMDB-MULTI", "gin on IMDB-MULTI",
+		"gr on IMDB-BINARY", "dgcnn on IMDB-BINARY", "gin on IMDB-MULTI",
 		"sp on REDDIT-BINARY", "sp on REDDIT-MULTI-5K", "gr on REDDIT-MULTI-5K", "sp on COLLAB",
 	}
 	if !slices.Equal(outside, discussed) {
@@ -56,6 +56,8 @@ func TestWhatIsSaidOfTheRecordedTables(t *testing.T) {
 		100*Must(oneStep.ByRule("loss"))(t).Mean, 100*Must(oneStep.ByRule("last"))(t).Mean)
 	says(t, "table1", "gives only %.1f", with("NCI1", "gin", byAccuracy))
 	says(t, "table1", "another point of its grid, it gets %.1f", with("NCI1", "gin", grwnn.Settings{Aggregation: "mean"}))
+	pooled := crossValidated(t, "ENZYMES", experiment.Standard, grwnn.Settings{Model: "diffpool", Epochs: 100})
+	says(t, "table1", "keeps the very first epoch and gets %.1f", 100*slices.Min(pooled.Folds))
 
 	var seeds []any
 	for seed := range uint64(5) {

@@ -18,6 +18,8 @@ const (
 	below
 )
 
+var smallerDatasets = []string{"MUTAG", "NCI1", "PROTEINS", "ENZYMES", "IMDB-BINARY", "IMDB-MULTI"}
+
 // publishedCell is a cell of Table 1 for which the paper has a number.
 type publishedCell struct {
 	name    string
@@ -61,8 +63,18 @@ func TestTheVerdictCountsTheCellsOfTable1(t *testing.T) {
 	singles := single[within] + single[above] + single[below]
 	says(t, "table1", "All of the paper's %d cells have been measured here. **%d lie within the published spread**, %d above it and %d below.",
 		len(cells), all[within], all[above], all[below])
-	says(t, "table1", "Of the %d cells with at least three folds, %d lie within it.", len(cells)-singles, all[within]-single[within])
+	says(t, "table1", "Of the %d cells with at least three folds, %d lie within the spread.", len(cells)-singles, all[within]-single[within])
 	says(t, "table1", "Of these %d cells, %d lie within the spread, %d above it and %d below.", singles, single[within], single[above], single[below])
+}
+
+func TestThePublishedCellsOfTheSmallerDatasetsHaveTenFolds(t *testing.T) {
+	Offline(t)
+	for _, row := range Must(experiment.Table1(t.Context(), recorded))(t).Numbers.Rows {
+		dataset, model, folds, published := row[0], row[1], row[3], row[8]
+		if slices.Contains(smallerDatasets, dataset) && published != "" && folds != "10" {
+			t.Errorf("%s on %s has %s folds", model, dataset, folds)
+		}
+	}
 }
 
 func TestWhatIsSaidOfTheFirstFolds(t *testing.T) {
@@ -105,7 +117,7 @@ func TestTheVerdictComparesTheModelsOfTable1(t *testing.T) {
 	}
 	var winsOfWL int
 	var behind, gains []float64
-	for _, dataset := range []string{"MUTAG", "NCI1", "PROTEINS", "ENZYMES", "IMDB-BINARY", "IMDB-MULTI"} {
+	for _, dataset := range smallerDatasets {
 		if accuracy["wl"][dataset] == best[dataset] {
 			winsOfWL++
 		}

@@ -35,9 +35,7 @@ func affordable(model, dataset string) protocol {
 	case slices.Contains(largeDatasets, dataset):
 		return affordableOnLarge(model, dataset)
 	case model == "diffpool", model == "ecc":
-		return threeFoldsShort
-	case dataset == "NCI1" && model != "grwnn":
-		return threeFolds
+		return allFoldsShort
 	}
 	return allFolds
 }
@@ -58,8 +56,8 @@ func affordableOnLarge(model, dataset string) protocol {
 // Table1 compares the test accuracy of the plan's models on its datasets with the published one.
 // Its figure shows the differences.
 //
-// Level Standard is as for [CrossValidate], but the costliest networks get fewer folds or epochs:
-// all of them on the four largest datasets, all but GRWNN on NCI1, and DiffPool and ECC beyond MUTAG.
+// Level Standard is as for [CrossValidate], but the costliest networks get less:
+// all have fewer folds on the four largest datasets, and DiffPool and ECC fewer epochs beyond MUTAG.
 // Each cell says how many it had.
 // With RecordedOnly, each cell shows the fullest protocol that is recorded for all its folds.
 func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
