@@ -5,10 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/grwnn/experiment"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -29,6 +31,26 @@ func TestNamesAreLearntBetterThanTheCommonestWords(t *testing.T) {
 	before, after := Must(m.Predict(t.Context(), d.Graphs[:64]...))(t), Must(Must(grwnn.Load(file))(t).Predict(t.Context(), d.Graphs[:64]...))(t)
 	if !slices.EqualFunc(before, after, func(a, b grwnn.Prediction) bool { return slices.Equal(a.Words, b.Words) }) || len(before[0].Words) == 0 {
 		t.Error(before[0].Words, after[0].Words)
+	}
+}
+
+func TestFigure1aScoresTheModelsOfCode2OnItsStandIn(t *testing.T) {
+	Offline(t)
+	dir := t.TempDir()
+	Must(0, write(dir, 500))(t)
+	figure := Must(experiment.Figure1a(t.Context(), experiment.Plan{
+		Level: experiment.Standard, Datasets: []string{dir}, Models: []string{"gcn", "gin", "pna", "grwnn"},
+		Settings: grwnn.Settings{Width: 8, Epochs: 1},
+	}))(t)
+	var scored []string
+	for _, row := range figure.Summary.Rows {
+		dataset, model, metric, measured := row[0], row[1], row[2], row[4]
+		if _, err := strconv.ParseFloat(measured, 64); err == nil && dataset == "go-names" && metric == "F1" {
+			scored = append(scored, model)
+		}
+	}
+	if !slices.Equal(scored, []string{"GCN", "GIN", "PNA", "GRWNN"}) {
+		t.Error(figure)
 	}
 }
 
