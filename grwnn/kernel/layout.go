@@ -29,7 +29,7 @@ type layout interface {
 
 // layoutFor chooses by the size beyond which hidden graphs repay a real matrix product.
 func layoutFor(c int) layout {
-	if c > 20 {
+	if c > 15 {
 		return large{}
 	}
 	return small{}
