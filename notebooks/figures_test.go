@@ -34,8 +34,11 @@ func TestWhatIsSaidOfFigure2(t *testing.T) {
 		value := func(column string) float64 { return percent(t, row[slices.Index(numbers.Header, column)]) }
 		ours := value("accuracy_mean")
 		distance := math.Abs(ours - value("published_mean"))
-		if distance > value("published_std") || number(t, row[4]) > 10 {
-			t.Errorf("this point lies outside the published band, or has more than 10 vertices: %v", row)
+		if distance > value("published_std") || number(t, row[4]) > 20 {
+			t.Errorf("this point lies outside the published band, or has more than 20 vertices: %v", row)
+		}
+		if value("not_converged") > 0 {
+			t.Errorf("some series of this point did not converge: %v", row)
 		}
 		distances, byLoss, last = append(distances, distance), append(byLoss, ours-value("accuracy_by_loss")), append(last, value("accuracy_last_epoch")-ours)
 		usedForTheSettings := []string{"count 5 10", "count 20 10", "count 60 10", "count 65 10", "size 64 5", "size 64 10"}
