@@ -68,7 +68,7 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 // The points of Figure 2: those of the paper, and those of level Standard.
 var (
 	paperPoints    = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
-	standardCounts = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 80}
+	standardCounts = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 80}
 	standardSizes  = []int{5, 10, 15, 20}
 )
 
