@@ -27,9 +27,9 @@ type layout interface {
 	overHidden(x *Node) *Node
 }
 
-// layoutFor chooses by the size beyond which hidden graphs repay a real matrix product.
+// layoutFor returns the faster layout for hidden graphs of c vertices.
 func layoutFor(c int) layout {
-	if c > 15 {
+	if c > batch.SideBySide {
 		return large{}
 	}
 	return small{}

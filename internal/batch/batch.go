@@ -14,6 +14,10 @@ import (
 // Block divides the number of rows of every batch.
 const Block = 32
 
+// SideBySide is the largest size of hidden graphs whose values for a row lie side by side in a vector.
+// Larger ones repay a real matrix product.
+const SideBySide = 15
+
 // Format is what a program must know, beyond the shapes, to read the tensors of a batch.
 type Format struct {
 	Directed, Weighted bool

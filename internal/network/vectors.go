@@ -8,6 +8,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 )
@@ -20,10 +21,8 @@ const (
 	lanes = 16
 	// cheapRemainder is the most values that cost less one at a time than as one more vector.
 	cheapRemainder = 4
-	// sideBySide is the largest size of hidden graphs that the kernel lays side by side in a vector.
-	sideBySide = 15
-	// rowLanes is the multiple to which the size of larger ones is raised. Their matrix products grow with its
-	// square, so it is the narrower vector.
+	// rowLanes is the multiple to which a size above [batch.SideBySide] is raised. The matrix products grow with
+	// the square of the size, so it is the narrower vector.
 	rowLanes = 8
 )
 
@@ -32,7 +31,7 @@ const (
 func (m GRWNN) vectorCount(b nn.Batch) int {
 	graphs := layer.Inside(b).Graphs
 	backwardLoop := m.Solver.BackwardSolve || graphs.Reverse != graphs.Adjacency
-	inVectors := m.MaxVertices <= sideBySide && m.HiddenGraphs > lanes/2 && !compat.ForCard(graphs.Mask.Graph())
+	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > lanes/2 && !compat.ForCard(graphs.Mask.Graph())
 	remainder := m.HiddenGraphs % lanes
 	if backwardLoop || !inVectors || remainder <= cheapRemainder {
 		return m.HiddenGraphs
@@ -63,7 +62,7 @@ func (m GRWNN) solveWithRepeats(b nn.Batch, count int) *fixedpoint.Result {
 
 // vectorSize returns the size of the hidden graphs that is fastest to solve for, and at least the model's.
 func (m GRWNN) vectorSize(b nn.Batch) int {
-	if m.MaxVertices <= sideBySide || compat.ForCard(b.VertexMask().Graph()) {
+	if m.MaxVertices <= batch.SideBySide || compat.ForCard(b.VertexMask().Graph()) {
 		return m.MaxVertices
 	}
 	return (m.MaxVertices + rowLanes - 1) / rowLanes * rowLanes
