@@ -29,25 +29,34 @@ func TestWhatIsSaidOfFigure1b(t *testing.T) {
 func TestWhatIsSaidOfFigure2(t *testing.T) {
 	Offline(t)
 	numbers := Must(experiment.Figure2(t.Context(), Must(experiment.Recorded("ENZYMES"))(t), recorded))(t).Numbers
-	var distances, checks, byLoss, last []float64
+	var distances, checks, threeFold, byLoss, last []float64
 	for _, row := range numbers.Rows {
 		value := func(column string) float64 { return percent(t, row[slices.Index(numbers.Header, column)]) }
 		ours := value("accuracy_mean")
 		distance := math.Abs(ours - value("published_mean"))
-		if distance > value("published_std") || number(t, row[4]) > 20 {
-			t.Errorf("this point lies outside the published band, or has more than 20 vertices: %v", row)
+		if distance > value("published_std") {
+			t.Errorf("this point lies outside the published band: %v", row)
 		}
 		if value("not_converged") > 0 {
 			t.Errorf("some series of this point did not converge: %v", row)
 		}
-		distances, byLoss, last = append(distances, distance), append(byLoss, ours-value("accuracy_by_loss")), append(last, value("accuracy_last_epoch")-ours)
+		byLoss = append(byLoss, ours-value("accuracy_by_loss"))
+		last = append(last, value("accuracy_last_epoch")-ours)
+		if row[slices.Index(numbers.Header, "folds")] == "3" {
+			threeFold = append(threeFold, distance)
+			continue
+		}
+		distances = append(distances, distance)
 		usedForTheSettings := []string{"count 5 10", "count 20 10", "count 60 10", "count 65 10", "size 64 5", "size 64 10"}
 		if !slices.Contains(usedForTheSettings, strings.Join([]string{row[0], row[3], row[4]}, " ")) {
 			checks = append(checks, distance)
 		}
 	}
-	says(t, "figure2", "Over the %d points, the mean distance from the published curves is %.1f", len(distances), stat.Mean(distances, nil))
+	says(t, "figure2", "Over the %d points with ten folds, the mean distance from the published curves is %.1f", len(distances), stat.Mean(distances, nil))
 	says(t, "figure2", "Over the %d that were not used to find the settings, it is %.1f", len(checks), stat.Mean(checks, nil))
+	says(t, "figure2", "The %d points above 20 vertices have only the first three folds, and lie %.1f points", len(threeFold), stat.Mean(threeFold, nil))
+	says(t, "figure2", "Only %d of the 40 points", len(numbers.Rows))
+	says(t, "figure2", "up to %s vertices, every series converged", numbers.Rows[len(numbers.Rows)-1][4])
 	says(t, "figure2", "the lowest loss gives %.1f points less", stat.Mean(byLoss, nil))
 	says(t, "figure2", "The last epoch gives %.1f points more", stat.Mean(last, nil))
 }

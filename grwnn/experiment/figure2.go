@@ -65,17 +65,16 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 	return drawFigure2(subject, panels, provenance(subject, plan.Level, records)), nil
 }
 
-// The points of Figure 2: those of the paper, and those of level Standard.
+// The points of each of the paper's panels, and the sizes that level Standard has.
 var (
-	paperPoints    = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
-	standardCounts = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 80}
-	standardSizes  = []int{5, 10, 15, 20}
+	paperPoints   = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
+	standardSizes = []int{5, 10, 15, 20, 25, 30, 35}
 )
 
 // figure2Runs lists the runs of both panels.
 func figure2Runs(subject *Subject, plan Plan) ([]sweepPanel, error) {
 	left := sweepPanel{name: "count", axis: "number of hidden graphs"}
-	for _, count := range pointsOr(plan.Counts, byLevel(plan.Level, []int{5, 20, 60}, standardCounts, paperPoints)) {
+	for _, count := range pointsOr(plan.Counts, byLevel(plan.Level, []int{5, 20, 60}, paperPoints, paperPoints)) {
 		if err := left.add(subject, plan, count, count, cmp.Or(plan.Settings.HiddenVertices, heldVertices)); err != nil {
 			return nil, err
 		}
