@@ -15,7 +15,9 @@ import (
 func provenance(s *Subject, level Level, records []Record) string {
 	text := fmt.Sprintf("Level %s, ", level)
 	if first := records[0].Settings; first.Epochs > 0 {
-		text += fmt.Sprintf("preset %s, %s epochs, ", first.Preset, listed(records, func(r Record) int { return r.Settings.Epochs }))
+		epochs := func(r Record) int { return r.Settings.Epochs }
+		most := slices.Max(xslices.Map(records, epochs))
+		text += fmt.Sprintf("preset %s, %s %s, ", first.Preset, listed(records, epochs), english.PluralWord(most, "epoch", ""))
 	}
 	lambda := records[0].Settings.Lambda
 	if lambda > 0 && !slices.ContainsFunc(records, func(r Record) bool { return r.Settings.Lambda != lambda }) {
@@ -35,7 +37,7 @@ func origin(records []Record) string {
 	}
 	earlier := slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return r.New })
 	days := listed(earlier, func(r Record) string { return r.Finished.Format("2006-01-02") })
-	when := fmt.Sprintf("%d runs computed just now and %d recorded earlier (%s)", len(records)-len(earlier), len(earlier), days)
+	when := fmt.Sprintf("%s computed just now and %d recorded earlier (%s)", counted(len(records)-len(earlier), "run"), len(earlier), days)
 	switch len(earlier) {
 	case len(records):
 		when = "recorded earlier (" + days + ")"

@@ -133,6 +133,6 @@ func (c ogbCell) searched() string {
 	if !trialsDecide(c.level, c.column.dataset) {
 		how = "is the default. For comparison, the best validation score"
 	}
-	return fmt.Sprintf(" On %s, λ = %s %s within %d epochs: %s.",
-		c.column.dataset, fraction(c.records[0].Settings.Lambda), how, c.trials[0].Settings.Epochs, strings.Join(tried, ", "))
+	return fmt.Sprintf(" On %s, λ = %s %s within %s: %s.",
+		c.column.dataset, fraction(c.records[0].Settings.Lambda), how, counted(c.trials[0].Settings.Epochs, "epoch"), strings.Join(tried, ", "))
 }

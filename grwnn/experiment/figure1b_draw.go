@@ -21,8 +21,9 @@ func drawFigure1b(subject *Subject, level Level, records []Record) *plots.Exhibi
 		Figure:  figure1bPicture(records, paper, subject.accuracy()),
 		Summary: figure1bSummary(records, paper, subject.accuracy()),
 		Numbers: figure1bNumbers(records),
-		Caption: fmt.Sprintf("Figure 1b on %s, first fold, %d hidden graphs of %d vertices, at most %d iterations. %s",
-			subject.id.Name, first.HiddenGraphs, first.HiddenVertices, first.MaxIterations, provenance(subject, level, records)),
+		Caption: fmt.Sprintf("Figure 1b on %s, first fold, %s of %d vertices, at most %s. %s",
+			subject.id.Name, counted(first.HiddenGraphs, "hidden graph"), first.HiddenVertices,
+			counted(first.MaxIterations, "iteration"), provenance(subject, level, records)),
 	}
 	e.Figure.Caption = fmt.Sprintf("%s, preset %s, first fold, %s. Where two counts are equal, one line is drawn within the other.",
 		subject.id.Name, first.Preset, counted(first.Epochs, "epoch"))

@@ -44,12 +44,13 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 		}
 	}
 	e.Figure.Height = 260
-	e.Figure.Caption = fmt.Sprintf("%s, preset %s, %d epochs, chosen by validation %s. Left: %s. Right: %s. Bands: ± one standard deviation.",
-		subject.id.Name, first.Preset, first.Epochs, task.Title(first.ChooseBy, subject.task()), left.folds(), right.folds())
+	e.Figure.Caption = fmt.Sprintf("%s, preset %s, %s, chosen by validation %s. Left: %s. Right: %s. Bands: ± one standard deviation.",
+		subject.id.Name, first.Preset, counted(first.Epochs, "epoch"), task.Title(first.ChooseBy, subject.task()), left.folds(), right.folds())
 	e.Caption = fmt.Sprintf("Figure 2 on %s: mean test %s, with a band of one standard deviation over folds. Left: %s, %s. Right: %s, %s. Trainings per fold: %d. %s",
 		subject.id.Name, accuracy, left.held(), left.folds(), right.held(), right.folds(), len(left.points[0].records)/left.points[0].folds, provenance)
 	if len(distances) > 0 {
-		e.Caption += fmt.Sprintf(" Over the %d points with ten folds, the mean distance from the published curves is %.1f points.", len(distances), stat.Mean(distances, nil))
+		e.Caption += fmt.Sprintf(" Over the %s with ten folds, the mean distance from the published curves is %.1f points.",
+			counted(len(distances), "point"), stat.Mean(distances, nil))
 	}
 	return e
 }
@@ -68,7 +69,7 @@ func (p sweepPanel) held() string {
 	if p.name == "count" {
 		return fmt.Sprintf("hidden graphs of %d vertices", s.HiddenVertices)
 	}
-	return fmt.Sprintf("%d hidden graphs", s.HiddenGraphs)
+	return counted(s.HiddenGraphs, "hidden graph")
 }
 
 // folds says how many its points have.

@@ -48,9 +48,10 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		return nil, err
 	}
 	e := drawTable5(models, measured)
+	epochs := counted(settings.Epochs, "epoch")
 	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
-		"Measured: level %s, the median of %d epochs, %s.%s", settings.Batch, title(models[0]), plan.Level, settings.Epochs, origin(measured.records()), measured.remarks)
-	e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %d epochs on %s. Published: on an NVIDIA Titan Xp.", settings.Epochs, plan.timedOn)
+		"Measured: level %s, the median of %s, %s.%s", settings.Batch, title(models[0]), plan.Level, epochs, origin(measured.records()), measured.remarks)
+	e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %s on %s. Published: on an NVIDIA Titan Xp.", epochs, plan.timedOn)
 	return e, nil
 }
 
