@@ -68,7 +68,7 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 // The points of each of the paper's panels, and the sizes that level Standard has.
 var (
 	paperPoints   = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
-	standardSizes = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90}
+	standardSizes = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95}
 )
 
 // figure2Runs lists the runs of both panels.
