@@ -73,13 +73,32 @@ func (t Table) widths() (widths []int) {
 	return widths
 }
 
-// nameColumns returns the columns that name a row: the first, and any without a heading that follow it.
+// nameColumns returns the columns that name a row: the first, the second if the first does not tell the
+// rows apart, and any without a heading that follow.
 func (t Table) nameColumns() []int {
 	names := []int{0}
+	if len(t.Header) > 1 && t.repeatsAName() {
+		names = append(names, 1)
+	}
 	for len(names) < len(t.Header) && t.Header[len(names)] == "" {
 		names = append(names, len(names))
 	}
 	return names
+}
+
+// repeatsAName tells whether two rows begin with the same cell.
+func (t Table) repeatsAName() bool {
+	seen := map[string]bool{}
+	for _, row := range t.Rows {
+		if len(row) == 0 {
+			continue
+		}
+		if seen[row[0]] {
+			return true
+		}
+		seen[row[0]] = true
+	}
+	return false
 }
 
 // totalWidth adds up the widths of some columns, with the room between them.

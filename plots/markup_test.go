@@ -24,3 +24,20 @@ func TestTextStaysTextAndEmphasisShows(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryPrintedPartTellsTheRowsApart(t *testing.T) {
+	wide := strings.Repeat("9", 30)
+	for secondName, wantRepeated := range map[string]bool{"64": true, "32": false} {
+		table := plots.Table{Header: []string{"graphs", "vertices", "a", "b", "c", "d"}}
+		table.Add("64", 5, wide, wide, wide, wide)
+		table.Add(secondName, 10, wide, wide, wide, wide)
+		_, printed, _ := strings.Cut(table.HTML(), `<div class="parts"`)
+		parts := strings.Split(printed, "<table")[1:]
+		if len(parts) != 2 {
+			t.Fatalf("the table is printed in %d parts, want 2", len(parts))
+		}
+		if repeated := strings.Contains(parts[1], "<th>vertices</th>"); repeated != wantRepeated {
+			t.Errorf("with rows 64 and %s, the second part has the vertices: %v, want %v", secondName, repeated, wantRepeated)
+		}
+	}
+}
