@@ -65,7 +65,11 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool) 
 	if b.Label != backend.CUDA {
 		packer = train.InParts(network, packer)
 	}
-	return train.Scorer{Backend: b.Backend, Model: network, Head: m.task.Head(), Lambda: m.Settings.Lambda, Packer: packer}, b, nil
+	scorer := train.Scorer{Backend: b.Backend, Model: network, Head: m.task.Head(), Lambda: m.Settings.Lambda, Packer: packer}
+	if packer.Splits() {
+		scorer.Backend = b.ForParts()
+	}
+	return scorer, b, nil
 }
 
 // convergentLambda returns a λ with which a model of these settings would converge on g, or 0 if it sums no series.

@@ -2,6 +2,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -44,8 +45,12 @@ type Backend struct {
 	// CardFailure says why a card that is there is not used.
 	CardFailure error
 
-	card card // zero unless the label is CUDA
+	card  card             // zero unless the label is CUDA
+	lanes backends.Backend // nil unless XLA's pinned CPU plugin has several cores, and programs are kept
 }
+
+// ForParts returns the backend that is fastest for small programs that run side by side, one on each device.
+func (b *Backend) ForParts() backends.Backend { return cmp.Or(b.lanes, b.Backend) }
 
 var shared struct {
 	sync.Mutex

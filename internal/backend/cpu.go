@@ -17,6 +17,7 @@ import (
 	"github.com/gomlx/gomlx/backends/xla"
 
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/programs"
 )
 
 // wheel pins OpenXLA's build of the plugin for Linux on x86-64 and arm64.
@@ -77,8 +78,10 @@ var installRelease = func(ctx context.Context, dir string) error {
 
 // cpuFlags keep compat.Stored's barriers, which the CPU compiler would drop before it fuses, and
 // leave each operation on one thread, because the cores are busy with whole parts of a batch.
-// A tiny loop must not become one kernel, since that cannot hold a barrier.
-const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner,small-while-loop-hoisting --xla_cpu_prefer_vector_width=512"
+// A tiny loop must not become one kernel, since that cannot hold a barrier. The operations are ordered so
+// that they reuse memory, which keeps it in the cache, and not so that many can run at once.
+const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner,small-while-loop-hoisting --xla_cpu_prefer_vector_width=512" +
+	" --xla_cpu_enable_concurrency_optimized_scheduler=false"
 
 // OpenCPU opens XLA's CPU plugin, whichever backend the process has.
 func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
@@ -112,7 +115,11 @@ func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
 		// next batch be packed meanwhile.
 		runtime.GOMAXPROCS(Cores + 2)
-		return &Backend{Backend: b, Label: CPU, Hardware: Processor()}, nil
+		opened := &Backend{Backend: b, Label: CPU, Hardware: Processor()}
+		if name == wheelPlugin && Cores > 1 && programs.Kept() {
+			opened.lanes, err = guarded(func() (backends.Backend, error) { return openLanes(plugin+",shared_buffers", Cores) })
+		}
+		return opened, err
 	}
 	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
 }

@@ -18,5 +18,10 @@ func Lower(outputs []*Node) ([]byte, error) {
 		return nil, errors.New("only the XLA backend can show its programs")
 	}
 	private(graph, "currentFunc").Interface().(*Function).Return(outputs, nil)
-	return private(builder, "builder").Interface().(programBuilder).Build()
+	return Text(builder.Addr().Interface())
+}
+
+// Text returns the StableHLO of an *xla.Builder whose main function has its outputs.
+func Text(builder any) ([]byte, error) {
+	return private(reflect.ValueOf(builder).Elem(), "builder").Interface().(programBuilder).Build()
 }

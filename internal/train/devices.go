@@ -11,7 +11,6 @@ import (
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"golang.org/x/sync/errgroup"
 )
 
 // A device runs one program at a time, and on a CPU each core is a device. Every training occupies
@@ -19,8 +18,9 @@ import (
 // runs of a sweep get one each.
 var devices = struct {
 	sync.Mutex
-	users map[backends.Backend][]int
-}{users: map[backends.Backend][]int{}}
+	users   map[backends.Backend][]int
+	helpers map[backends.Backend][]func() *helper // each starts when its device is first borrowed
+}{users: map[backends.Backend][]int{}, helpers: map[backends.Backend][]func() *helper{}}
 
 // claim takes the device with the fewest users, unless that has some and it must be idle.
 func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, claimed bool) {
@@ -28,6 +28,9 @@ func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, clai
 	defer devices.Unlock()
 	if devices.users[backend] == nil {
 		devices.users[backend] = make([]int, backend.NumDevices())
+		for range backend.NumDevices() {
+			devices.helpers[backend] = append(devices.helpers[backend], sync.OnceValue(newHelper))
+		}
 	}
 	users := devices.users[backend]
 	at := slices.Index(users, slices.Min(users))
@@ -42,6 +45,12 @@ func release(backend backends.Backend, device backends.DeviceNum) {
 	devices.Lock()
 	defer devices.Unlock()
 	devices.users[backend][device]--
+}
+
+func helperOf(backend backends.Backend, device backends.DeviceNum) *helper {
+	devices.Lock()
+	defer devices.Unlock()
+	return devices.helpers[backend][device]()
 }
 
 // occupy gives the scorer a device of its own until leave is called. Calls may nest.
@@ -94,18 +103,33 @@ func (c *crew) dismiss() {
 }
 
 // each calls work once for each member, all at the same time.
-func (c *crew) each(work func(m member) error) error {
-	var helpers errgroup.Group
+func (c *crew) each(work func(m member) error) (err error) {
 	for _, m := range c.members[1:] {
-		helpers.Go(func() error { return work(m) })
+		helperOf(c.Backend, m.device).begin(func() error { return work(m) })
 	}
-	return cmp.Or(work(c.members[0]), helpers.Wait())
+	// Also after a panic, no helper may keep a result for its next crew.
+	defer func() {
+		for _, m := range c.members[1:] {
+			err = cmp.Or(err, helperOf(c.Backend, m.device).wait())
+		}
+	}()
+	return work(c.members[0])
 }
 
 // deal calls work once for each of so many parts, on whichever device is free first.
 func (c *crew) deal(parts int, work func(m member, part int) error) error {
+	return c.dealAfter(func() error { return nil }, parts, work)
+}
+
+// dealAfter is deal in which the scorer's own device joins the others after a first job.
+func (c *crew) dealAfter(first func() error, parts int, work func(m member, part int) error) error {
 	var taken atomic.Int64
 	return c.each(func(m member) error {
+		if m.device == c.home {
+			if err := first(); err != nil {
+				return err
+			}
+		}
 		for part := int(taken.Add(1) - 1); part < parts; part = int(taken.Add(1) - 1) {
 			if err := work(m, part); err != nil {
 				return err

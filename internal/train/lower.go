@@ -35,7 +35,7 @@ func (t *Training) Lower(abreast int) ([]Lowered, error) {
 		inputs []*tensors.Tensor
 	}
 	jobs := []job{
-		{"gradient", t.shareProgram(), slices.Concat(weights, t.packPart(graphs, len(graphs), rand.New(start.Dropout)))},
+		{"gradient", t.shareProgram(), slices.Concat(weights, t.packPart(graphs, len(graphs), seed(rand.New(start.Dropout))))},
 		{"update", t.updateProgram(), slices.Concat(state, []*tensors.Tensor{number}, slices.Repeat([]*tensors.Tensor{zero}, fanIn))},
 		{"scores", t.lookProgram(scores{t.Model, t.Head}), slices.Concat(weights, []*tensors.Tensor{number}, t.Packer.Pack(graphs))},
 	}

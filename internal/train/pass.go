@@ -9,7 +9,6 @@ import (
 
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -33,23 +32,56 @@ func (t *Training) stepsAlone(ctx context.Context, state []*tensors.Tensor, orde
 	learningRate := tensors.FromScalar(float32(rate))
 	zero := tensors.FromScalarAndDimensions(float32(0), state[stateWeights].Size()+totalCount)
 	defer free(learningRate, zero)
-	var err error
+	take := t.wholeSteps
+	if t.Packer.Splits() {
+		take = t.stepsInParts
+	}
+	update := func(shares []*tensors.Tensor) error { return t.update(state, learningRate, zero, shares) }
+	if err := take(ctx, state, order, random, update); err != nil {
+		return 0, err
+	}
+	tensors.MustCopyFlatData[float32](state[stateTotals]) // waits for the last step
+	return time.Since(start) - (t.compiling - compiledBefore), nil
+}
+
+// updater changes a training's state by the shares of a batch, which it frees.
+type updater func(shares []*tensors.Tensor) error
+
+// wholeSteps takes the steps of batches that stay whole.
+func (t *Training) wholeSteps(ctx context.Context, state []*tensors.Tensor, order []int, random *rand.Rand, update updater) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	for b := range t.packAhead(ctx, order, random) {
 		if err != nil {
 			continue // until the packing has stopped
 		}
-		err = t.step(state, learningRate, zero, b)
+		var shares []*tensors.Tensor
+		if shares, err = t.shares(state[stateWeights], b); err == nil {
+			err = update(shares)
+		}
 		if err != nil {
 			stop()
 		}
 	}
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return 0, err
+	return cmp.Or(err, ctx.Err())
+}
+
+// stepsInParts takes the steps of batches in parts. Those keep all cores busy, but an update needs only one.
+// So each update is put off until the other cores pack the next batch.
+func (t *Training) stepsInParts(ctx context.Context, state []*tensors.Tensor, order []int, random *rand.Rand, update updater) error {
+	lastUpdate := func() error { return nil }
+	for _, picked := range t.batches(order) {
+		b, err := t.packBeside(lastUpdate, picked, random)
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		shares, err := t.shares(state[stateWeights], b)
+		if err != nil {
+			return err
+		}
+		lastUpdate = func() error { return update(shares) }
 	}
-	tensors.MustCopyFlatData[float32](state[stateTotals]) // waits for the last step
-	return time.Since(start) - (t.compiling - compiledBefore), nil
+	return lastUpdate()
 }
 
 // pass takes an epoch's steps, and reads the totals once at the end.
@@ -82,71 +114,6 @@ func (t *Training) batches(order []int) [][]int {
 	return all
 }
 
-// packed is a batch, ready for a step.
-type packed struct {
-	picked []int
-	graphs [][]int             // of each part
-	parts  [][]*tensors.Tensor // the inputs that follow the weights
-	seed   []uint64            // for a step in stages
-}
-
-// packAhead packs each batch while the devices work on the last.
-func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand) <-chan packed {
-	batches := make(chan packed)
-	go func() {
-		defer close(batches)
-		for _, picked := range t.batches(order) {
-			if ctx.Err() != nil {
-				return
-			}
-			batches <- t.pack(picked, random)
-		}
-	}()
-	return batches
-}
-
-func (t *Training) pack(picked []int, random *rand.Rand) packed {
-	b := packed{picked: picked, graphs: t.Packer.Split(picked)}
-	if t.inStages() {
-		b.parts, b.seed = xslices.Map(b.graphs, t.Packer.Pack), seed(random)
-		return b
-	}
-	for _, part := range b.graphs {
-		b.parts = append(b.parts, t.packPart(part, len(picked), random))
-	}
-	// A whole batch runs on the training's own device. Upload it now, so that the copy overlaps the running step.
-	if len(b.parts) == 1 {
-		for _, tensor := range b.parts[0] {
-			_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
-		}
-	}
-	return b
-}
-
-// seed draws the state of a program's random numbers.
-func seed(random *rand.Rand) []uint64 {
-	return []uint64{random.Uint64(), random.Uint64(), random.Uint64()}
-}
-
-// packPart returns the inputs of share that follow the weights, for one part of a batch of count graphs.
-func (t *Training) packPart(part []int, count int, random *rand.Rand) []*tensors.Tensor {
-	return append(t.packTargets(part, t.Packer.Slots(), count, seed(random)), t.Packer.Pack(part)...)
-}
-
-// packTargets returns those of them that do not describe the graphs.
-func (t *Training) packTargets(graphs []int, slots, count int, seed []uint64) []*tensors.Tensor {
-	width := t.Head.RowWidth()
-	targets := make([]float32, slots*width)
-	for slot, i := range graphs {
-		copy(targets[slot*width:], t.Targets.Row(i))
-	}
-	return []*tensors.Tensor{
-		tensors.FromFlatDataAndDimensions([]float32{float32(t.Lambda), float32(count)}, 2),
-		tensors.FromFlatDataAndDimensions(seed, len(seed)),
-		tensors.FromFlatDataAndDimensions(targets, slots, width),
-	}
-}
-
 func (t *Training) shareProgram() program {
 	model, head, format := t.Model, t.Head, t.Packer.Format
 	return program{shareOf{model, head}, func(in []*graph.Node) []*graph.Node {
@@ -160,22 +127,19 @@ func (t *Training) updateProgram() program {
 }
 
 // shares returns what each part of a batch adds to a step.
-func (t *Training) shares(weights *tensors.Tensor, b packed) ([][]*tensors.Tensor, error) {
+func (t *Training) shares(weights *tensors.Tensor, b packed) ([]*tensors.Tensor, error) {
 	if t.inStages() {
-		return t.sharesInStages(weights, b)
+		results, err := t.sharesInStages(weights, b)
+		return slices.Concat(results...), err
 	}
-	return t.runEach(t.shareProgram(), []*tensors.Tensor{weights}, b.parts)
+	results, err := t.runEach(t.shareProgram(), []*tensors.Tensor{weights}, b.parts)
+	return slices.Concat(results...), err
 }
 
-// step updates the state by one batch. The parts' shares are added in order, so that the result does
+// update changes the state by one batch. The parts' shares are added in order, so that the result does
 // not depend on which device took which.
-func (t *Training) step(state []*tensors.Tensor, rate, zero *tensors.Tensor, b packed) error {
-	results, err := t.shares(state[stateWeights], b)
-	shares := slices.Concat(results...)
+func (t *Training) update(state []*tensors.Tensor, rate, zero *tensors.Tensor, shares []*tensors.Tensor) error {
 	defer func() { free(shares...) }()
-	if err != nil {
-		return err
-	}
 	for len(shares) > fanIn {
 		sum, err := t.run(program{addition{}, func(in []*graph.Node) []*graph.Node { return []*graph.Node{total(in)} }}, shares[:fanIn]...)
 		if err != nil {

@@ -126,7 +126,7 @@ func (t *Training) secondInputs(b packed, first [][]*tensors.Tensor) (inputs [][
 	}
 	for i, part := range b.parts {
 		placed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(rows, slots, width), tensors.FromFlatDataAndDimensions(places[i], len(places[i]), 1)}
-		inputs = append(inputs, slices.Concat(t.packTargets(b.picked, slots, len(b.picked), b.seed), placed, part, first[i][1:]))
+		inputs = append(inputs, slices.Concat(t.packTargets(b.picked, slots, len(b.picked), b.seeds[0]), placed, part, first[i][1:]))
 	}
 	return inputs
 }

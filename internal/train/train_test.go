@@ -8,6 +8,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/network"
 	"github.com/grwnn/grwnn/internal/task"
@@ -69,6 +70,18 @@ func TestAStepInStagesTrainsAsAWholeOne(t *testing.T) {
 	first := curvesOf(t, model, whole.InParts(320))
 	Near(t, "in stages", first, curvesOf(t, model, whole), 1e-3)
 	Near(t, "on whichever devices were idle", curvesOf(t, model, whole.InParts(320)), first, 0)
+}
+
+func TestTheBackendForPartsGivesTheSameBits(t *testing.T) {
+	for _, staged := range []bool{false, true} {
+		model, whole := mutag(t, false)
+		model.BatchNorm, model.Dropout = staged, 0.3
+		var curves []float64
+		run := training(t, model, whole.InParts(320), &curves)
+		run.Backend = Must(backend.Open(t.Context()))(t).ForParts()
+		Must(run.Run(t.Context(), run.Start()))(t)
+		Near(t, "on the backend for parts", curves, curvesOf(t, model, whole.InParts(320)), 0)
+	}
 }
 
 func TestLookingLabelsUpTrainsAsOneHotFeatures(t *testing.T) {
