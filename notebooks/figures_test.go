@@ -63,7 +63,7 @@ func TestWhatIsSaidOfFigure2(t *testing.T) {
 	says(t, "figure2", "Over the %d that were not used to find the settings, it is %.1f", len(checks), stat.Mean(checks, nil))
 	says(t, "figure2", "The %d points above 20 vertices have only the first three folds, and lie %.1f points", len(threeFold), stat.Mean(threeFold, nil))
 	says(t, "figure2", "Just one lies outside the published band: %s.", strings.Join(outside, "; "))
-	says(t, "figure2", "Only %d of the 40 points", len(numbers.Rows))
+	says(t, "figure2", "All %d points have been run", len(numbers.Rows))
 	says(t, "figure2", "up to %s vertices, every series converged", numbers.Rows[len(numbers.Rows)-1][4])
 	says(t, "figure2", "the lowest loss gives %.1f points less", stat.Mean(byLoss, nil))
 	says(t, "figure2", "The last epoch gives %.1f points more", stat.Mean(last, nil))

@@ -35,8 +35,8 @@ type sweepPoint struct {
 // Up to 10 vertices λ is the dataset's. For c above 10 it is that times 9/(c − 1), which keeps it in the same
 // ratio to the guaranteed bound. The plan's Settings override each of these.
 //
-// Level Quick has three points in a panel, two folds and 40 epochs. Standard has the points that are
-// recorded, with ten folds up to 20 vertices and three beyond. Paper has twenty points, ten folds and three seeds.
+// Level Quick has three points in a panel, two folds and 40 epochs. Standard has all twenty, as they are
+// recorded: with ten folds up to 20 vertices and three beyond. Paper has ten folds and three seeds throughout.
 func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.asFigure(40)
 	if err != nil {
@@ -65,11 +65,8 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 	return drawFigure2(subject, panels, provenance(subject, plan.Level, records)), nil
 }
 
-// The points of each of the paper's panels, and the sizes that level Standard has.
-var (
-	paperPoints   = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
-	standardSizes = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95}
-)
+// paperPoints are the points of each of the paper's panels.
+var paperPoints = []int{5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 75, 80, 85, 90, 95, 100}
 
 // figure2Runs lists the runs of both panels.
 func figure2Runs(subject *Subject, plan Plan) ([]sweepPanel, error) {
@@ -80,7 +77,7 @@ func figure2Runs(subject *Subject, plan Plan) ([]sweepPanel, error) {
 		}
 	}
 	right := sweepPanel{name: "size", axis: "number of vertices of each hidden graph"}
-	for _, size := range pointsOr(plan.Sizes, byLevel(plan.Level, []int{5, 10, 15}, standardSizes, paperPoints)) {
+	for _, size := range pointsOr(plan.Sizes, byLevel(plan.Level, []int{5, 10, 15}, paperPoints, paperPoints)) {
 		if err := right.add(subject, plan, size, cmp.Or(plan.Settings.HiddenGraphs, heldGraphs), size); err != nil {
 			return nil, err
 		}

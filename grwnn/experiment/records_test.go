@@ -37,7 +37,7 @@ func TestRecordedFigure2(t *testing.T) {
 	subject, plan := shipped(t, "ENZYMES")
 	rows := Must(Figure2(t.Context(), subject, plan))(t).Numbers.Rows
 	number := func(cell string) float64 { return Must(strconv.ParseFloat(cell, 64))(t) }
-	if rise := number(rows[len(paperPoints)-1][8]) - number(rows[0][8]); len(rows) != len(paperPoints)+len(standardSizes) || rise < 0.15 {
+	if rise := number(rows[len(paperPoints)-1][8]) - number(rows[0][8]); len(rows) != 2*len(paperPoints) || rise < 0.15 {
 		t.Errorf("%d points, and a rise of %v", len(rows), rise)
 	}
 	var distances []float64

@@ -55,12 +55,9 @@ func usedKeys(t *testing.T) map[store.Shelf][]string {
 	for _, table := range []func(context.Context, Plan) (*plots.Exhibit, error){Table1, Figure1a, Table5, Beyond, Ablation, Stacked, Trials} {
 		Must(table(t.Context(), plan))(t)
 	}
-	enzymes, whole := Must(Recorded("ENZYMES"))(t), plan
+	enzymes := Must(Recorded("ENZYMES"))(t)
 	Must(Figure1b(t.Context(), enzymes, plan))(t)
-	whole.Counts, whole.Sizes = paperPoints, paperPoints
-	if _, err := Figure2(t.Context(), enzymes, whole); err != nil && !errors.Is(err, ErrNotRecorded) {
-		t.Fatal(err)
-	}
+	Must(Figure2(t.Context(), enzymes, plan))(t)
 	for dataset, all := range discussed() {
 		for _, plan.Settings = range all {
 			Must(CrossValidate(t.Context(), Must(Recorded(dataset))(t), plan))(t)
