@@ -22,6 +22,9 @@ import (
 // run side by side then keep changing cores, and lose their caches. So here each device is a client of
 // its own, with a pool of one thread. A program is compiled for the first, and the others load it from
 // the cache of programs when they first run it.
+//
+// Several clients that compiled side by side have been seen to corrupt the heap, for a cause that is not known.
+// Stress runs of these lanes under glibc's heap checks did not. After such a crash, GRWNN_PROGRAMS_MB=0 turns them off.
 type lanes struct {
 	*xla.Backend // the first lane, which builds the programs, and reads and frees any lane's buffers
 	all          []lane

@@ -1,9 +1,8 @@
 // Package worker trains in child processes that have cores of their own.
 //
-// XLA's CPU plugin hands the operations of all its devices to one pool of threads, so trainings that
-// share a process keep changing cores and losing their caches. A process of its own spares a training
-// that, at the price of compiling for itself. An XLA client for each core within one process is no
-// way out: each compiles for itself too, and side by side they can corrupt the heap.
+// Trainings that share a process keep changing cores and losing their caches, and those with whole batches
+// also share one pool of XLA's threads. A process of its own spares a training that, at the price of
+// loading or compiling its programs for itself.
 package worker
 
 import (
