@@ -52,7 +52,6 @@ func (s series) solve(b, weight *Node) Pass {
 	unproved := LogicalOr(LogicalNot(proved), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
 	again := BroadcastToShape(s.spread(compat.Outside, ConvertDType(unproved, z.DType())), s.shape)
 
-	s.factors = nil // there is seldom anything left to sum
 	pass := s.sum(Mul(b, again), weight)
 	pass.Solution = StopGradient(Add(pass.Solution, Mul(z, OneMinus(again))))
 	pass.Iterations = Add(pass.Iterations, OnePlus(count))

@@ -27,5 +27,5 @@ func (s series) sumInPlace(b, weight *Node) Pass {
 	}
 	end := loop(start, again, next)
 	further := partialSum{count: OnePlus(end.count), z: StopGradient(nextZ(compat.Outside, end.z)), before: end.z}
-	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, further)}
+	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, further.inside)}
 }

@@ -61,10 +61,16 @@ type Problem struct {
 	Gradient func(weight, x, z *Node) []*Node
 }
 
-// Factors write a map as Mz = Scale ⊙ Inner(Scale ⊙ z). Scale has the shape of z, and is not negative.
+// Factors write a map as Mz = Scale ⊙ Second(First(y)), where y = Scale ⊙ z.
 type Factors struct {
+	// Scale has the shape of z, and is not negative.
 	Scale *Node
-	Inner Func
+	// First is the costly half, whose results are stored. Second is computed again wherever it is needed.
+	First  func(use Use, y *Node) []*Node
+	Second func(use Use, first []*Node) *Node
+	// Reuse may be nil. It is given y and First(y) before Map and Gradient are called with their z, which
+	// can spare those a product.
+	Reuse func(z, y *Node, first []*Node)
 }
 
 // Settings say when a loop stops and how the gradient is found.
@@ -142,8 +148,8 @@ func Solve(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: s.Sum(compat.Outside, Mul(q, p))}
-	result.Forward = s.forward.solve(s.Start, nil).kept()
-	z := result.Forward.Solution
+	forward, z := s.forward.run(s.Start, nil)
+	result.Forward = forward
 	later := s.Map(compat.Outside, z) // z − p, without the cancellation
 
 	gradients := func(upstream *Node) []*Node {
@@ -151,8 +157,8 @@ func Solve(problem Problem, settings Settings) *Result {
 		if !s.selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
-			pass := s.backward.solve(s.Stop, weight)
-			result.Backward, x = &pass, pass.Solution
+			result.Backward = new(Pass)
+			*result.Backward, x = s.backward.run(s.Stop, weight)
 		}
 		byP, byQ := Mul(weight, Sub(x, q)), Mul(weight, later)
 		return append([]*Node{byP, byQ}, s.Gradient(weight, x, z)...)
@@ -171,8 +177,8 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: Mul(q, p)}
-	result.Forward = s.forward.solve(s.Start, nil).kept()
-	z := result.Forward.Solution
+	forward, z := s.forward.run(s.Start, nil)
+	result.Forward = forward
 	later := s.Map(compat.Outside, z)
 
 	gradients := func(g *Node) []*Node {
@@ -181,11 +187,10 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 		b := compat.Stored(Div(Mul(g, q), scale))
 		backward := s.backward
 		backward.proved = Equal(result.Forward.Outcome, Const(g.Graph(), int32(Converged)))
-		pass := backward.solve(b, nil)
-		x := pass.Solution
-		pass.Solution = Mul(x, scale)
+		pass, x := backward.run(b, nil)
+		byP, byQ := Mul(scale, Sub(pass.Solution, b)), Mul(g, later)
+		pass.Solution = Mul(pass.Solution, scale)
 		result.Backward = &pass
-		byP, byQ := Mul(scale, Sub(x, b)), Mul(g, later)
 		return append([]*Node{byP, byQ}, s.Gradient(scale, x, z)...)
 	}
 	result.Rest = compat.CustomGradient(Mul(q, later), s.inputs(), gradients)

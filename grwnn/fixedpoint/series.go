@@ -32,6 +32,11 @@ type partialSum struct {
 
 func (p *partialSum) fields() []**Node { return []**Node{&p.count, &p.z, &p.before} }
 
+// inside returns the state as a loop reads it.
+func (p partialSum) inside(use Use) partialSum {
+	return partialSum{count: use(p.count), z: use(p.z), before: use(p.before)}
+}
+
 func (p partialSum) lastTerm() *Node {
 	if p.term != nil {
 		return p.term
@@ -39,25 +44,37 @@ func (p partialSum) lastTerm() *Node {
 	return Sub(p.z, p.before)
 }
 
+// run solves for z. It also returns the z to which the value and the gradient apply the map once more.
+func (s series) run(b, weight *Node) (pass Pass, z *Node) {
+	if s.runsScaled(b.Graph()) {
+		return s.sumScaled(b, weight)
+	}
+	pass = s.solve(b, weight).kept()
+	return pass, pass.Solution
+}
+
 // sum runs the loop. Under OneNorm, a weight scales each system in the norms.
 func (s series) sum(b, weight *Node) Pass {
-	if weight != nil {
-		weight = Square(Div(weight, largest(weight)))
-	}
+	weight = normWeight(weight)
 	if compat.ForCard(b.Graph()) {
 		return s.sumInPlace(b, weight)
 	}
 	start := partialSum{count: Const(b.Graph(), int32(0)), z: BroadcastToShape(b, s.shape), before: Zeros(b.Graph(), s.shape)}
-	if s.wantsHeadStart() {
-		start = s.headStart(b)
-	}
 	again := func(use Use, p partialSum) *Node { return s.goesOn(use, p, weight) }
 	next := func(use Use, p partialSum) partialSum {
 		z := Add(use(b), s.apply(use, p.z))
 		return partialSum{count: OnePlus(p.count), z: s.saturate(z), before: p.z}
 	}
 	end := loop(start, again, next)
-	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, end)}
+	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, end.inside)}
+}
+
+// normWeight turns a system's weight, if there is one, into that of its squares.
+func normWeight(weight *Node) *Node {
+	if weight == nil {
+		return nil
+	}
+	return Square(Div(weight, largest(weight)))
 }
 
 func (s series) goesOn(use Use, p partialSum, weight *Node) *Node {
@@ -70,13 +87,18 @@ func (s series) belowCap(count *Node) *Node {
 
 // finished tells whether the stopping tests hold, for every system or for all of them together.
 func (s series) finished(use Use, p partialSum, weight *Node) *Node {
-	switch {
-	case !s.OneNorm:
-		return atMostZero(ReduceAllMax(s.perSystem(use, s.excess(p, nil))))
-	case weight == nil:
-		return atMostZero(compat.Total(s.excess(p, nil)))
+	if s.OneNorm {
+		return atMostZero(compat.Total(s.weighedExcess(use, p, weight)))
 	}
-	return atMostZero(compat.Total(s.excess(p, use(weight))))
+	return atMostZero(ReduceAllMax(s.perSystem(use, s.excess(p, nil))))
+}
+
+// weighedExcess is excess with a weight from outside the loop.
+func (s series) weighedExcess(use Use, p partialSum, weight *Node) *Node {
+	if weight != nil {
+		weight = use(weight)
+	}
+	return s.excess(p, weight)
 }
 
 // excess folds both stopping tests into one tensor, so that one pass over memory decides them. Its sum
@@ -100,12 +122,17 @@ func (s series) excess(p partialSum, weight *Node) *Node {
 
 // outcome judges each system. A loop that ended before the cap has proved them all, so the two
 // passes over memory that this takes are made only at the cap.
-func (s series) outcome(b, turns *Node, end partialSum) *Node {
+func (s series) outcome(b, turns *Node, end func(Use) partialSum) *Node {
 	_, overwhelming := limits(b.DType())
-	systems := s.perSystem(compat.Outside, end.z).Shape().Dimensions
+	systems := s.perSystem(compat.Outside, Zeros(b.Graph(), s.shape)).Shape().Dimensions
 	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
 	return compat.When(LogicalNot(s.belowCap(turns)), all(Converged), b, func(use Use, one *Node) *Node {
-		p := partialSum{count: use(end.count), z: Mul(use(end.z), one), before: use(end.before)}
+		p := end(func(outer *Node) *Node { // tied to one, or XLA would compute what it can ahead of the condition
+			if outer.DType() != one.DType() {
+				return use(outer)
+			}
+			return Mul(use(outer), one)
+		})
 		// If zᵀ(last term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
 		growth := s.perSystem(use, Where(s.unsaturated(p.z), Mul(p.z, Sub(p.lastTerm(), use(b))), ConstAs(p.z, overwhelming)))
 		unfinished := Where(LessThan(growth, ConstAs(p.z, 0)), all(Capped), all(Diverged))

@@ -27,7 +27,7 @@ func newByKind(whole productGraph) (terms byKind) {
 // restate puts the sum of the terms in the place of a problem's map.
 func (terms byKind) restate(problem *fixedpoint.Problem) {
 	problem.Map = terms.total(func(p productGraph) fixedpoint.Func { return p.walk(p.graphs.Adjacency) })
-	problem.Factors.Inner = terms.total(func(p productGraph) fixedpoint.Func { return p.inner })
+	problem.Factors = terms.factors()
 	if problem.Transpose != nil {
 		problem.Transpose = terms.total(func(p productGraph) fixedpoint.Func { return p.walk(p.graphs.Reverse) })
 	}

@@ -84,7 +84,7 @@ func (l Layer) Build() *fixedpoint.Result {
 	product, problem := l.problem()
 	result := fixedpoint.Solve(problem, l.Solver)
 	if l.Start == nil && l.Stop == nil { // qᵀp is n·c, which needs no pass over the large tensors
-		vertices := ReduceAndKeep(Mul(product.graphs.Member, InsertAxes(product.graphs.Counts(), 0)), ReduceSum, 1)
+		vertices := product.graphs.Orders()
 		result.First = BroadcastToShape(MulScalar(vertices, l.Hidden.Shape().Dim(1)), result.First.Shape())
 	}
 	if l.Probabilistic {
@@ -119,7 +119,7 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	mask := product.stored(Reshape(product.graphs.Mask, -1, 1, 1))
 	problem := fixedpoint.Problem{
 		Map:        product.walk(product.graphs.Adjacency),
-		Factors:    &fixedpoint.Factors{Scale: product.s, Inner: product.inner},
+		Factors:    byKind{product}.factors(),
 		Start:      Mul(mask, product.stored(l.Start)),
 		Dimensions: product.s.Shape().Dimensions,
 		Sum:        product.sum,

@@ -21,6 +21,8 @@ type layout interface {
 	rowAxis() int
 	// mix multiplies the c values of each row by their hidden graph's symmetric matrix.
 	mix(h, x *Node) *Node
+	// fuses tells whether mix is computed within the pass that reads it, at little cost.
+	fuses() bool
 	// outer sums the outer products of x and y over the rows, and is stored like h.
 	outer(x, y *Node) *Node
 	// overHidden sums over the hidden vertices: [n, N].
@@ -42,6 +44,7 @@ func (small) store(x *Node) *Node       { return Transpose(x, 1, 2) }
 func (small) load(x *Node) *Node        { return Transpose(x, 1, 2) }
 func (small) storeHidden(h *Node) *Node { return TransposeAllAxes(h, 1, 2, 0) }
 func (small) rowAxis() int              { return 0 }
+func (small) fuses() bool               { return true }
 func (small) overHidden(x *Node) *Node  { return ReduceSum(x, 1) }
 
 func (small) logits(x, q *Node) *Node {
@@ -73,6 +76,7 @@ func (large) store(x *Node) *Node       { return Transpose(x, 0, 1) }
 func (large) load(x *Node) *Node        { return Transpose(x, 0, 1) }
 func (large) storeHidden(h *Node) *Node { return h }
 func (large) rowAxis() int              { return 1 }
+func (large) fuses() bool               { return false }
 func (large) overHidden(x *Node) *Node  { return Transpose(ReduceSum(x, 2), 0, 1) }
 func (large) mix(h, x *Node) *Node      { return Einsum("gni,gij->gnj", x, h) }
 func (large) outer(x, y *Node) *Node    { return Einsum("gni,gnj->gij", x, y) }

@@ -37,11 +37,6 @@ func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
 	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
 }
 
-// inner returns A y λH, the bracket of that product for y = s ⊙ z.
-func (p productGraph) inner(use fixedpoint.Use, y *Node) *Node {
-	return p.mix(use(p.h), p.graphs.Adjacency.Times(use, y, p.rowAxis()))
-}
-
 // step holds the stages inside that bracket: s ⊙ z, then A times that, then that times λH.
 type step struct{ scaled, spread, mixed *Node }
 
@@ -75,12 +70,12 @@ func (p productGraph) gradient(weight, x, z *Node) []*Node {
 
 // sum adds up the entries of each pair of graphs: [G, N].
 func (p productGraph) sum(use fixedpoint.Use, x *Node) *Node {
-	return compat.Product(use(p.graphs.Member), p.overHidden(x))
+	return p.graphs.SumByGraph(use, p.overHidden(x))
 }
 
 // spread is the transpose of sum.
 func (p productGraph) spread(use fixedpoint.Use, x *Node) *Node {
-	return p.store(InsertAxes(Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(p.graphs.Owner), -1)), -1))
+	return p.store(InsertAxes(p.graphs.SpreadByGraph(use, x), -1))
 }
 
 // stored puts one of a Layer's tensors [n, N, c] into the layout's order. Nil means 1, and rows of

@@ -6,6 +6,7 @@ package batch
 
 import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
@@ -32,8 +33,6 @@ type Format struct {
 	EdgeMeasures int
 	// Merged says that a row may stand for several vertices.
 	Merged bool
-	// Labels counts the labels whose rows are listed, or is zero if there are no such lists.
-	Labels int
 }
 
 // depth counts the levels of an adjacency and, if it is directed, of its transpose.
@@ -88,12 +87,9 @@ func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 }
 
 func (p *Packer) packInto(picked []int, capacity size) []*tensors.Tensor {
-	rows, width := capacity[0], p.featureWidth()
-	owner, mask, features := make([]int32, 0, rows), make([]float64, rows), make([]float32, rows*width)
+	rows := capacity[0]
+	owner, mask := make([]int32, 0, rows), make([]float64, rows)
 	for slot, i := range picked {
-		if p.features != nil {
-			copy(features[len(owner)*width:], p.features[i])
-		}
 		for v := range p.sizes[i][0] {
 			mask[len(owner)] = 1
 			if p.masks != nil {
@@ -102,7 +98,6 @@ func (p *Packer) packInto(picked []int, capacity size) []*tensors.Tensor {
 			owner = append(owner, int32(slot))
 		}
 	}
-	vertices := len(owner)
 	for len(owner) < rows {
 		owner = append(owner, int32(p.slots))
 	}
@@ -111,17 +106,28 @@ func (p *Packer) packInto(picked []int, capacity size) []*tensors.Tensor {
 		present[slot] = 1
 	}
 
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), reals(p.dtype, features, rows, width)}
+	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), p.packFeatures(picked, rows)}
 	for _, t := range p.tables {
 		packed = append(packed, t.pack(picked, p.sizes, capacity, p.dtype)...)
-	}
-	if p.Labels > 0 {
-		packed = append(packed, p.packLabels(features[:vertices], rows)...)
 	}
 	if p.edges != nil {
 		packed = append(packed, p.packEdges(picked, capacity)...)
 	}
 	return packed
+}
+
+// packFeatures returns [rows, width], with zeros in the padding.
+func (p *Packer) packFeatures(picked []int, rows int) *tensors.Tensor {
+	features := tensors.FromShape(shapes.Make(dtypes.Float32, rows, p.featureWidth()))
+	tensors.MustMutableFlatData(features, func(rest []float32) { // in place, which spares the largest input a copy
+		for at := 0; p.features != nil && at < len(picked); at++ {
+			rest = rest[copy(rest, p.features[picked[at]]):]
+		}
+	})
+	if p.dtype == dtypes.Float32 {
+		return features
+	}
+	return reals(p.dtype, tensors.MustCopyFlatData[float32](features), rows, p.featureWidth())
 }
 
 func (p *Packer) featureWidth() int {

@@ -33,8 +33,7 @@ type Graphs struct {
 	// Edges is nil unless the model reads edge features.
 	Edges *Edges
 
-	merged                 bool
-	labelRows, chunkLabels *Node // nil unless the labels' rows are listed
+	merged bool
 }
 
 // Read takes the nodes of the tensors that Pack returned.
@@ -78,9 +77,6 @@ func (f Format) Read(nodes []*Node) Graphs {
 		}
 	}
 	b.Member, b.merged = b.members(), f.Merged
-	if f.Labels > 0 {
-		b.labelRows, b.chunkLabels = next(), next()
-	}
 	if f.Coarse {
 		b.Coarse = readCoarse(b, nodes)
 	}
@@ -100,6 +96,9 @@ func (b Graphs) members() *Node {
 
 // Counts returns [n], the number of vertices that each row stands for.
 func (b Graphs) Counts() *Node { return Square(b.Mask) }
+
+// Orders returns [G, 1], the number of each graph's vertices.
+func (b Graphs) Orders() *Node { return b.SumByGraph(compat.Outside, InsertAxes(b.Counts(), -1)) }
 
 // Propagate returns A·x for x [n, d], with zero in the rows of padding. It has a gradient by x.
 //

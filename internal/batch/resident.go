@@ -25,7 +25,6 @@ type Resident struct {
 // Resident returns where the packer's graphs lie when they are packed whole.
 func (p *Packer) Resident() *Resident {
 	r := &Resident{Format: p.Format, packer: p, total: p.need(nil)}
-	r.Labels = 0 // a card is quick at the plain product
 	for _, s := range p.sizes {
 		r.starts = append(r.starts, append(size(nil), r.total...))
 		r.total.add(s)

@@ -11,7 +11,7 @@ import (
 )
 
 // Adjacency is laid out so that its cost follows the number of edges, and needs no scatter, which
-// is slow on a CPU and does not repeat exactly on a GPU.
+// is slower on a CPU and does not repeat exactly on a GPU.
 //
 // A vertex's first neighbours stand in a table of fixed width, which XLA sums in one fused pass.
 // Any further ones are cut into chunks of fixed width. Adding up each hub's chunks is then the same

@@ -113,9 +113,6 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if kinds > 0 {
 		packer.AddKinds(m.Graphs, kinds, m.kindOf)
 	}
-	if m.byLabel() {
-		packer.ListLabels(m.Encoding.Width())
-	}
 	if err := addClusters(ctx, packer, m.written(), m.Graphs); err != nil {
 		return nil, err
 	}

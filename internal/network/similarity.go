@@ -24,8 +24,9 @@ func (m GRWNN) foldedSimilarity(b nn.Batch, x, q *Node) *Node {
 	case m.Indexed.Columns > 0: // there are more categories than vertices, so folding would not pay
 		return m.plainSimilarity(b, x, q)
 	}
-	folded := func(name string) *Node { return nn.Product(q, Transpose(b.Weight(last+name), 0, 1)) }
-	q = Concatenate([]*Node{folded(".weight"), Add(folded(".bias"), b.Weight("shift"))}, 1)
+	affine := Concatenate([]*Node{b.Weight(last + ".weight"), b.Weight(last + ".bias")}, 0)
+	shift := GrowLeft(b.Weight("shift"), 1, x.Shape().Dim(1), 0)
+	q = Add(nn.Product(q, Transpose(affine, 0, 1)), shift)
 	return kernel.Attributed(GrowRight(x, 1, 1, 1), Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
 }
 
@@ -33,11 +34,11 @@ func (m GRWNN) foldedSimilarity(b nn.Batch, x, q *Node) *Node {
 // up, in the order in which the kernel stores small hidden graphs.
 func (m GRWNN) similarityByLabel(b nn.Batch, graphs batch.Graphs, q *Node) *Node {
 	labels := Iota(q.Graph(), shapes.Make(dtypes.Int32, m.Features), 0)
-	byLabel := m.foldedSimilarity(b, OneHot(labels, m.Features, q.DType()), q)
+	byLabel := m.plainSimilarity(b, OneHot(labels, m.Features, q.DType()), q)
 	table := compat.Stored(Reshape(Transpose(byLabel, 1, 2), m.Features, -1))
 
 	rows := compat.CustomGradient(compat.Stored(Gather(table, graphs.Label())), []*Node{table}, func(upstream *Node) []*Node {
-		return []*Node{graphs.SumByLabel(upstream, m.Features)} // the gradient of Gather is a scatter, which is slow
+		return []*Node{graphs.SumByLabel(upstream, m.Features)}
 	})
 	rows = IdentityWithCustomGradient(Reshape(rows, -1, m.MaxVertices, m.HiddenGraphs), func(_, gradient *Node) *Node {
 		return compat.Stored(gradient)

@@ -83,8 +83,7 @@ func (m GRWNN) solveWithIdleVertices(b nn.Batch, size int) *fixedpoint.Result {
 	solved := walks.Build()
 
 	// There are n·c walks of length 0, which needs no pass over the large tensors.
-	graphs := layer.Inside(b).Graphs
-	vertices := compat.Product(graphs.Member, InsertAxes(graphs.Counts(), -1))
+	vertices := layer.Inside(b).Graphs.Orders()
 	solved.First = Mul(vertices, InsertAxes(ConstAs(vertices, m.Sizes()), 0))
 	return solved
 }

@@ -89,6 +89,4 @@ func TestLookingLabelsUpTrainsAsOneHotFeatures(t *testing.T) {
 	want := curvesOf(t, oneHot, packer)
 	byLabel, packer := mutag(t, true)
 	Near(t, "looked up", curvesOf(t, byLabel, packer), want, 1e-4)
-	packer.Labels = byLabel.Features
-	Near(t, "with each label's rows listed", curvesOf(t, byLabel, packer), want, 1e-4)
 }

@@ -2,6 +2,7 @@ package fixedpoint_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/gomlx/gomlx/backends"
@@ -26,21 +27,25 @@ func TestFactorsChangeNoResult(t *testing.T) {
 		"diverging in the sample":   {[]float64{9, 0.5, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
 		"diverging outside of that": {[]float64{0.5, 9, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
 	} {
+		// Enough copies for a sample, which takes every sixteenth entry.
+		copies := func(x []float64) []float64 { return slices.Repeat(append(x[:1:1], slices.Repeat(x[1:], 8)[1:]...), 16) }
 		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
 			solve := func(factored bool) [][]float64 {
 				return Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
 					rate, scale := in[0], in[1]
 					inner := func(use fixedpoint.Use, y *Node) *Node { return Mul(use(rate), y) }
+					first := func(use fixedpoint.Use, y *Node) []*Node { return []*Node{inner(use, y)} }
+					second := func(_ fixedpoint.Use, first []*Node) *Node { return first[0] }
 					problem := fixedpoint.Problem{
 						Map:   func(use fixedpoint.Use, z *Node) *Node { return Mul(use(scale), inner(use, Mul(use(scale), z))) },
 						Start: OnesLike(rate), Params: in,
 					}
 					if factored {
-						problem.Factors = &fixedpoint.Factors{Scale: scale, Inner: inner}
+						problem.Factors = &fixedpoint.Factors{Scale: scale, First: first, Second: second}
 					}
 					r := fixedpoint.Solve(problem, fixedpoint.Settings{OneNorm: true, Tolerance: 1e-5, MaxIterations: test.limit})
 					return append(Gradient(r.Value(), in...), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
-				}, test.rate, test.scale)
+				}, copies(test.rate), copies(test.scale))
 			}
 			got, want := solve(true), solve(false)
 			for i := range 3 {

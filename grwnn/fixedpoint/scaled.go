@@ -1,0 +1,109 @@
+package fixedpoint
+
+import (
+	"cmp"
+	"slices"
+
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// This file is the plain iteration as a CPU runs it best in training, where each pass over memory counts.
+// Where M = D·B·D for a diagonal D, the state y = Dz makes a turn
+//
+//	y ← D(b + D·By),
+//
+// which needs no pass to scale z, and keeps no copy of it. The state also holds the costly half of By. So the
+// tests can look at the term that would come next, and the product that passes them also serves the gradient.
+
+const (
+	// sampleStride is the distance between two entries of the sample, along the longest axis.
+	sampleStride = 16
+	// smallestSample is the fewest such entries that tell enough about the others.
+	smallestSample = 16
+	// finestScaled is the finest tolerance that the rounding of y leaves room for.
+	finestScaled = 1e-6
+)
+
+// scaledSum is the state of that iteration: y = Dz after count steps, and the first half of By.
+type scaledSum struct {
+	count, y *Node
+	half     []*Node
+}
+
+func (p scaledSum) list() []*Node { return slices.Concat([]*Node{p.count, p.y}, p.half) }
+
+func scaledSumOf(list []*Node) scaledSum { return scaledSum{list[0], list[1], list[2:]} }
+
+// runsScaled holds in training on a CPU. The sample now and then takes a turn more than the tests ask for,
+// so it is not used where iterations are counted as the paper does, or systems are judged alone.
+func (s series) runsScaled(g *Graph) bool {
+	iterates := cmp.Or(s.Method, Iteration) == Iteration
+	coarse := cmp.Or(s.Tolerance, DefaultTolerance) >= finestScaled
+	return s.factors != nil && s.OneNorm && !s.BackwardSolve && iterates && coarse && !compat.ForCard(g)
+}
+
+// sumScaled is run for such a series. The z that it returns lacks the last term, which the next product adds.
+func (s series) sumScaled(b, weight *Node) (pass Pass, z *Node) {
+	scale := s.factors.Scale
+	weight = normWeight(weight)
+	at := func(count, y *Node, use Use) scaledSum {
+		y = compat.Stored(y)
+		return scaledSum{count, y, s.factors.First(use, y)}
+	}
+	next := func(use Use, state []*Node) []*Node {
+		sum := s.ahead(use, b, scaledSumOf(state))
+		return at(sum.count, Mul(use(scale), sum.z), use).list()
+	}
+	// until takes turns until the tests hold for the chosen entries.
+	until := func(p scaledSum, choose func(*Node) *Node) scaledSum {
+		again := func(use Use, state []*Node) *Node {
+			p := scaledSumOf(state)
+			excess := s.weighedExcess(use, s.ahead(use, b, p), weight)
+			return LogicalAnd(LogicalNot(atMostZero(compat.Total(choose(excess)))), s.belowCap(p.count))
+		}
+		return scaledSumOf(compat.Loop(p.list(), again, next))
+	}
+
+	p := at(Const(b.Graph(), int32(0)), Mul(scale, b), compat.Outside)
+	if longest := slices.Max(append([]int{1}, s.shape.Dimensions...)); longest >= smallestSample*sampleStride {
+		// The tests of a sample cost almost nothing, and seldom leave the second loop a turn to take.
+		axis := slices.Index(s.shape.Dimensions, longest)
+		p = until(p, func(x *Node) *Node { return SliceAxis(x, axis, AxisRange().Stride(sampleStride)) })
+	}
+	return s.conclude(b, until(p, Identity))
+}
+
+// ahead returns the state of the plain iteration one turn after p.
+func (s series) ahead(use Use, b *Node, p scaledSum) partialSum {
+	scale := use(s.factors.Scale)
+	z := s.saturate(Add(use(b), Mul(scale, s.factors.Second(use, p.half))))
+	term := unscaled(Sub(Mul(scale, z), p.y), scale, ZerosLike(z))
+	return partialSum{count: OnePlus(p.count), z: z, term: term}
+}
+
+// unscaled divides y by the scale, and has another value where that is zero.
+func unscaled(y, scale, otherwise *Node) *Node {
+	return Where(GreaterThan(scale, ConstAs(scale, 0)), Div(y, scale), otherwise)
+}
+
+// conclude reads the last state. A loop that ended at the cap is judged by the term that would come next.
+func (s series) conclude(b *Node, end scaledSum) (pass Pass, z *Node) {
+	outcome := s.outcome(b, end.count, func(use Use) partialSum {
+		return s.ahead(use, b, scaledSumOf(xslices.Map(end.list(), use)))
+	})
+	end = scaledSumOf(xslices.Map(end.list(), compat.Kept))
+	z = StopGradient(unscaled(end.y, s.factors.Scale, BroadcastToShape(b, s.shape)))
+	if s.factors.Reuse != nil {
+		s.factors.Reuse(z, end.y, end.half)
+	}
+
+	tested, met := s.ahead(compat.Outside, b, end), s.belowCap(end.count)
+	return Pass{
+		Solution:   StopGradient(Where(met, tested.z, z)),
+		Iterations: Where(met, tested.count, end.count),
+		Outcome:    compat.Kept(outcome),
+	}, z
+}

@@ -1,0 +1,48 @@
+package batch
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+
+	"github.com/grwnn/grwnn/internal/compat"
+)
+
+// A step adds up the rows of each graph and, where a vertex's only feature is the number of its label, those
+// of each label. That is a product with a one-hot matrix, whose cost grows with the number of groups. A CPU is
+// quicker to add each row to its group's sum. On a card such a scatter would not repeat exactly.
+
+// longestRun is the most rows whose values are added one by one. A product adds in blocks, and so rounds a longer sum less.
+const longestRun = 2048
+
+// Label returns [n, 1], each row's label, where that is its only feature.
+func (b Graphs) Label() *Node { return ConvertDType(b.Features, dtypes.Int32) }
+
+// SumByLabel turns x [n, d], whose rows of padding must be zero, into [labels, d].
+func (b Graphs) SumByLabel(x *Node, labels int) *Node {
+	if compat.ForCard(x.Graph()) {
+		return Einsum("nl,nd->ld", OneHot(Reshape(b.Label(), -1), labels, x.DType()), x)
+	}
+	return scattered(x, b.Label(), labels)
+}
+
+// SumByGraph turns x [n, d] into [G, d]. It has a gradient by x. The batch is read through use, so it can run inside a loop.
+func (b Graphs) SumByGraph(use func(*Node) *Node, x *Node) *Node {
+	if compat.ForCard(x.Graph()) || x.Shape().Dim(0) > longestRun {
+		return compat.Product(use(b.Member), x)
+	}
+	slots := b.Present.Shape().Dim(0)
+	withPadding := scattered(x, InsertAxes(use(b.Owner), -1), slots+1)
+	return Slice(withPadding, AxisRange(0, slots))
+}
+
+// SpreadByGraph is the transpose of SumByGraph: it gives each row its graph's values in x [G, d].
+func (b Graphs) SpreadByGraph(use func(*Node) *Node, x *Node) *Node {
+	return Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(b.Owner), -1))
+}
+
+// scattered adds each row of x [n, d] to that of its group [n, 1], in order: [groups, d].
+func scattered(x, group *Node, groups int) *Node {
+	zeros := Zeros(x.Graph(), shapes.Make(x.DType(), groups, x.Shape().Dim(1)))
+	return ScatterSum(zeros, group, compat.Stored(x), false, false)
+}
