@@ -148,22 +148,27 @@ func Solve(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: s.Sum(compat.Outside, Mul(q, p))}
-	forward, z := s.forward.run(s.Start, nil)
+	forward, turn := s.forward.run(s.Start, nil)
 	result.Forward = forward
+	z := forward.Solution
 	later := s.Map(compat.Outside, z) // z − p, without the cancellation
+	rest := Mul(q, later)
+	if turn != nil && s.selfAdjoint { // a fast path that spares that product
+		z, later, rest = turn.reused(s.Map, q)
+	}
 
 	gradients := func(upstream *Node) []*Node {
 		weight, x := s.Spread(compat.Outside, upstream), z
 		if !s.selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
-			result.Backward = new(Pass)
-			*result.Backward, x = s.backward.run(s.Stop, weight)
+			pass, _ := s.backward.run(s.Stop, weight)
+			result.Backward, x = &pass, pass.Solution
 		}
 		byP, byQ := Mul(weight, Sub(x, q)), Mul(weight, later)
 		return append([]*Node{byP, byQ}, s.Gradient(weight, x, z)...)
 	}
-	result.Rest = compat.CustomGradient(s.Sum(compat.Outside, Mul(q, later)), s.inputs(), gradients)
+	result.Rest = compat.CustomGradient(s.Sum(compat.Outside, rest), s.inputs(), gradients)
 	return result
 }
 
@@ -177,8 +182,8 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
 	result := &Result{First: Mul(q, p)}
-	forward, z := s.forward.run(s.Start, nil)
-	result.Forward = forward
+	result.Forward, _ = s.forward.run(s.Start, nil)
+	z := result.Forward.Solution
 	later := s.Map(compat.Outside, z)
 
 	gradients := func(g *Node) []*Node {
@@ -187,10 +192,11 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 		b := compat.Stored(Div(Mul(g, q), scale))
 		backward := s.backward
 		backward.proved = Equal(result.Forward.Outcome, Const(g.Graph(), int32(Converged)))
-		pass, x := backward.run(b, nil)
-		byP, byQ := Mul(scale, Sub(pass.Solution, b)), Mul(g, later)
-		pass.Solution = Mul(pass.Solution, scale)
+		pass, _ := backward.run(b, nil)
+		x := pass.Solution
+		pass.Solution = Mul(x, scale)
 		result.Backward = &pass
+		byP, byQ := Mul(scale, Sub(x, b)), Mul(g, later)
 		return append([]*Node{byP, byQ}, s.Gradient(scale, x, z)...)
 	}
 	result.Rest = compat.CustomGradient(Mul(q, later), s.inputs(), gradients)

@@ -45,8 +45,8 @@ func (s series) runsScaled(g *Graph) bool {
 	return s.factors != nil && s.OneNorm && !s.BackwardSolve && iterates && coarse && !compat.ForCard(g)
 }
 
-// sumScaled is run for such a series. The z that it returns lacks the last term, which the next product adds.
-func (s series) sumScaled(b, weight *Node) (pass Pass, z *Node) {
+// sumScaled is run for such a series.
+func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 	scale := s.factors.Scale
 	weight = normWeight(weight)
 	at := func(count, y *Node, use Use) scaledSum {
@@ -89,21 +89,34 @@ func unscaled(y, scale, otherwise *Node) *Node {
 	return Where(GreaterThan(scale, ConstAs(scale, 0)), Div(y, scale), otherwise)
 }
 
-// conclude reads the last state. A loop that ended at the cap is judged by the term that would come next.
-func (s series) conclude(b *Node, end scaledSum) (pass Pass, z *Node) {
+// conclude reads the last state. A loop that ended at the cap adds no term, and is judged by the one that would come next.
+func (s series) conclude(b *Node, end scaledSum) (Pass, *lastTurn) {
 	outcome := s.outcome(b, end.count, func(use Use) partialSum {
 		return s.ahead(use, b, scaledSumOf(xslices.Map(end.list(), use)))
 	})
 	end = scaledSumOf(xslices.Map(end.list(), compat.Kept))
-	z = StopGradient(unscaled(end.y, s.factors.Scale, BroadcastToShape(b, s.shape)))
+	before := StopGradient(unscaled(end.y, s.factors.Scale, BroadcastToShape(b, s.shape)))
 	if s.factors.Reuse != nil {
-		s.factors.Reuse(z, end.y, end.half)
+		s.factors.Reuse(before, end.y, end.half)
 	}
-
 	tested, met := s.ahead(compat.Outside, b, end), s.belowCap(end.count)
-	return Pass{
-		Solution:   StopGradient(Where(met, tested.z, z)),
+	pass := Pass{
+		Solution:   StopGradient(compat.Stored(Where(met, tested.z, before))),
 		Iterations: Where(met, tested.count, end.count),
 		Outcome:    compat.Kept(outcome),
-	}, z
+	}
+	return pass, &lastTurn{before, StopGradient(Where(met, tested.term, ZerosLike(before)))}
+}
+
+// lastTurn is the turn that met the tests: z before it, and the term that it added.
+type lastTurn struct{ before, term *Node }
+
+// reused gives a symmetric series with p = q its value and its gradient from that turn's product. It returns z
+// before the turn, Mz, and the entries whose sum is k − qᵀq.
+//
+// After t steps, qᵀMz holds the series up to qᵀMᵗ⁺¹q. The turn's term is r = Mᵗ⁺¹q, so rᵀMz holds the next t + 1 terms.
+// That gives the value twice the digits of z, which the small differences between hidden graphs need.
+func (t lastTurn) reused(apply Func, q *Node) (z, later, rest *Node) {
+	later = apply(compat.Outside, t.before)
+	return t.before, later, Mul(Add(q, t.term), later)
 }

@@ -44,13 +44,12 @@ func (p partialSum) lastTerm() *Node {
 	return Sub(p.z, p.before)
 }
 
-// run solves for z. It also returns the z to which the value and the gradient apply the map once more.
-func (s series) run(b, weight *Node) (pass Pass, z *Node) {
+// run solves for z. The last turn is nil unless its product can be used again.
+func (s series) run(b, weight *Node) (Pass, *lastTurn) {
 	if s.runsScaled(b.Graph()) {
 		return s.sumScaled(b, weight)
 	}
-	pass = s.solve(b, weight).kept()
-	return pass, pass.Solution
+	return s.solve(b, weight).kept(), nil
 }
 
 // sum runs the loop. Under OneNorm, a weight scales each system in the norms.

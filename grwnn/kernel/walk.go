@@ -26,7 +26,7 @@ func newProductGraph(l Layer) productGraph {
 	p.h = compat.StoredInOrder(p.storeHidden(Mul(l.Hidden, l.Lambda)))
 	whole := p.store(BroadcastToDims(l.Lambda, p.graphs.Mask.Shape().Dim(0), count, c))
 	p.similarity = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
-	p.s = compat.Stored(p.similarity)
+	p.s = compat.Kept(compat.Stored(p.similarity))
 	return p
 }
 
