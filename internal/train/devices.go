@@ -164,10 +164,20 @@ func (s *Scorer) runEach(p program, common []*tensors.Tensor, parts [][]*tensors
 		return nil, err
 	}
 	results := make([][]*tensors.Tensor, len(parts))
-	return results, c.deal(len(parts), func(m member, i int) (err error) {
+	err = c.deal(len(parts), func(m member, i int) (err error) {
 		results[i], err = c.finish(graphs[i], m, parts[i])
 		return err
 	})
+	return unlessFailed(results, err)
+}
+
+// unlessFailed frees what the other parts have returned if one has failed.
+func unlessFailed(results [][]*tensors.Tensor, err error) ([][]*tensors.Tensor, error) {
+	if err != nil {
+		free(slices.Concat(results...)...)
+		return nil, err
+	}
+	return results, nil
 }
 
 func (s *Scorer) copies(originals []*tensors.Tensor, from, to backends.DeviceNum) (copies []*tensors.Tensor, err error) {

@@ -100,7 +100,7 @@ func (t *Training) sharesInStages(weights *tensors.Tensor, b packed) ([][]*tenso
 		return nil, err
 	}
 	shares := make([][]*tensors.Tensor, len(b.parts))
-	return shares, c.each(func(m member) (err error) {
+	err = c.each(func(m member) (err error) {
 		for i := 0; i < len(inputs) && err == nil; i++ {
 			if ranOn[i] == m.device {
 				shares[i], err = c.finish(graphs[i], m, inputs[i])
@@ -108,6 +108,7 @@ func (t *Training) sharesInStages(weights *tensors.Tensor, b packed) ([][]*tenso
 		}
 		return err
 	})
+	return unlessFailed(shares, err)
 }
 
 // secondInputs joins the parts' rows in the batch's own order, so that dropout is as in a whole batch.

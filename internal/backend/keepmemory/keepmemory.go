@@ -1,4 +1,4 @@
-// Package keepmemory asks, by being imported, for the tuning of glibc that backend/malloc.go describes.
+// Package keepmemory asks, by being imported, for the tuning of glibc and of timers that backend/process.go describes.
 // Only the project's own programs import it: the command, whose workers are copies of it, and the tests.
 package keepmemory
 

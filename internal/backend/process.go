@@ -10,8 +10,9 @@ package backend
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
-// The allocator belongs to the whole program, so it is tuned only on request, and in a notebook's cell.
+// The allocator and the timers belong to the whole program, so they are tuned only on request, and in a notebook's cell.
 static int asked(void) {
 	const char *request = getenv("GRWNN_KEEP_MEMORY");
 	return request != NULL ? strcmp(request, "1") == 0 : getenv("GONB_PIPE") != NULL;
@@ -39,6 +40,14 @@ __attribute__((constructor)) static void keep_freed_memory(void) {
 	if (heap != NULL) {
 		madvise((void *)(((uintptr_t)heap + page) & ~(page - 1)), size - page, MADV_HUGEPAGE);
 		free(heap);
+	}
+}
+
+// While Go makes many short calls into C, its monitor thread wakes every 70 microseconds, and each time takes a core
+// from a step. Threads that start after this may wake 0.4 ms late. With 2 ms, the steps would wait for timers.
+__attribute__((constructor)) static void wake_less_often(void) {
+	if (asked()) {
+		prctl(PR_SET_TIMERSLACK, 400000UL);
 	}
 }
 #endif
