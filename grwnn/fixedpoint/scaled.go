@@ -49,13 +49,13 @@ func (s series) runsScaled(g *Graph) bool {
 func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 	scale := s.factors.Scale
 	weight = normWeight(weight)
-	at := func(count, y *Node, use Use) scaledSum {
+	stateOf := func(use Use, count, y *Node) scaledSum {
 		y = compat.Stored(y)
 		return scaledSum{count, y, s.factors.First(use, y)}
 	}
 	next := func(use Use, state []*Node) []*Node {
 		sum := s.ahead(use, b, scaledSumOf(state))
-		return at(sum.count, Mul(use(scale), sum.z), use).list()
+		return stateOf(use, sum.count, Mul(use(scale), sum.z)).list()
 	}
 	// until takes turns until the tests hold for the chosen entries.
 	until := func(p scaledSum, choose func(*Node) *Node) scaledSum {
@@ -67,7 +67,7 @@ func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 		return scaledSumOf(compat.Loop(p.list(), again, next))
 	}
 
-	p := at(Const(b.Graph(), int32(0)), Mul(scale, b), compat.Outside)
+	p := stateOf(compat.Outside, Const(b.Graph(), int32(0)), Mul(scale, b))
 	if longest := slices.Max(append([]int{1}, s.shape.Dimensions...)); longest >= smallestSample*sampleStride {
 		// The tests of a sample cost almost nothing, and seldom leave the second loop a turn to take.
 		axis := slices.Index(s.shape.Dimensions, longest)

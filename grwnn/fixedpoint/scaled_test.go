@@ -44,16 +44,16 @@ func TestFactorsChangeNoResult(t *testing.T) {
 						problem.Factors = &fixedpoint.Factors{Scale: scale, First: first, Second: second}
 					}
 					r := fixedpoint.Solve(problem, fixedpoint.Settings{OneNorm: true, Tolerance: 1e-5, MaxIterations: test.limit})
-					return append(Gradient(r.Value(), in...), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
+					return append(Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
 				}, copies(test.rate), copies(test.scale))
 			}
 			got, want := solve(true), solve(false)
-			for i := range 3 {
+			for i := range 4 {
 				Near(t, fmt.Sprint(name, ", output ", i), got[i], want[i], 1e-4)
 			}
-			Near(t, name+", the outcome", got[3], []float64{float64(test.outcome)}, 0)
-			if extra := got[4][0] - want[4][0]; extra < 0 || extra > 1 {
-				t.Errorf("%s: %v iterations in place of %v", name, got[4], want[4])
+			Near(t, name+", the outcome", got[4], []float64{float64(test.outcome)}, 0)
+			if extra := got[5][0] - want[5][0]; extra < 0 || extra > 1 {
+				t.Errorf("%s: %v iterations in place of %v", name, got[5], want[5])
 			}
 		})
 	}

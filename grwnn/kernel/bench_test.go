@@ -29,7 +29,7 @@ func BenchmarkIteration(b *testing.B) {
 		bytes = 4 * s.Shape().Size()
 		return kernel.Layer{
 			Graphs: graphs, Hidden: BroadcastToDims(lambda, 64, 5, 5), Lambda: lambda, Similarity: s,
-			Solver: fixedpoint.Settings{OneNorm: true, MaxIterations: iterations, BackwardSolve: true}, // so no head start
+			Solver: fixedpoint.Settings{OneNorm: true, MaxIterations: iterations, BackwardSolve: true}, // so the plain loop runs
 		}.Build().Forward.Iterations
 	})
 	if got := Must(exec.Exec1(float32(1)))(b).Value(); got != int32(iterations) {

@@ -117,7 +117,7 @@ func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		runtime.GOMAXPROCS(Cores + 2)
 		opened := &Backend{Backend: b, Label: CPU, Hardware: Processor()}
 		if name == wheelPlugin && Cores > 1 && programs.Kept() {
-			opened.lanes, err = guarded(func() (backends.Backend, error) { return openLanes(plugin+",shared_buffers", Cores) })
+			opened.lanes, err = guarded(func() (backends.Backend, error) { return openLanes(plugin+",shared_buffers", b) })
 		}
 		return opened, err
 	}

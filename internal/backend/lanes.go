@@ -28,6 +28,7 @@ import (
 type lanes struct {
 	*xla.Backend // the first lane, which builds the programs, and reads and frees any lane's buffers
 	all          []lane
+	usual        backends.Backend // has a device for each of the same cores
 }
 
 type lane struct {
@@ -38,8 +39,9 @@ type lane struct {
 // poolSize is the variable from which a new client takes the number of its threads.
 const poolSize = "PJRT_NPROC"
 
-// openLanes opens a plugin so many times.
-func openLanes(config string, count int) (backends.Backend, error) {
+// openLanes opens a plugin once for each device of the usual backend. That sets a variable of the environment,
+// so it is done at the start, before XLA has threads at work that might read it.
+func openLanes(config string, usual backends.Backend) (backends.Backend, error) {
 	if own, isSet := os.LookupEnv(poolSize); isSet {
 		defer func() { _ = os.Setenv(poolSize, own) }()
 	} else {
@@ -48,7 +50,7 @@ func openLanes(config string, count int) (backends.Backend, error) {
 	if err := os.Setenv(poolSize, "1"); err != nil {
 		return nil, err
 	}
-	all := make([]lane, count)
+	all := make([]lane, usual.NumDevices())
 	for i := range all {
 		b, err := xla.NewWithOptions(config, pjrt.NamedValuesMap{"cpu_device_count": int64(1)})
 		if err != nil {
@@ -60,8 +62,11 @@ func openLanes(config string, count int) (backends.Backend, error) {
 		}
 		all[i] = lane{b, connection.Client.(*pjrt.Client)}
 	}
-	return &lanes{all[0].Backend, all}, nil
+	return &lanes{all[0].Backend, all, usual}, nil
 }
+
+// SameCoresAs returns the backend whose devices compete with these.
+func (l *lanes) SameCoresAs() backends.Backend { return l.usual }
 
 func (l *lanes) NumDevices() int { return len(l.all) }
 

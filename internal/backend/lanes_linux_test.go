@@ -15,13 +15,17 @@ import (
 	"github.com/grwnn/grwnn/internal/programs"
 )
 
+type threeDevices struct{ backends.Backend }
+
+func (threeDevices) NumDevices() int { return 3 }
+
 func threeLanes(t *testing.T) backends.Backend {
 	t.Helper()
 	dir, err := CPUPlugin.Ensure(t.Context(), os.Stderr)
 	if err != nil {
 		t.Fatal(err)
 	}
-	b, err := openLanes(filepath.Join(dir, wheelPlugin)+",shared_buffers", 3)
+	b, err := openLanes(filepath.Join(dir, wheelPlugin)+",shared_buffers", threeDevices{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gomlx/gomlx/backends"
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	"github.com/gomlx/gomlx/pkg/core/graph"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
@@ -103,4 +104,26 @@ func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
 	}, x)
 	Near(t, "A·x", got[0], ahead, 1e-12)
 	Near(t, "two copies of Aᵀ·x", got[1], slices.Repeat(behind, 2), 1e-12)
+}
+
+func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
+	for _, order := range []int{5, 3000} { // the second is added up by a product
+		graphs := []*data.Graph{Must(data.NewGraph(order, nil))(t), Must(data.NewGraph(2, nil))(t)}
+		packer := NewPacker(graphs, nil, 3, dtypes.Float64)
+		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+			got := Compute(t, b, dtypes.Float64, func(in []*graph.Node) []*graph.Node {
+				var nodes []*graph.Node
+				for _, tensor := range packer.Pack(packer.All()) {
+					nodes = append(nodes, graph.ConstTensor(in[0].Graph(), tensor))
+				}
+				packed := packer.Read(nodes)
+				everyRow := graph.BroadcastToDims(in[0], packed.Mask.Shape().Dim(0), 2) // padding too, which must not count
+				sums := packed.SumByGraph(compat.Outside, everyRow)
+				return []*graph.Node{sums, graph.Gradient(graph.ReduceAllSum(sums), in[0])[0]}
+			}, [][]float64{{1, 10}})
+			n := float64(order)
+			Near(t, "the sums", got[0][:4], []float64{n, 10 * n, 2, 20}, 0)
+			Near(t, "their gradient", got[1], []float64{n + 2, n + 2}, 0)
+		})
+	}
 }

@@ -22,10 +22,19 @@ var devices = struct {
 	helpers map[backends.Backend][]func() *helper // each starts when its device is first borrowed
 }{users: map[backends.Backend][]int{}, helpers: map[backends.Backend][]func() *helper{}}
 
+// coresOf returns the backend under which the users of a backend's devices are counted.
+func coresOf(backend backends.Backend) backends.Backend {
+	if twin, ok := backend.(interface{ SameCoresAs() backends.Backend }); ok {
+		return twin.SameCoresAs()
+	}
+	return backend
+}
+
 // claim takes the device with the fewest users, unless that has some and it must be idle.
 func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, claimed bool) {
 	devices.Lock()
 	defer devices.Unlock()
+	backend = coresOf(backend)
 	if devices.users[backend] == nil {
 		devices.users[backend] = make([]int, backend.NumDevices())
 		for range backend.NumDevices() {
@@ -44,13 +53,13 @@ func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, clai
 func release(backend backends.Backend, device backends.DeviceNum) {
 	devices.Lock()
 	defer devices.Unlock()
-	devices.users[backend][device]--
+	devices.users[coresOf(backend)][device]--
 }
 
 func helperOf(backend backends.Backend, device backends.DeviceNum) *helper {
 	devices.Lock()
 	defer devices.Unlock()
-	return devices.helpers[backend][device]()
+	return devices.helpers[coresOf(backend)][device]()
 }
 
 // occupy gives the scorer a device of its own until leave is called. Calls may nest.
