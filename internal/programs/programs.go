@@ -142,6 +142,7 @@ func grwnnCompileOrLoad(arguments unsafe.Pointer) unsafe.Pointer {
 		return failure
 	}
 	Compiled.Add(1)
+	defer releaseFreedPages()
 	serialized := C.grwnn_serialize(c.table, job.loaded)
 	defer C.grwnn_release(serialized)
 	if serialized.length > 0 {
