@@ -21,7 +21,7 @@ import (
 // One client of XLA's plugin hands the operations of all its devices to one pool of threads. Programs that
 // run side by side then keep changing cores, and lose their caches. So here each device is a client of
 // its own, with a pool of one thread. A program is compiled for the first, and the others load it from
-// the cache of programs when they first run it.
+// the cache of programs: the second at once, and the rest when they first run it.
 //
 // Several clients that compiled side by side have been seen to corrupt the heap, for a cause that is not known.
 // Stress runs of these lanes under glibc's heap checks did not. After such a crash, GRWNN_PROGRAMS_MB=0 turns them off.
@@ -120,9 +120,17 @@ func (b *lanesBuilder) Compile() (backends.Executable, error) {
 		return nil, err
 	}
 	text, err := compat.Text(b.Builder)
-	return &lanesProgram{first, xslices.Map(b.others, func(other lane) loader {
+	if err != nil {
+		return nil, err
+	}
+	others := xslices.Map(b.others, func(other lane) loader {
 		return sync.OnceValues(func() (*pjrt.LoadedExecutable, error) { return other.client.Compile().WithStableHLO(text).Done() })
-	})}, err
+	})
+	// Loading takes as long as a small epoch. Every run uses the second lane, so there it counts as compiling.
+	if _, err := others[0](); err != nil {
+		return nil, err
+	}
+	return &lanesProgram{first, others}, nil
 }
 
 // loader returns one lane's copy of a program. The collector frees it with the program.
