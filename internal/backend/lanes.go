@@ -126,7 +126,7 @@ func (b *lanesBuilder) Compile() (backends.Executable, error) {
 	others := xslices.Map(b.others, func(other lane) loader {
 		return sync.OnceValues(func() (*pjrt.LoadedExecutable, error) { return other.client.Compile().WithStableHLO(text).Done() })
 	})
-	// Loading takes as long as a small epoch. Every run uses the second lane, so there it counts as compiling.
+	// Loading takes as long as a small epoch. Nearly every run uses the second lane, so there it counts as compiling.
 	if _, err := others[0](); err != nil {
 		return nil, err
 	}
