@@ -44,7 +44,7 @@ __attribute__((constructor)) static void keep_freed_memory(void) {
 }
 
 // While Go makes many short calls into C, its monitor thread wakes every 70 microseconds, and each time takes a core
-// from a step. Threads that start after this may wake 0.4 ms late. With 2 ms, the steps would wait for timers.
+// from a step. Threads that start after this may wake 0.4 ms late. With 2 ms, small steps are slower.
 __attribute__((constructor)) static void wake_less_often(void) {
 	if (asked()) {
 		prctl(PR_SET_TIMERSLACK, 400000UL);

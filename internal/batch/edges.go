@@ -3,8 +3,9 @@ package batch
 import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
+
+	"github.com/grwnn/grwnn/internal/compat"
 )
 
 // EdgeList lists the messages that pass in one graph, each with a row of features.
@@ -88,7 +89,7 @@ func (f Format) readEdges(b Graphs, nodes []*Node) *Edges {
 
 // Collect adds up the messages [edges, d] that arrive at each row.
 func (e *Edges) Collect(messages *Node) *Node {
-	return ScatterSum(Zeros(messages.Graph(), shapes.Make(messages.DType(), e.Rows, messages.Shape().Dim(1))), e.To, messages, false, false)
+	return compat.SumByGroup(messages, e.To, e.Rows)
 }
 
 // Degrees returns the number of messages that arrive at each row: [n, 1].

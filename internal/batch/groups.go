@@ -3,7 +3,6 @@ package batch
 import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/grwnn/grwnn/internal/compat"
 )
@@ -23,7 +22,7 @@ func (b Graphs) SumByLabel(x *Node, labels int) *Node {
 	if compat.ForCard(x.Graph()) {
 		return Einsum("nl,nd->ld", OneHot(Reshape(b.Label(), -1), labels, x.DType()), x)
 	}
-	return scattered(x, b.Label(), labels)
+	return compat.SumByGroup(compat.Stored(x), b.Label(), labels)
 }
 
 // SumByGraph turns x [n, d] into [G, d]. It has a gradient by x. The batch is read through use, so it can run inside a loop.
@@ -32,17 +31,11 @@ func (b Graphs) SumByGraph(use func(*Node) *Node, x *Node) *Node {
 		return compat.Product(use(b.Member), x)
 	}
 	slots := b.Present.Shape().Dim(0)
-	withPadding := scattered(x, InsertAxes(use(b.Owner), -1), slots+1)
+	withPadding := compat.SumByGroup(compat.Stored(x), InsertAxes(use(b.Owner), -1), slots+1)
 	return Slice(withPadding, AxisRange(0, slots))
 }
 
 // SpreadByGraph is the transpose of SumByGraph: it gives each row its graph's values in x [G, d].
 func (b Graphs) SpreadByGraph(use func(*Node) *Node, x *Node) *Node {
 	return Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(b.Owner), -1))
-}
-
-// scattered adds each row of x [n, d] to that of its group [n, 1], in order: [groups, d].
-func scattered(x, group *Node, groups int) *Node {
-	zeros := Zeros(x.Graph(), shapes.Make(x.DType(), groups, x.Shape().Dim(1)))
-	return ScatterSum(zeros, group, compat.Stored(x), false, false)
 }

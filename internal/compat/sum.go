@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
 )
 
 // ShortSum sums x over an axis of at most 32 entries, as the first stage of a longer sum.
@@ -11,6 +12,12 @@ import (
 // XLA's CPU backend stores the whole operand of a sum over more than 32 entries, and would merge a
 // sum of sums into one.
 func ShortSum(x *Node, axis int) *Node { return Stored(ReduceSum(x, axis)) }
+
+// SumByGroup adds each row of x [n, d] to that of its group [n, 1]: [groups, d].
+func SumByGroup(x, group *Node, groups int) *Node {
+	zeros := Zeros(x.Graph(), shapes.Make(x.DType(), groups, x.Shape().Dim(1)))
+	return ScatterSum(zeros, group, x, false, false)
+}
 
 // Total is ReduceAllSum for the result of a long elementwise computation.
 func Total(x *Node) *Node {

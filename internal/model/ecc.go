@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
@@ -77,7 +76,7 @@ func (m ECC) Forward(b nn.Batch) (out nn.Output) {
 	c := graphs.Coarse
 	rows := c.Mask.Shape().Dim(0)
 	collect := func(at, x *Node) *Node {
-		return ScatterSum(Zeros(x.Graph(), shapes.Make(x.DType(), rows, x.Shape().Dim(1))), at, x, false, false)
+		return compat.SumByGroup(x, at, rows)
 	}
 	best := layer.Winners(h, c.Parent, rows)
 	h = layer.Over(collect(c.Parent, Mul(h, best)), StopGradient(collect(c.Parent, best)))
