@@ -6,7 +6,6 @@ package batch
 
 import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
 	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
@@ -14,6 +13,9 @@ import (
 
 // Block divides the number of rows of every batch.
 const Block = 32
+
+// Lanes is the number of float32 values in a CPU's widest vector.
+const Lanes = 16
 
 // SideBySide is the largest size of hidden graphs whose values for a row lie side by side in a vector.
 // Larger ones repay a real matrix product.
@@ -45,6 +47,7 @@ type Packer struct {
 	features [][]float32
 	masks    [][]float64 // each vertex's entry in Mask; nil means 1
 	tables   []*table
+	blocks   []block // for each graph
 	edges    func(graph int) EdgeList
 	measures [][]float32
 	sizes    []size // for each graph
@@ -58,7 +61,7 @@ type Packer struct {
 // NewPacker prepares whole batches of up to so many graphs. Features holds each graph's rows of vertex
 // features, or is nil. Weights and features are packed as dtype.
 func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtypes.DType) *Packer {
-	p := &Packer{dtype: dtype, batch: batch, features: features}
+	p := &Packer{dtype: dtype, batch: batch, features: features, blocks: make([]block, len(graphs))}
 	for _, g := range graphs {
 		p.Directed, p.Weighted = p.Directed || g.Directed(), p.Weighted || g.Weighted()
 		p.sizes = append(p.sizes, size{g.Order()})
@@ -83,51 +86,49 @@ func (p *Packer) addBothWays(graphs []*data.Graph) (d depth) {
 
 // Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.
 func (p *Packer) Pack(picked []int) []*tensors.Tensor {
-	return p.packInto(picked, p.capacity(p.need(picked)))
+	var tray Tray
+	p.Put(&tray, picked)
+	return tray.Tensors()
 }
 
-func (p *Packer) packInto(picked []int, capacity size) []*tensors.Tensor {
-	rows := capacity[0]
-	owner, mask := make([]int32, 0, rows), make([]float64, rows)
-	for slot, i := range picked {
-		for v := range p.sizes[i][0] {
-			mask[len(owner)] = 1
-			if p.masks != nil {
-				mask[len(owner)] = p.masks[i][v]
-			}
-			owner = append(owner, int32(slot))
-		}
-	}
-	for len(owner) < rows {
-		owner = append(owner, int32(p.slots))
-	}
-	present := make([]float32, p.slots)
-	for slot := range picked {
-		present[slot] = 1
-	}
+// Put adds those tensors to a tray.
+func (p *Packer) Put(tray *Tray, picked []int) { p.putInto(tray, picked, p.capacity(p.need(picked))) }
 
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(owner, rows), reals(p.dtype, mask, rows), reals(p.dtype, present, p.slots), p.packFeatures(picked, rows)}
-	for _, t := range p.tables {
-		packed = append(packed, t.pack(picked, p.sizes, capacity, p.dtype)...)
+func (p *Packer) putInto(tray *Tray, picked []int, capacity size) {
+	if p.dtype == dtypes.Float64 {
+		putAs[float64](p, tray, picked, capacity)
+	} else {
+		putAs[float32](p, tray, picked, capacity)
 	}
+}
+
+func putAs[F float](p *Packer, tray *Tray, picked []int, capacity size) {
+	putVertices[F](p, tray, picked, capacity[0])
+	putTables[F](p, tray, picked, capacity)
 	if p.edges != nil {
-		packed = append(packed, p.packEdges(picked, capacity)...)
+		putEdges[F](p, tray, picked, capacity)
 	}
-	return packed
 }
 
-// packFeatures returns [rows, width], with zeros in the padding.
-func (p *Packer) packFeatures(picked []int, rows int) *tensors.Tensor {
-	features := tensors.FromShape(shapes.Make(dtypes.Float32, rows, p.featureWidth()))
-	tensors.MustMutableFlatData(features, func(rest []float32) { // in place, which spares the largest input a copy
-		for at := 0; p.features != nil && at < len(picked); at++ {
-			rest = rest[copy(rest, p.features[picked[at]]):]
+// putVertices adds the Owner, Mask, Present and Features of Graphs.
+func putVertices[F float](p *Packer, tray *Tray, picked []int, rows int) {
+	owner, mask, present := overwrite[int32](tray, rows), Next[F](tray, rows), Next[F](tray, p.slots)
+	features := overwrite[F](tray, rows, p.featureWidth())
+	for slot, i := range picked {
+		n := p.sizes[i][0]
+		present[slot] = 1
+		fill(owner[:n], int32(slot))
+		fill(mask[:n], 1)
+		if p.masks != nil {
+			copyAs(mask, p.masks[i])
 		}
-	})
-	if p.dtype == dtypes.Float32 {
-		return features
+		if p.features != nil {
+			features = copyAs(features, p.features[i])
+		}
+		owner, mask = owner[n:], mask[n:]
 	}
-	return reals(p.dtype, tensors.MustCopyFlatData[float32](features), rows, p.featureWidth())
+	fill(owner, int32(p.slots))
+	clear(features)
 }
 
 func (p *Packer) featureWidth() int {
@@ -135,25 +136,6 @@ func (p *Packer) featureWidth() int {
 		return 1
 	}
 	return len(p.features[0]) / p.sizes[0][0]
-}
-
-// reals returns a float32 or float64 tensor.
-func reals[T float32 | float64](dtype dtypes.DType, values []T, dimensions ...int) *tensors.Tensor {
-	if dtype == dtypes.Float64 {
-		return tensors.FromFlatDataAndDimensions(converted[float64](values), dimensions...)
-	}
-	return tensors.FromFlatDataAndDimensions(converted[float32](values), dimensions...)
-}
-
-func converted[To, From float32 | float64](values []From) []To {
-	if same, ok := any(values).([]To); ok {
-		return same
-	}
-	out := make([]To, len(values))
-	for i, v := range values {
-		out[i] = To(v)
-	}
-	return out
 }
 
 // Batch returns the most graphs in a batch.

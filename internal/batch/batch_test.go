@@ -106,6 +106,30 @@ func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
 	Near(t, "two copies of Aᵀ·x", got[1], slices.Repeat(behind, 2), 1e-12)
 }
 
+func TestHubsOfOneChunkAreSummed(t *testing.T) {
+	var path []data.Edge // of which one vertex has three more neighbours
+	for v := range 199 {
+		path = append(path, data.Edge{From: v, To: v + 1, Weight: 1})
+	}
+	for _, v := range []int{50, 90, 130} {
+		path = append(path, data.Edge{From: 7, To: v, Weight: 1})
+	}
+	g := Must(data.NewGraph(200, path))(t)
+	p := NewPacker([]*data.Graph{g, g}, nil, 2, dtypes.Float64)
+	rows := p.capacity(p.need(p.All()))[0]
+	x, want := append(xslices.Iota(1.0, 400), make([]float64, rows-400)...), make([]float64, rows)
+	g.MulVec(want[:200], x[:200])
+	g.MulVec(want[200:400], x[200:400])
+	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
+		a := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) })).Adjacency
+		if a.hubs == nil || !a.hubs.isIdentity() {
+			t.Errorf("the format is %+v", p.Format)
+		}
+		return []*graph.Node{a.Times(compat.Outside, in[0], 0)}
+	}, x)
+	Near(t, "A·x", got[0], want, 0)
+}
+
 func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
 	for _, order := range []int{5, 3000} { // the second is added up by a product
 		graphs := []*data.Graph{Must(data.NewGraph(order, nil))(t), Must(data.NewGraph(2, nil))(t)}

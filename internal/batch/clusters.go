@@ -49,11 +49,11 @@ func (p *Packer) AddClusters(all []Clustering) {
 		for _, ends := range c.Edges {
 			bothWays = append(bothWays, ends, [2]int32{ends[1], ends[0]})
 		}
-		first.add(firsts)
-		member.add(singles(up, start))
-		cluster.add(singles(up, end))
-		from.add(singles(bothWays, start))
-		to.add(singles(bothWays, end))
+		p.blocks[i].add(first, firsts)
+		p.blocks[i].add(member, singles(up, start))
+		p.blocks[i].add(cluster, singles(up, end))
+		p.blocks[i].add(from, singles(bothWays, start))
+		p.blocks[i].add(to, singles(bothWays, end))
 		p.sizes[i] = append(p.sizes[i], len(firsts), len(up), len(bothWays))
 	}
 	p.tables, p.Clustered = append(p.tables, first, member, cluster, from, to), true

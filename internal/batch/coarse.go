@@ -20,10 +20,10 @@ func (p *Packer) AddCoarse(all []Coarsening) {
 	parent, kept := &table{width: 1, target: vertices}, &table{width: 1, axis: vertices}
 	from, to := &table{width: 1, axis: edges, target: vertices}, &table{width: 1, axis: edges, target: vertices, weighted: true}
 	for i, c := range all {
-		parent.add(singles(c.Parent, func(v int) entry { return entry{item: v} }))
-		kept.add(singles(c.Kept, func(v int) entry { return entry{item: v} }))
-		from.add(singles(c.Edges, func(e data.Edge) entry { return entry{item: e.From} }))
-		to.add(singles(c.Edges, func(e data.Edge) entry { return entry{e.To, e.Weight} }))
+		p.blocks[i].add(parent, singles(c.Parent, func(v int) entry { return entry{item: v} }))
+		p.blocks[i].add(kept, singles(c.Kept, func(v int) entry { return entry{item: v} }))
+		p.blocks[i].add(from, singles(c.Edges, func(e data.Edge) entry { return entry{item: e.From} }))
+		p.blocks[i].add(to, singles(c.Edges, func(e data.Edge) entry { return entry{e.To, e.Weight} }))
 		p.sizes[i] = append(p.sizes[i], len(c.Kept), len(c.Edges))
 	}
 	p.tables, p.Coarse = append(p.tables, parent, kept, from, to), true

@@ -3,7 +3,6 @@ package batch
 import (
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
 	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/compat"
 )
@@ -29,35 +28,28 @@ func (p *Packer) AddMeasures(count int, measures [][]float32) {
 	p.EdgeMeasures, p.measures = count, measures
 }
 
-// packMeasures is zero for the padding.
-func (p *Packer) packMeasures(picked []int, edges int) *tensors.Tensor {
-	all, at := make([]float32, edges*p.EdgeMeasures), 0
-	for _, i := range picked {
-		at += copy(all[at:], p.measures[i])
-	}
-	return reals(p.dtype, all, edges, p.EdgeMeasures)
-}
-
-// packEdges fills up with loops at the last row, which is padding.
-func (p *Packer) packEdges(picked []int, capacity size) []*tensors.Tensor {
+// putEdges fills up with loops at the last row, which is padding. Their features and measures are zero.
+func putEdges[F float](p *Packer, tray *Tray, picked []int, capacity size) {
 	count, offset := capacity[len(capacity)-1], int32(0)
-	from, to, features := make([]int32, 0, count), make([]int32, 0, count), make([]float32, count*p.EdgeWidth)
+	from, to, features := overwrite[int32](tray, count, 1), overwrite[int32](tray, count, 1), Next[F](tray, count, p.EdgeWidth)
 	for _, i := range picked {
 		list := p.edges(i)
-		copy(features[len(from)*p.EdgeWidth:], list.Features)
 		for e := range list.From {
-			from, to = append(from, offset+list.From[e]), append(to, offset+list.To[e])
+			from[e], to[e] = offset+list.From[e], offset+list.To[e]
 		}
+		copyAs(features, list.Features)
+		n := len(list.From)
+		from, to, features = from[n:], to[n:], features[n*p.EdgeWidth:]
 		offset += int32(p.sizes[i][0])
 	}
-	for len(from) < count {
-		from, to = append(from, int32(capacity[0]-1)), append(to, int32(capacity[0]-1))
-	}
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(from, count, 1), tensors.FromFlatDataAndDimensions(to, count, 1), reals(p.dtype, features, count, p.EdgeWidth)}
+	fill(from, int32(capacity[0]-1))
+	fill(to, int32(capacity[0]-1))
 	if p.EdgeMeasures > 0 {
-		packed = append(packed, p.packMeasures(picked, count))
+		measures := Next[F](tray, count, p.EdgeMeasures)
+		for _, i := range picked {
+			measures = copyAs(measures, p.measures[i])
+		}
 	}
-	return packed
 }
 
 // Edges is the edge lists of a batch inside a computation.

@@ -141,11 +141,17 @@ func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
 func (a *Adjacency) times(use func(*Node) *Node, x *Node, copies int) *Node {
 	sum := ReduceSum(a.first.gather(use, x, copies), 0)
 	if a.hubs != nil {
-		hubs := a.hubs.times(use, compat.Stored(ReduceSum(a.chunks.gather(use, x, copies), 0)), copies)
+		hubs := compat.Stored(ReduceSum(a.chunks.gather(use, x, copies), 0))
+		if !a.hubs.isIdentity() {
+			hubs = a.hubs.times(use, hubs, copies)
+		}
 		sum = Add(sum, Squeeze(a.hubOf.gather(use, hubs, copies), 0))
 	}
 	return compat.Stored(sum)
 }
+
+// isIdentity holds for the hubs' level if each hub has one chunk. Hubs and chunks then have the same numbers.
+func (a *Adjacency) isIdentity() bool { return a.hubs == nil && a.first.entries.Shape().Dim(0) == 1 }
 
 // Max returns the largest value among each row's neighbours in x [n, d], whatever the edges weigh.
 // X must not be negative, and its rows of padding must be zero. It has a gradient by x.

@@ -45,7 +45,9 @@ func (p *Packer) Shapes() string {
 func (r *Resident) Tensors() []*tensors.Tensor {
 	whole := *r.packer
 	whole.Format, whole.slots = r.Format, len(whole.sizes)
-	packed := whole.packInto(whole.All(), r.total)
+	var tray Tray
+	whole.putInto(&tray, whole.All(), r.total)
+	packed := tray.Tensors()
 	return append([]*tensors.Tensor{packed[1]}, packed[3:]...)
 }
 
@@ -67,7 +69,7 @@ func (r *Resident) Locate(picked []int) []*tensors.Tensor {
 		}
 	}
 	return []*tensors.Tensor{
-		reals(p.dtype, present, p.slots),
+		tensors.FromFlatDataAndDimensions(present, p.slots),
 		tensors.FromFlatDataAndDimensions(ends, axes, p.slots),
 		tensors.FromFlatDataAndDimensions(shifts, axes, p.slots),
 	}
@@ -75,7 +77,7 @@ func (r *Resident) Locate(picked []int) []*tensors.Tensor {
 
 // Cut turns the nodes of Tensors and of Locate into those of Pack, padded up to a capacity.
 func (r *Resident) Cut(whole, located []*Node, capacity []int) []*Node {
-	present, ends, shifts := located[0], located[1], located[2]
+	present, ends, shifts := ConvertDType(located[0], r.packer.dtype), located[1], located[2]
 	g, slots := present.Graph(), r.packer.slots
 	number := func(n int) *Node { return Scalar(g, dtypes.Int32, n) }
 	count := func(n int) *Node { return Iota(g, shapes.Make(dtypes.Int32, 1, n), 1) }

@@ -131,14 +131,26 @@ func (p *Packer) need(picked []int) size {
 
 // capacity returns the smallest padded size that holds need.
 func (p *Packer) capacity(need size) size {
+	capacity, _ := p.climbTo(need)
+	return capacity
+}
+
+// PaddedSize returns a number for the shapes in which a part is packed. Parts of one number have the same shapes.
+func (p *Packer) PaddedSize(picked []int) int {
+	_, step := p.climbTo(p.need(picked))
+	return step
+}
+
+// climbTo goes through the padded sizes until one holds need.
+func (p *Packer) climbTo(need size) (capacity size, step int) {
 	capacity, nothing := make(size, len(need)), make(size, len(need))
-	for step := 0.0; ; step++ {
+	for ; ; step++ {
 		for axis, smallest := range p.smallest {
-			capacity[axis] = int(math.Ceil(math.Pow(p.growth[axis], step) * smallest))
+			capacity[axis] = int(math.Ceil(math.Pow(p.growth[axis], float64(step)) * smallest))
 		}
 		capacity[0] = (capacity[0] + Block - 1) / Block * Block
 		if capacity.holds(need, nothing) {
-			return capacity
+			return capacity, step
 		}
 	}
 }

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-
 	"github.com/grwnn/grwnn/data"
 )
 
@@ -73,10 +70,10 @@ func chooseLevels(lists map[int]int) []level {
 type table struct {
 	width, axis, target int
 	weighted            bool
-	blocks              []block // for each graph
 }
 
-// block is one graph's part of a table, as [width, items].
+// block is one graph's part of all tables, each as [width, items], in their order. They lie side by side
+// because packing spends its time waiting for memory.
 type block struct {
 	entries []int32
 	weights []float64
@@ -90,20 +87,22 @@ type entry struct {
 	weight float64
 }
 
-func (t *table) add(lists [][]entry) {
-	b := block{entries: slices.Repeat([]int32{absent}, t.width*len(lists))}
+// add appends the graph's part of the next table.
+func (b *block) add(t *table, lists [][]entry) {
+	entries := slices.Repeat([]int32{absent}, t.width*len(lists))
+	var weights []float64
 	if t.weighted {
-		b.weights = make([]float64, len(b.entries))
+		weights = make([]float64, len(entries))
 	}
 	for item, list := range lists {
 		for position, e := range list[:min(len(list), t.width)] {
-			b.entries[position*len(lists)+item] = int32(e.item)
+			entries[position*len(lists)+item] = int32(e.item)
 			if t.weighted {
-				b.weights[position*len(lists)+item] = e.weight
+				weights[position*len(lists)+item] = e.weight
 			}
 		}
 	}
-	t.blocks = append(t.blocks, b)
+	b.entries, b.weights = slices.Concat(b.entries, entries), slices.Concat(b.weights, weights)
 }
 
 // addAdjacency appends the tables of the graphs, in the order in which Format.Read takes them, and
@@ -138,11 +137,11 @@ func (p *Packer) addAdjacency(graphs []*data.Graph) int {
 		}
 		for depth, l := range levels {
 			tables := p.tables[first+3*depth:]
-			tables[0].add(lists)
+			p.blocks[i].add(tables[0], lists)
 			if l.chunkWidth > 0 {
 				chunks, hubOf, hubs := l.cut(lists)
-				tables[1].add(chunks)
-				tables[2].add(hubOf)
+				p.blocks[i].add(tables[1], chunks)
+				p.blocks[i].add(tables[2], hubOf)
 				p.sizes[i], lists = append(p.sizes[i], len(chunks), len(hubs)), hubs
 			}
 		}
@@ -167,32 +166,35 @@ func (l level) cut(lists [][]entry) (chunks, hubOf, hubs [][]entry) {
 	return chunks, hubOf, hubs
 }
 
-// pack joins the blocks of the picked graphs. Absent entries point to the target's last item, which
+// putTables joins the blocks of the picked graphs. Absent entries point to the target's last item, which
 // is always padding, and so zero.
-func (t *table) pack(picked []int, sizes []size, capacity size, dtype dtypes.DType) []*tensors.Tensor {
-	items, padding := capacity[t.axis], int32(capacity[t.target]-1)
-	entries := slices.Repeat([]int32{padding}, t.width*items)
-	var weights []float64
-	if t.weighted {
-		weights = make([]float64, len(entries))
+func putTables[F float](p *Packer, tray *Tray, picked []int, capacity size) {
+	entries, weights := make([][]int32, len(p.tables)), make([][]F, len(p.tables))
+	for k, t := range p.tables {
+		entries[k] = overwrite[int32](tray, t.width, capacity[t.axis])
+		fill(entries[k], int32(capacity[t.target]-1))
+		if t.weighted {
+			weights[k] = Next[F](tray, t.width, capacity[t.axis])
+		}
 	}
-	at, offset := 0, int32(0)
+	before := p.need(nil) // the items of the graphs so far
 	for _, i := range picked {
-		b, n := t.blocks[i], sizes[i][t.axis]
-		for position := range t.width {
-			to := entries[position*items+at:]
-			for item, e := range b.entries[position*n:][:n] {
-				to[item] = min(offset+e, padding)
-			}
-			if t.weighted {
-				copy(weights[position*items+at:], b.weights[position*n:][:n])
+		rest := p.blocks[i]
+		for k, t := range p.tables {
+			n, offset, padding := p.sizes[i][t.axis], int32(before[t.target]), int32(capacity[t.target]-1)
+			for position := range t.width {
+				at := position*capacity[t.axis] + before[t.axis]
+				to := entries[k][at:][:n]
+				for item, e := range rest.entries[:n] {
+					to[item] = min(offset+e, padding)
+				}
+				rest.entries = rest.entries[n:]
+				if t.weighted {
+					copyAs(weights[k][at:], rest.weights[:n])
+					rest.weights = rest.weights[n:]
+				}
 			}
 		}
-		at, offset = at+n, offset+int32(sizes[i][t.target])
+		before.add(p.sizes[i])
 	}
-	packed := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(entries, t.width, items)}
-	if t.weighted {
-		packed = append(packed, reals(dtype, weights, t.width, items))
-	}
-	return packed
 }

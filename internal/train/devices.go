@@ -127,18 +127,8 @@ func (c *crew) each(work func(m member) error) (err error) {
 
 // deal calls work once for each of so many parts, on whichever device is free first.
 func (c *crew) deal(parts int, work func(m member, part int) error) error {
-	return c.dealAfter(func() error { return nil }, parts, work)
-}
-
-// dealAfter is deal in which the scorer's own device joins the others after a first job.
-func (c *crew) dealAfter(first func() error, parts int, work func(m member, part int) error) error {
 	var taken atomic.Int64
 	return c.each(func(m member) error {
-		if m.device == c.home {
-			if err := first(); err != nil {
-				return err
-			}
-		}
 		for part := int(taken.Add(1) - 1); part < parts; part = int(taken.Add(1) - 1) {
 			if err := work(m, part); err != nil {
 				return err
@@ -148,11 +138,9 @@ func (c *crew) dealAfter(first func() error, parts int, work func(m member, part
 	})
 }
 
-// finish runs a graph on a device's common inputs and then a part's, which it frees.
-// The results are on the scorer's own device.
+// finish runs a graph on a device's common inputs and then a part's. The results are on the scorer's own device.
 func (c *crew) finish(g *graph.Graph, m member, part []*tensors.Tensor) ([]*tensors.Tensor, error) {
 	results, err := execute(g, m.device, slices.Concat(m.common, part))
-	free(part...)
 	if err != nil || m.device == c.home {
 		return results, err
 	}
@@ -167,14 +155,22 @@ func (s *Scorer) runEach(p program, common []*tensors.Tensor, parts [][]*tensors
 	if err != nil {
 		return nil, err
 	}
-	c, err := s.borrow(len(parts), common)
+	return s.dealOut(len(parts), common, func(c *crew, m member, i int) ([]*tensors.Tensor, error) {
+		defer free(parts[i]...)
+		return c.finish(graphs[i], m, parts[i])
+	})
+}
+
+// dealOut borrows a crew for so many parts, and returns what work makes of each.
+func (s *Scorer) dealOut(parts int, common []*tensors.Tensor, work func(c *crew, m member, part int) ([]*tensors.Tensor, error)) ([][]*tensors.Tensor, error) {
+	c, err := s.borrow(parts, common)
 	defer c.dismiss()
 	if err != nil {
 		return nil, err
 	}
-	results := make([][]*tensors.Tensor, len(parts))
-	err = c.deal(len(parts), func(m member, i int) (err error) {
-		results[i], err = c.finish(graphs[i], m, parts[i])
+	results := make([][]*tensors.Tensor, parts)
+	err = c.deal(parts, func(m member, i int) (err error) {
+		results[i], err = work(c, m, i)
 		return err
 	})
 	return unlessFailed(results, err)

@@ -51,37 +51,19 @@ type updater func(shares []*tensors.Tensor) error
 func (t *Training) wholeSteps(ctx context.Context, state []*tensors.Tensor, order []int, random *rand.Rand, update updater) (err error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	for b := range t.packAhead(ctx, order, random) {
+	for packed := range t.packAhead(ctx, order, random) {
 		if err != nil {
 			continue // until the packing has stopped
 		}
-		var shares []*tensors.Tensor
-		if shares, err = t.shares(state[stateWeights], b); err == nil {
-			err = update(shares)
+		var shares [][]*tensors.Tensor
+		if shares, err = t.runEach(t.shareProgram(), []*tensors.Tensor{state[stateWeights]}, [][]*tensors.Tensor{packed}); err == nil {
+			err = update(shares[0])
 		}
 		if err != nil {
 			stop()
 		}
 	}
 	return cmp.Or(err, ctx.Err())
-}
-
-// stepsInParts takes the steps of batches in parts. Those keep all cores busy, but an update needs only one.
-// So each update is put off until the other cores pack the next batch.
-func (t *Training) stepsInParts(ctx context.Context, state []*tensors.Tensor, order []int, random *rand.Rand, update updater) error {
-	lastUpdate := func() error { return nil }
-	for _, picked := range t.batches(order) {
-		b, err := t.packBeside(lastUpdate, picked, random)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		shares, err := t.shares(state[stateWeights], b)
-		if err != nil {
-			return err
-		}
-		lastUpdate = func() error { return update(shares) }
-	}
-	return lastUpdate()
 }
 
 // pass takes an epoch's steps, and reads the totals once at the end.
@@ -124,16 +106,6 @@ func (t *Training) shareProgram() program {
 func (t *Training) updateProgram() program {
 	model := t.Model
 	return program{updateOf{model}, func(in []*graph.Node) []*graph.Node { return update(model, in) }}
-}
-
-// shares returns what each part of a batch adds to a step.
-func (t *Training) shares(weights *tensors.Tensor, b packed) ([]*tensors.Tensor, error) {
-	if t.inStages() {
-		results, err := t.sharesInStages(weights, b)
-		return slices.Concat(results...), err
-	}
-	results, err := t.runEach(t.shareProgram(), []*tensors.Tensor{weights}, b.parts)
-	return slices.Concat(results...), err
 }
 
 // update changes the state by one batch. The parts' shares are added in order, so that the result does

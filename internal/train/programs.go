@@ -82,8 +82,11 @@ func (s *Scorer) await(c *compilation) (*graph.Graph, error) {
 }
 
 // compiled returns the program's graph for the common inputs followed by each part's. They compile side by side.
-func (s *Scorer) compiled(p program, common []*tensors.Tensor, parts [][]*tensors.Tensor) (graphs []*graph.Graph, err error) {
-	begun := xslices.Map(parts, func(part []*tensors.Tensor) *compilation { return s.begin(p, slices.Concat(common, part)) })
+func (s *Scorer) compiled(p program, common []*tensors.Tensor, parts [][]*tensors.Tensor) ([]*graph.Graph, error) {
+	return s.awaitAll(xslices.Map(parts, func(part []*tensors.Tensor) *compilation { return s.begin(p, slices.Concat(common, part)) }))
+}
+
+func (s *Scorer) awaitAll(begun []*compilation) (graphs []*graph.Graph, err error) {
 	for _, c := range begun {
 		g, err := s.await(c)
 		if err != nil {

@@ -1,0 +1,72 @@
+package batch
+
+import (
+	"slices"
+
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+)
+
+// Tray holds the inputs of one call of a program. For the next call on the same device it is filled again, in place
+// wherever a shape is the same. A CPU reads that very memory, so nothing is allocated, uploaded or freed.
+// The zero Tray is empty.
+type Tray struct {
+	all    []*tensors.Tensor
+	filled int
+}
+
+// Tensors returns the inputs so far. They last until the tray is filled again or freed.
+func (t *Tray) Tensors() []*tensors.Tensor { return t.all[:t.filled:t.filled] }
+
+// Rewind makes the next input the first.
+func (t *Tray) Rewind() { t.filled = 0 }
+
+// Free releases the tensors at once, because Go's collector does not see device memory.
+func (t *Tray) Free() {
+	for _, tensor := range t.all {
+		_ = tensor.FinalizeAll() // it fails only if the backend is gone, and the memory with it
+	}
+	*t = Tray{}
+}
+
+// Next adds an input to the tray, and returns its values for the caller to set. They are zero.
+func Next[T dtypes.Supported](t *Tray, dimensions ...int) []T {
+	values := overwrite[T](t, dimensions...)
+	clear(values)
+	return values
+}
+
+// overwrite is Next for a caller that sets every value, and so need not have the old ones cleared.
+func overwrite[T dtypes.Supported](t *Tray, dimensions ...int) (values []T) {
+	dtype := dtypes.FromGenericsType[T]()
+	if t.filled == len(t.all) {
+		t.all = append(t.all, tensors.FromShape(shapes.Make(dtype, dimensions...)))
+	} else if old := t.all[t.filled]; old.DType() != dtype || !slices.Equal(old.Shape().Dimensions, dimensions) {
+		_ = old.FinalizeAll() // as in Free
+		t.all[t.filled] = tensors.FromShape(shapes.Make(dtype, dimensions...))
+	}
+	tensors.MustMutableFlatData(t.all[t.filled], func(flat []T) { values = flat })
+	t.filled++
+	return values
+}
+
+// float is the type in which weights and features are packed.
+type float interface{ float32 | float64 }
+
+// copyAs is copy with a conversion. It returns the rest of to.
+func copyAs[To, From float](to []To, from []From) []To {
+	if same, ok := any(from).([]To); ok {
+		return to[copy(to, same):]
+	}
+	for i, value := range from {
+		to[i] = To(value)
+	}
+	return to[len(from):]
+}
+
+func fill[T any](values []T, value T) {
+	for i := range values {
+		values[i] = value
+	}
+}
