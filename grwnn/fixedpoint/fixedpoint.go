@@ -154,7 +154,7 @@ func Solve(problem Problem, settings Settings) *Result {
 	later := s.Map(compat.Outside, z) // z − p, without the cancellation
 	rest := Mul(q, later)
 	if turn != nil && s.selfAdjoint { // a fast path that spares that product
-		z, later, rest = turn.reused(s.Map, q)
+		z, later, rest = turn.reused(q)
 	}
 
 	gradients := func(upstream *Node) []*Node {

@@ -19,8 +19,8 @@ import (
 // tests can look at the term that would come next, and the product that passes them also serves the gradient.
 
 const (
-	// sampleStride is the distance between two entries of the sample, along the longest axis.
-	sampleStride = 16
+	// The entries of the sample lie along the longest axis, between narrowestStride and widestStride apart.
+	narrowestStride, widestStride = 16, 32
 	// smallestSample is the fewest such entries that tell enough about the others.
 	smallestSample = 16
 	// finestScaled is the finest tolerance that the rounding of y leaves room for.
@@ -67,11 +67,18 @@ func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 		return scaledSumOf(compat.Loop(p.list(), again, next))
 	}
 
-	p := stateOf(compat.Outside, Const(b.Graph(), int32(0)), Mul(scale, b))
-	if longest := slices.Max(append([]int{1}, s.shape.Dimensions...)); longest >= smallestSample*sampleStride {
+	zero, y := Const(b.Graph(), int32(0)), Mul(scale, b)
+	p := stateOf(compat.Outside, zero, y)
+	if b.Rank() > 1 && b.Shape().Size() == b.Shape().Dim(0) {
+		// With one b for each row, y costs a product no more to read than the scale. A loop would need it stored,
+		// so the first turn is taken outside.
+		p = scaledSumOf(next(compat.Outside, scaledSum{zero, y, s.factors.First(compat.Outside, y)}.list()))
+	}
+	longest := slices.Max(append([]int{1}, s.shape.Dimensions...))
+	if stride := min(longest/smallestSample, widestStride); stride >= narrowestStride {
 		// The tests of a sample cost almost nothing, and seldom leave the second loop a turn to take.
 		axis := slices.Index(s.shape.Dimensions, longest)
-		p = until(p, func(x *Node) *Node { return SliceAxis(x, axis, AxisRange().Stride(sampleStride)) })
+		p = until(p, func(x *Node) *Node { return SliceAxis(x, axis, AxisRange().Stride(stride)) })
 	}
 	return s.conclude(b, until(p, Identity))
 }
@@ -80,7 +87,7 @@ func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 func (s series) ahead(use Use, b *Node, p scaledSum) partialSum {
 	scale := use(s.factors.Scale)
 	z := s.saturate(Add(use(b), Mul(scale, s.factors.Second(use, p.half))))
-	term := unscaled(Sub(Mul(scale, z), p.y), scale, ZerosLike(z))
+	term := Sub(z, unscaled(p.y, scale, z))
 	return partialSum{count: OnePlus(p.count), z: z, term: term}
 }
 
@@ -95,7 +102,8 @@ func (s series) conclude(b *Node, end scaledSum) (Pass, *lastTurn) {
 		return s.ahead(use, b, scaledSumOf(xslices.Map(end.list(), use)))
 	})
 	end = scaledSumOf(xslices.Map(end.list(), compat.Kept))
-	before := StopGradient(unscaled(end.y, s.factors.Scale, BroadcastToShape(b, s.shape)))
+	scale := s.factors.Scale
+	before := StopGradient(unscaled(end.y, scale, BroadcastToShape(b, s.shape)))
 	if s.factors.Reuse != nil {
 		s.factors.Reuse(before, end.y, end.half)
 	}
@@ -105,18 +113,19 @@ func (s series) conclude(b *Node, end scaledSum) (Pass, *lastTurn) {
 		Iterations: Where(met, tested.count, end.count),
 		Outcome:    compat.Kept(outcome),
 	}
-	return pass, &lastTurn{before, StopGradient(Where(met, tested.term, ZerosLike(before)))}
+	change := Where(met, Sub(Mul(scale, tested.z), end.y), ZerosLike(before))
+	return pass, &lastTurn{before: before, scale: scale, product: s.factors.Second(compat.Outside, end.half), change: change}
 }
 
-// lastTurn is the turn that met the tests: z before it, and the term that it added.
-type lastTurn struct{ before, term *Node }
+// lastTurn is the turn that met the tests. With z before it, and the term r that it added, it holds z, D, BDz and Dr.
+type lastTurn struct{ before, scale, product, change *Node }
 
 // reused gives a symmetric series with p = q its value and its gradient from that turn's product. It returns z
 // before the turn, Mz, and the entries whose sum is k − qᵀq.
 //
 // After t steps, qᵀMz holds the series up to qᵀMᵗ⁺¹q. The turn's term is r = Mᵗ⁺¹q, so rᵀMz holds the next t + 1 terms.
 // That gives the value twice the digits of z, which the small differences between hidden graphs need.
-func (t lastTurn) reused(apply Func, q *Node) (z, later, rest *Node) {
-	later = apply(compat.Outside, t.before)
-	return t.before, later, Mul(Add(q, t.term), later)
+// The entries are (q + r) ⊙ Mz = (Dq + Dr) ⊙ BDz, which takes no division.
+func (t lastTurn) reused(q *Node) (z, later, rest *Node) {
+	return t.before, Mul(t.scale, t.product), Mul(Add(Mul(t.scale, q), t.change), t.product)
 }

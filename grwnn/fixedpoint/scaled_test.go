@@ -24,21 +24,23 @@ func TestFactorsChangeNoResult(t *testing.T) {
 		"slow outside the sample":   {[]float64{0.01, 0.8, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Converged},
 		"capped":                    {[]float64{0.9, 0.5, 0.3}, []float64{1, 1, 1}, 7, fixedpoint.Capped},
 		"capped at two":             {[]float64{0.1, 0.1, 0.1}, []float64{1, 1, 1}, 2, fixedpoint.Capped},
+		"capped at one":             {[]float64{0.1, 0.1, 0.1}, []float64{1, 1, 1}, 1, fixedpoint.Capped},
+		"done at once":              {[]float64{0, 0, 0}, []float64{1, 1, 1}, 0, fixedpoint.Converged},
 		"diverging in the sample":   {[]float64{9, 0.5, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
 		"diverging outside of that": {[]float64{0.5, 9, 0.3}, []float64{1, 1, 1}, 0, fixedpoint.Diverged},
 	} {
 		// Enough copies for a sample, which takes every sixteenth entry.
 		copies := func(x []float64) []float64 { return slices.Repeat(append(x[:1:1], slices.Repeat(x[1:], 8)[1:]...), 16) }
 		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
-			solve := func(factored bool) [][]float64 {
+			solve := func(factored bool, dims []int) [][]float64 {
 				return Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
-					rate, scale := in[0], in[1]
+					rate, scale := Reshape(in[0], dims...), Reshape(in[1], dims...)
 					inner := func(use fixedpoint.Use, y *Node) *Node { return Mul(use(rate), y) }
 					first := func(use fixedpoint.Use, y *Node) []*Node { return []*Node{inner(use, y)} }
 					second := func(_ fixedpoint.Use, first []*Node) *Node { return first[0] }
 					problem := fixedpoint.Problem{
 						Map:   func(use fixedpoint.Use, z *Node) *Node { return Mul(use(scale), inner(use, Mul(use(scale), z))) },
-						Start: OnesLike(rate), Params: in,
+						Start: OnesLike(rate), Params: []*Node{rate, scale},
 					}
 					if factored {
 						problem.Factors = &fixedpoint.Factors{Scale: scale, First: first, Second: second}
@@ -47,13 +49,15 @@ func TestFactorsChangeNoResult(t *testing.T) {
 					return append(Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
 				}, copies(test.rate), copies(test.scale))
 			}
-			got, want := solve(true), solve(false)
-			for i := range 4 {
-				Near(t, fmt.Sprint(name, ", output ", i), got[i], want[i], 1e-4)
-			}
-			Near(t, name+", the outcome", got[4], []float64{float64(test.outcome)}, 0)
-			if extra := got[5][0] - want[5][0]; extra < 0 || extra > 1 {
-				t.Errorf("%s: %v iterations in place of %v", name, got[5], want[5])
+			for _, dims := range [][]int{{-1}, {-1, 1}} { // with rows, the first turn is taken outside the loop
+				got, want := solve(true, dims), solve(false, dims)
+				for i := range 4 {
+					Near(t, fmt.Sprint(name, ", output ", i), got[i], want[i], 1e-4)
+				}
+				Near(t, name+", the outcome", got[4], []float64{float64(test.outcome)}, 0)
+				if extra := got[5][0] - want[5][0]; extra < 0 || extra > 1 {
+					t.Errorf("%s: %v iterations in place of %v", name, got[5], want[5])
+				}
 			}
 		})
 	}

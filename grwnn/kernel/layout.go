@@ -65,8 +65,24 @@ func (small) mix(h, x *Node) *Node {
 // outer sums in blocks, because XLA would store all n·c·c·N products of a longer sum.
 func (small) outer(x, y *Node) *Node {
 	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
+	if count%batch.Lanes == 0 && !compat.ForCard(x.Graph()) {
+		return outerByVector(x, y)
+	}
 	products := Mul(Reshape(x, -1, batch.Block, c, 1, count), Reshape(y, -1, batch.Block, 1, c, count))
 	return ReduceSum(compat.ShortSum(products, 1), 0)
+}
+
+// outerByVector is outer for one vector of hidden graphs at a time. A CPU then keeps a block of x in its registers
+// while it goes through the c columns of y.
+func outerByVector(x, y *Node) *Node {
+	const rows = batch.Block / 2 // which leaves registers to spare
+	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
+	blocks := func(x *Node) *Node { // [blocks, rows, vectors, c, lanes]
+		return Transpose(Reshape(x, -1, rows, c, count/batch.Lanes, batch.Lanes), 2, 3)
+	}
+	products := Mul(InsertAxes(blocks(x), 4), InsertAxes(blocks(y), 3))
+	sums := compat.Stored(ReduceSum(compat.ShortSum(products, 1), 0)) // [vectors, c, c, lanes]
+	return Reshape(TransposeAllAxes(sums, 1, 2, 0, 3), c, c, count)
 }
 
 // large stores [N, n, c] and [N, c, c], for one matrix product for each hidden graph.

@@ -17,8 +17,6 @@ import (
 // The remainder would be computed one value at a time, which makes 45 hidden graphs slower than 64, and 30 vertices than 32.
 
 const (
-	// lanes is the number of float32 values in the widest vector.
-	lanes = 16
 	// cheapRemainder is the most values that cost less one at a time than as one more vector.
 	cheapRemainder = 4
 	// rowLanes is the multiple to which a size above [batch.SideBySide] is raised. The matrix products grow with
@@ -31,12 +29,12 @@ const (
 func (m GRWNN) vectorCount(b nn.Batch) int {
 	graphs := layer.Inside(b).Graphs
 	backwardLoop := m.Solver.BackwardSolve || graphs.Reverse != graphs.Adjacency
-	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > lanes/2 && !compat.ForCard(graphs.Mask.Graph())
-	remainder := m.HiddenGraphs % lanes
+	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > batch.Lanes/2 && !compat.ForCard(graphs.Mask.Graph())
+	remainder := m.HiddenGraphs % batch.Lanes
 	if backwardLoop || !inVectors || remainder <= cheapRemainder {
 		return m.HiddenGraphs
 	}
-	return m.HiddenGraphs + lanes - remainder
+	return m.HiddenGraphs + batch.Lanes - remainder
 }
 
 // solveWithRepeats has the values and the gradient of the kernel itself. It repeats the first hidden graphs
