@@ -18,9 +18,6 @@ func (m GRWNN) solve(b nn.Batch) *fixedpoint.Result {
 		return m.solveWithRepeats(b, count)
 	}
 	if b.Training() || step >= m.HiddenGraphs {
-		if size := m.vectorSize(b); size > m.MaxVertices {
-			return m.solveWithIdleVertices(b, size)
-		}
 		return m.walks(b).Build()
 	}
 	whole := m.unattributed(b)

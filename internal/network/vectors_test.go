@@ -13,24 +13,17 @@ import (
 
 func TestFillingTheVectorsChangesNoValueOrGradient(t *testing.T) {
 	for _, c := range []struct {
-		name                     string
-		count, smallest, largest int
-		directed                 bool
-		wantCount, wantSize      int
-	}{
-		{"repeats", 11, 4, 4, false, 16, 4},
-		{"repeats of mixed sizes", 11, 2, 4, false, 16, 4},
-		{"idle vertices", 3, 17, 17, false, 3, 24},
-		{"idle vertices, mixed sizes and directions", 3, 5, 19, true, 3, 24},
-	} {
+		name     string
+		smallest int
+	}{{"one size", 4}, {"mixed sizes", 2}} {
 		t.Run(c.name, func(t *testing.T) {
 			m := GRWNN{Shape: shape("relu-tanh", c.smallest)}
-			m.HiddenGraphs, m.MaxVertices, m.Solver.Tolerance = c.count, c.largest, 1e-12
-			f := newFixture(t, m, c.directed)
+			m.HiddenGraphs, m.MaxVertices, m.Solver.Tolerance = 11, 4, 1e-12
+			f := newFixture(t, m, false)
 			results := func(solve func(nn.Batch) *fixedpoint.Result) [][]float64 {
 				return f.compute(t, func(b nn.Batch, _ []*Node) []*Node {
-					if count, size := m.vectorCount(b), m.vectorSize(b); count != c.wantCount || size != c.wantSize {
-						t.Errorf("it solves for %d hidden graphs of %d vertices", count, size)
+					if count := m.vectorCount(b); count != 16 {
+						t.Errorf("it solves for %d hidden graphs", count)
 					}
 					solved := solve(b)
 					weights := []*Node{b.Weight("hidden.edges"), b.Weight("hidden.features"), b.Weight("transform.weight"), b.Weight("shift")}
