@@ -29,10 +29,13 @@ __attribute__((constructor)) static void keep_freed_memory(void) {
 	mallopt(M_TOP_PAD, 64 << 20); // the size of a thread's heap, which is then never given back
 	mallopt(M_MXFAST, 0); // fast bins fill with the offcuts of aligned blocks, and must be swept again and again
 
-	// Threads on different cores wait for each other in a shared arena. But each arena keeps its own freed memory.
+	// Threads on different cores wait for each other in a shared arena. But each arena keeps its own freed memory,
+	// and only the main one keeps a block larger than a thread's heap. So the user may ask for fewer.
 	cpu_set_t cores;
 	int alone = sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
-	mallopt(M_ARENA_MAX, alone ? 1 : 16);
+	if (alone || getenv("MALLOC_ARENA_MAX") == NULL) {
+		mallopt(M_ARENA_MAX, alone ? 1 : 16);
+	}
 
 	// Grow the main heap now, untouched, and ask for huge pages in it: a step sweeps over many megabytes.
 	const size_t size = (size_t)1 << 30, page = 1 << 21;
