@@ -91,7 +91,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		return b, err
 	}
 	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had: %v\n"+
-		"Using the pure-Go backend, which trains about 100 times as slowly. `grwnn doctor` says what is missing.\n", err)
+		"Using the pure-Go backend, which trains a few hundred times as slowly. `grwnn doctor` says what is missing.\n", err)
 	return configured(ctx, PureGo, notices)
 }
 
