@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/selfcheck"
@@ -27,21 +28,38 @@ func checkBackend(cmd *cobra.Command, b *backend.Backend, families []selfcheck.F
 			return findings, err
 		}
 	}
-	for _, f := range families {
-		cmd.PrintErrln("Training", f)
-		findings = append(findings, checkSteps(cmd.Context(), f, b, cpu))
-		if cpu != nil && f.RunsAbreast() {
-			findings = append(findings, checkAbreast(cmd.Context(), f, b))
-		}
-		if err := cmd.Context().Err(); err != nil {
-			return findings, err
-		}
+	trained, err := checkFamilies(cmd, families, b, cpu)
+	if err != nil {
+		return findings, err
 	}
+	findings = append(findings, trained...)
 	if at := slices.IndexFunc(findings, func(f finding) bool { return !f.OK }); at >= 0 {
 		return findings, fmt.Errorf("%s fails the check of %s: %s", b.Label, findings[at].Name, findings[at].Detail)
 	}
 	return findings, nil
 }
+
+// checkFamilies trains the families side by side, since nearly all of their time goes on compiling.
+func checkFamilies(cmd *cobra.Command, families []selfcheck.Family, b, cpu *backend.Backend) ([]finding, error) {
+	ctx, byFamily := cmd.Context(), make([][]finding, len(families))
+	var group errgroup.Group
+	group.SetLimit(compilingAtOnce())
+	for i, f := range families {
+		cmd.PrintErrln("Training", f)
+		group.Go(func() error {
+			byFamily[i] = []finding{checkSteps(ctx, f, b, cpu)}
+			if cpu != nil && f.RunsAbreast() {
+				byFamily[i] = append(byFamily[i], checkAbreast(ctx, f, b))
+			}
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	return slices.Concat(byFamily...), err
+}
+
+// compilingAtOnce bounds the compilations that run side by side, since each takes some hundred megabytes.
+func compilingAtOnce() int { return min(backend.Cores, 8) }
 
 // checkAbreast holds runs that share a program against each of them alone.
 func checkAbreast(ctx context.Context, f selfcheck.Family, b *backend.Backend) finding {

@@ -39,7 +39,7 @@ func doctorTarget(cmd *cobra.Command, target backend.Target, families []selfchec
 		return err
 	}
 	var group errgroup.Group
-	group.SetLimit(min(backend.Cores, 8)) // each compilation takes some hundred megabytes
+	group.SetLimit(compilingAtOnce())
 	for i := range all {
 		group.Go(func() error {
 			c := &all[i]
