@@ -151,9 +151,9 @@ func TestGroupsByScaffoldAndByGraph(t *testing.T) {
 	t.Parallel()
 	const table = "smiles,y,lab,fold\nCc1ccccc1,0,p,0\nc1ccccc1C,1,q,1\nOc1ccccc1,0,r,0\nCCO,1,r,1\nCCN,0,s,0\n" +
 		"C1CCC2CCCCC2C1,1,t,1\nC1CCC(C1)C1CCCC1,0,u,0\nC1CC[C@H]2CCCC[C@@H]2C1,1,v,1\n"
-	for group, want := range map[string]string{"scaffold": "aaaddfgf", "graph": "aacdefgh", "lab,scaffold": "aaaaafgf"} {
+	for group, want := range map[string]string{"scaffold": "aaadefgf", "graph": "aacdefgf", "lab,scaffold": "aaaaefgf"} {
 		d := Must(folder(data.ReadOptions{Group: group}, "m.csv", table))(t)
-		if groups(d) != want || d.Folds != nil || !strings.Contains(fmt.Sprint(d.Notices), `"fold" would divide a group`) {
+		if groups(d) != want || d.Folds != nil || !strings.Contains(told(d), `"fold" would divide a group`) {
 			t.Errorf("by %s: %s, want %s; %q", group, groups(d), want, d.Notices)
 		}
 	}
@@ -179,10 +179,10 @@ func TestTwinsInTheCatalogueCanBeKeptTogether(t *testing.T) {
 }
 
 func TestSeveralTargetsWithBlanks(t *testing.T) {
-	edges, table := "graph,source,target\n", "graph,rare,size,\"a,b\",dose\n"
+	edges, table := "graph,source,target,weight\n", "graph,rare,size,\"a,b\",dose\n"
 	for i := range 60 {
 		rare := map[bool]string{true: "1", false: []string{"0", "0", ""}[i%3]}[i < 5]
-		edges += fmt.Sprintf("g%d,1,2\n", i)
+		edges += fmt.Sprintf("g%d,1,2,%d\n", i, i+1)
 		table += fmt.Sprintf("g%d,%s,%s,x,%d.5\n", i, rare, []string{"s", "m", "l", ""}[i%4], i)
 	}
 	d := Must(folder(data.ReadOptions{Target: "size, Rare"}, "edges.csv", edges, "labels.csv", table))(t)

@@ -15,6 +15,8 @@ type Columns struct {
 	Categories [][]string `json:"categories,omitzero"`
 	// Weight names the edges' column of weights, if ReadOptions did.
 	Weight string `json:"weight,omitzero"`
+	// Negative is that of the ReadOptions.
+	Negative string `json:"negative,omitzero"`
 	// EdgeLabels names the edges' columns of labels, if ReadOptions did, and EdgeCategories spells them as Categories does.
 	EdgeLabels     []string   `json:"edge_labels,omitzero"`
 	EdgeCategories [][]string `json:"edge_categories,omitzero"`

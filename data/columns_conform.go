@@ -155,7 +155,7 @@ func (e Encoding) matchEdgeLabels(g *Graph) ([]int, error) {
 		return positions, nil
 	}
 	if len(g.EdgeLabels) < len(e.EdgeLabels) || len(wanted) > 0 && len(g.EdgeLabels) != len(wanted) {
-		return nil, fmt.Errorf("has %d columns of edge labels, but %d are expected: name them with --edge-label", len(g.EdgeLabels), len(e.EdgeLabels))
+		return nil, fmt.Errorf("has %d columns of edge labels, but %d are expected: name them with ReadOptions.EdgeLabel", len(g.EdgeLabels), len(e.EdgeLabels))
 	}
 	return upTo(len(e.EdgeLabels)), nil
 }

@@ -27,16 +27,22 @@ type Dataset struct {
 	Words [][]string
 	// Targets holds several targets of one Task, in place of Classes or Values.
 	Targets []Target
+	// TargetName is the name of the one target's column, if it came from one.
+	TargetName string
 	// Groups, if set, names each graph's patient, scaffold or the like. No fold divides a group.
-	Groups []string
+	// GroupedBy says in words what they are.
+	Groups, GroupedBy []string
+	// SplitTwins lets folds divide identical graphs, which they otherwise keep together.
+	SplitTwins bool
 	// Folds is the dataset's own split, or nil.
 	Folds *Folds
 	// Lambda is the decay λ for one of the paper's datasets, or zero.
 	Lambda float64
 	// Skipped lists the entries of the file that gave no graph.
 	Skipped []Skipped
-	// Notices say what was dropped or replaced on the way in.
-	Notices []string
+	// Notices say what the user must check or mend, such as a molecule that was left out. Remarks say how
+	// the files were read where that needs no action, and are part of [Dataset.Describe].
+	Notices, Remarks []string
 }
 
 // Skipped is an entry of a file that could not be made a graph, such as a molecule that does not parse.
@@ -83,6 +89,10 @@ func (d *Dataset) HasTarget(i int) bool {
 
 func (d *Dataset) notice(format string, values ...any) {
 	d.Notices = append(d.Notices, fmt.Sprintf(format, values...))
+}
+
+func (d *Dataset) remark(format string, values ...any) {
+	d.Remarks = append(d.Remarks, fmt.Sprintf(format, values...))
 }
 
 // Check returns an error if the parts of a dataset do not fit together.

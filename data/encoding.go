@@ -60,7 +60,7 @@ func (e Encoding) ReadOptions() ReadOptions {
 	o := ReadOptions{Directed: e.Directed, Undirected: !e.Directed, KeepSelfLoops: e.SelfLoops, NoTarget: true}
 	o.fromModel, o.learntWeights = true, e.Weighted
 	if e.Columns != nil {
-		o.Weight, o.EdgeLabel = e.Columns.Weight, e.Columns.EdgeLabels
+		o.Weight, o.Negative, o.EdgeLabel = e.Columns.Weight, e.Columns.Negative, e.Columns.EdgeLabels
 	}
 	if e.Attributes+len(e.Labels) == 0 {
 		o.Features = []string{}

@@ -9,6 +9,9 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Fold divides graphs, named by their position in a dataset, into three parts.
@@ -89,22 +92,65 @@ func ReadFolds(r io.Reader, name string, graphs int) (*Folds, error) {
 
 // StratifiedFolds deals the graphs whose target is known into count test parts, with equal shares of
 // each class or each range of values. A tenth of each fold's other graphs, stratified too, is its
-// validation part. Where the dataset has Groups, each stays in one part.
+// validation part. Each of the dataset's Groups stays in one part. So do identical graphs, except
+// under SplitTwins and in the paper's datasets.
+//
+// A count of zero means ten, or fewer if there are too few groups to give each part both of two classes.
 func StratifiedFolds(d *Dataset, count int, seed uint64) (*Folds, error) {
 	if d.Task() == "" {
 		return nil, fmt.Errorf("%s has no classes or other targets", d.Name)
 	}
+	d = d.withTwinsGrouped()
 	deal := newDealer(d, seed)
 	known := slices.DeleteFunc(deal.random.Perm(len(d.Graphs)), func(i int) bool { return !d.HasTarget(i) })
-	folds, units, unit := &Folds{Origin: fmt.Sprintf("stratified with seed %d, not published", seed)}, len(known), "graphs with a target"
+	units := deal.units(known)
+	count = cmp.Or(count, deal.usualCount(known))
+	if count < 2 || units < max(count, fewestGroups) {
+		return nil, d.tooFewForFolds(units, max(count, fewestGroups))
+	}
+	folds := &Folds{Origin: fmt.Sprintf("stratified with seed %d, not published", seed), All: deal.folds(deal.hands(known, count))}
 	if len(d.Groups) > 0 {
-		folds.Origin, units, unit = fmt.Sprintf("by group, stratified with seed %d", seed), len(deal.groups(known)), "groups"
+		folds.Origin = fmt.Sprintf("by %s, stratified with seed %d", d.groupedBy(), seed)
 	}
-	if count < 2 || units < max(count, 4) {
-		return nil, fmt.Errorf("%s has %d %s, which cannot be divided into %d folds", d.Name, units, unit, max(count, 4))
-	}
-	folds.All = deal.folds(deal.hands(known, count))
 	return folds, nil
+}
+
+// fewestGroups leaves a fold one to test, one to validate and two to train on.
+const fewestGroups = 4
+
+func (d *Dataset) groupedBy() string { return cmp.Or(strings.Join(d.GroupedBy, " and "), "group") }
+
+func (d *Dataset) tooFewForFolds(units, count int) error {
+	if len(d.Groups) == 0 {
+		return fmt.Errorf("%s has %d graphs with a target, which cannot be divided into %d folds", d.Name, units, count)
+	}
+	remedy := `ReadOptions.Group = "none" gives plain folds`
+	switch {
+	case d.TargetName == "" && len(d.Targets) == 0: // it was not read from a file
+		remedy = "Dataset.SplitTwins lets folds divide identical graphs"
+	case slices.Contains(d.GroupedBy, byScaffold):
+		remedy = `ReadOptions.Group = "graph" keeps only identical molecules and their salts together, and ` + remedy
+	case len(d.GroupedBy) > 1:
+		remedy += `, and ReadOptions.Group = "COLUMN,none" keeps only a column's groups`
+	}
+	return fmt.Errorf("%s has %s by %s, which cannot be divided into %d folds: %s", d.Name, english.Plural(units, "group", ""), d.groupedBy(), count, remedy)
+}
+
+// units counts the graphs, or their groups.
+func (d dealer) units(graphs []int) int {
+	if len(d.Groups) == 0 {
+		return len(graphs)
+	}
+	return len(d.groups(graphs))
+}
+
+func (d dealer) usualCount(graphs []int) int {
+	count := min(10, d.units(graphs))
+	for class := 0; class < 2 && len(d.ClassNames) == 2; class++ {
+		members := slices.DeleteFunc(slices.Clone(graphs), func(i int) bool { return d.Classes[i] != class })
+		count = min(count, max(fewestGroups, d.units(members)))
+	}
+	return count
 }
 
 // dealer divides graphs at random.
@@ -138,16 +184,26 @@ func (d dealer) holdOut(graphs []int) (most, tenth []int) {
 	if len(hands[1]) == 0 { // one graph or one group
 		return hands[0], nil
 	}
-	// The first hand has the largest group, such as the molecules with no ring. If that is far more than
-	// a tenth, it is better trained on.
-	distance := func(hand []int) int { return max(10*len(hand)-len(graphs), len(graphs)-10*len(hand)) }
 	held := 0
-	for at := 1; at < len(hands) && len(d.Groups) > 0 && 5*len(hands[0]) > len(graphs); at++ {
-		if len(hands[at]) > 0 && distance(hands[at]) < distance(hands[held]) {
-			held = at
-		}
+	if len(d.Groups) > 0 {
+		held = d.nearATenth(hands, len(graphs))
 	}
 	return slices.Concat(slices.Concat(hands[:held]...), slices.Concat(hands[held+1:]...)), hands[held]
+}
+
+// nearATenth draws one of the hands that have about a tenth of the graphs, or else returns the nearest.
+// The largest groups always get the first hands, so a fixed choice would keep one out of every training.
+func (d dealer) nearATenth(hands [][]int, graphs int) (best int) {
+	excess := func(at int) float64 { return math.Abs(math.Log(10 * float64(len(hands[at])) / float64(graphs))) }
+	for _, at := range d.random.Perm(len(hands)) {
+		if excess(at) <= math.Log(1.5) {
+			return at
+		}
+		if excess(at) < excess(best) {
+			best = at
+		}
+	}
+	return best
 }
 
 // hands takes every nth of the graphs, in the order of their targets and otherwise shuffled.
@@ -188,16 +244,22 @@ func (d dealer) groups(graphs []int) (groups [][]int) {
 	return groups
 }
 
-// handsOfGroups gives each group, the largest first, to the hand that has the fewest of its classes.
+// handsOfGroups gives each group, the largest first, to the hand that has the least of its classes.
+// That is measured in shares of each class, so that a rare one is spread as evenly as a common one.
 func (d dealer) handsOfGroups(graphs []int, n int) [][]int {
-	groups, hands, held := d.groups(graphs), make([][]int, n), map[[2]int]int{}
+	groups, hands, held := d.groups(graphs), make([][]int, n), map[[2]int]float64{}
+	sizes := map[int]float64{}
+	for _, i := range graphs {
+		sizes[d.class(i)]++
+	}
 	slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
 	for _, group := range groups {
-		best, lowest := 0, math.MaxInt
+		best, lowest := 0, math.Inf(1)
 		for hand := range hands {
-			alike := 0
+			alike := 0.0
 			for _, i := range group {
-				alike += held[[2]int{hand, d.class(i)}]
+				size := sizes[d.class(i)]
+				alike += held[[2]int{hand, d.class(i)}] / (size * size)
 			}
 			if alike < lowest || alike == lowest && len(hands[hand]) < len(hands[best]) {
 				best, lowest = hand, alike

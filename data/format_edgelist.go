@@ -94,7 +94,7 @@ func (l *edgeList) findHashtags() {
 	if l.hashtags {
 		l.remark(l.file, "names start with #, so a comment needs a space after its #")
 	} else if doubtful > 0 {
-		l.remark(l.file, "%d lines that look like edges start with #, and are taken for comments; put such a name in quotes", doubtful)
+		l.doubt(l.file, "%d lines that look like edges start with #, and are taken for comments; put such a name in quotes", doubtful)
 	}
 }
 
@@ -110,6 +110,9 @@ func (t *edgeTable) readEdgeList(text looseText, commented *sheet) error {
 	}
 	skipped, err := l.readFirstLine()
 	if err != nil {
+		return err
+	}
+	if err := l.checkNotMolecules(); err != nil {
 		return err
 	}
 	width := 0
@@ -147,7 +150,7 @@ func (l *edgeList) checkWidth(line edgeLine, width int) error {
 	case width > 3 && line.dictionary != "":
 		return line.at.fault("%d values stand for an edge's two ends: put names that have spaces in quotes", width)
 	case width < 2 || width > 3 || width == 3 && unnamed:
-		return line.at.fault("%d values, and no header above names the columns source and target (with graph and weight, if any), or smiles (see --smiles); "+
+		return line.at.fault("%d values, and no header above names the columns source and target (with graph and weight, if any), or smiles (see ReadOptions.SMILES); "+
 			"nor are the lines a square matrix of numbers", width)
 	case unnamed:
 		l.remark(l.file, "no columns are called source and target, so the first line is taken for an edge")

@@ -62,6 +62,22 @@ func (l *edgeList) below(first edgeLine, visit func(from, to string)) {
 // pairedNames matches two names such as "protein1 protein2" or "gene_a gene_b".
 var pairedNames = regexp.MustCompile(`^(?i)(\pL[\pL_ .-]{2,})[1a]\n(\pL[\pL_ .-]{2,})[2b]$`)
 
+// roleWord matches a word that says what an end of an edge is.
+var roleWord = regexp.MustCompile(`(?i)(^|[^a-z])(source|target|from|to|node|vertex|gene|protein|regulator|tf|parent|child|head|tail|sender|receiver|ligand|receptor|bait|prey|user|item|id|name)s?($|[^a-z0-9])`)
+
+func isRoleWord(name string) bool { return roleWord.MatchString(name) }
+
+// hasLoneEdge reports whether an edge below the first line has ends that occur nowhere else.
+func (l *edgeList) hasLoneEdge(first edgeLine) (found bool) {
+	degrees := map[string]int{}
+	l.below(first, func(from, to string) {
+		degrees[from]++
+		degrees[to]++
+	})
+	l.below(first, func(from, to string) { found = found || degrees[from]+degrees[to] == 2 })
+	return found
+}
+
 // readHeader takes a first line of words for a header if its names are no vertices, and are unlike those below.
 func (l *edgeList) readHeader(first, second edgeLine) (isHeader bool, err error) {
 	names := first.fields
@@ -80,15 +96,18 @@ func (l *edgeList) readHeader(first, second edgeLine) (isHeader bool, err error)
 	wordAboveWeights := len(names) == 3 && len(second.fields) == 3 && isNumber(second.fields[2])
 	switch {
 	case recurs:
-	case paired:
+	case paired || isRoleWord(names[0]) && isRoleWord(names[1]):
 		isHeader = true
 	case len(names) > 3 || spreadsheet && len(names) == 3: // nothing tells which two are the ends
 	case spreadsheet && numeric[0] != numeric[1]:
-		return false, first.at.fault("the header has %q and %q: call the columns source and target if they are edges, or name a column of molecules with --smiles", names[0], names[1])
+		return false, first.at.fault("the header has %q and %q: call the columns source and target if they are edges, or name a column of molecules with ReadOptions.SMILES", names[0], names[1])
 	case numeric[0] || numeric[1] || wordAboveWeights:
 		isHeader = true
+	case edges > 1 && !l.hasLoneEdge(first):
+		return false, first.at.fault("%.40q and %.40q occur on no other line, so this may be a header or an edge: "+
+			"call the columns source and target, or put that header above an edge", names[0], names[1])
 	case edges > 1 && !spreadsheet:
-		l.remark(l.file, "the first line is taken for an edge, though its names occur nowhere else; a header must say source and target")
+		l.doubt(l.file, "the first line is taken for an edge, though its names occur nowhere else; a header must say source and target")
 	}
 	if isHeader {
 		l.header = names
@@ -129,7 +148,7 @@ func (l *edgeList) readCounts(first, second edgeLine) (areCounts bool, err error
 	// Among a few edges, n must be just the number of vertices, and not a vertex itself.
 	sure := m >= certainCount || len(counts) != len(second.fields) || m >= 3 && start == 0 && most == n-1
 	if !sure {
-		l.remark(l.file, "the first line is taken for an edge; delete it if it counts the vertices and edges")
+		l.doubt(l.file, "the first line is taken for an edge; delete it if it counts the vertices and edges")
 		return false, nil
 	}
 	l.remark(l.file, "the first line is taken for the numbers of vertices and edges; if it is an edge, put the header \"source target\" above it")

@@ -2,6 +2,7 @@ package data_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,9 +32,9 @@ func checkReadings(t *testing.T, readings map[string]reading) {
 		if got := spell(d); got != r.want {
 			t.Errorf("%s:\n%s\nwant\n%s", name, got, r.want)
 		}
-		notices := strings.Join(d.Notices, "\n")
-		if r.notice != anyNotice && (!strings.Contains(notices, r.notice) || r.notice == "" && notices != "") {
-			t.Errorf("%s: the notices are %q, want %q", name, d.Notices, r.notice)
+		notices := strings.Join(slices.Concat(d.Notices, d.Remarks), "\n")
+		if r.notice != anyNotice && (!strings.Contains(told(d), r.notice) || r.notice == "" && notices != "") {
+			t.Errorf("%s: the notices are %q, want %q", name, told(d), r.notice)
 		}
 	}
 }
@@ -57,7 +58,8 @@ func TestTheFirstLineOfAnEdgeList(t *testing.T) {
 		"a pair of names":      {files: one("l.txt", "gene_a gene_b\nTP53 MDM2\nMDM2 ATM\n"), want: "l: TP53 MDM2 ATM; 0-1 1-2", notice: "for a header"},
 		"words above numbers":  {files: one("l.csv", "left,right\n7,8\n8,9\n"), want: "l: 7 8 9; 0-1 1-2", notice: "for a header"},
 		"further columns":      {files: one("l.txt", "item1 item2 near score\na b 0 7\nb c 1 9\n"), options: data.ReadOptions{Weight: "score"}, want: "l: a b c; 0-1*7 1-2*9", notice: "not used: near"},
-		"names of one kind":    {files: one("l.txt", "gene1 gene2\ngene3 gene4\ngene4 gene5\n"), want: "l: gene1 gene2 gene3 gene4 gene5; 0-1 2-3 3-4", notice: "taken for an edge"},
+		"names of one kind":    {files: one("l.txt", "gene1 gene2\ngene3 gene4\ngene5 gene6\n"), want: "l: gene1 gene2 gene3 gene4 gene5 gene6; 0-1 2-3 4-5", notice: "taken for an edge"},
+		"names of roles":       {files: one("l.txt", "regulator\ttarget_gene\nTP53\tMDM2\nMDM2\tATM\n"), want: "l: TP53 MDM2 ATM; 0-1 1-2", notice: "for a header"},
 		"names that recur":     {files: one("l.txt", "gene1 gene2\ngene2 x\n"), want: "l: gene1 gene2 x; 0-1 1-2"},
 		"counts":               {files: one("l.txt", "5 3\n0 1\n1 2\n2 4\n"), want: "l: 0 1 2 3 4; 0-1 1-2 2-4", notice: "numbers of vertices and edges"},
 		"counts above weights": {files: one("l.txt", "3 2\n1 2 5\n2 3 6\n"), want: "l: 1 2 3; 0-1*5 1-2*6", notice: "numbers of vertices and edges"},
@@ -69,9 +71,12 @@ func TestTheFirstLineOfAnEdgeList(t *testing.T) {
 		"a title":              {files: one("l.csv", "sep=;\nMy edges of 3 May;\n1;2\n2;3\n"), want: "l: 1 2 3; 0-1 1-2", notice: "up to line 2"},
 	})
 	checkRefusals(t, data.ReadOptions{}, map[string][]string{
-		"name a column of molecules with --smiles": one("l.csv", "structure,active\nCCO,1\nCCN,0\n"),
-		"3 values, and no header":                  one("l.csv", "g,a,b\n1,5,6\n2,5,7\n"),
-		"l.txt:1: the graph claims 100000000":      one("l.txt", "100000000 1\n0 1 2\n"),
+		"name a column of molecules with ReadOptions.SMILES": one("l.csv", "structure,active\nCCO,1\nCCN,0\n"),
+		"may be a header or an edge":                         one("l.txt", "gene1 gene2\ngene3 gene4\ngene4 gene5\n"),
+		"column 1 holds SMILES":                              one("l.csv", "CCO,5.1\nc1ccccc1,6.2\nCCN,4.0\n"),
+		"column 2 holds SMILES":                              one("l.csv", "drug,structure\nethanol,CCO\nbenzene,c1ccccc1\n"),
+		"3 values, and no header":                            one("l.csv", "g,a,b\n1,5,6\n2,5,7\n"),
+		"l.txt:1: the graph claims 100000000":                one("l.txt", "100000000 1\n0 1 2\n"),
 	})
 }
 
@@ -113,6 +118,7 @@ func TestFormatsThatAreNotReadAreNamed(t *testing.T) {
 		"this is sparse6":                 one("g.g6", ":Bd"),
 		"this is a tar archive":           one("g.tar.gz", ""),
 		"DGCNN":                           one("g.txt", "2\n3 1\n0 2 1 2\n1 1 0\n1 1 0\n1 0\n0 0\n"),
+		"this is Cytoscape's SIF":         one("g.sif", "a pp b"),
 		"Cytoscape":                       one("g.json", `{"elements": {"nodes": [], "edges": []}}`),
 	})
 	checkReadings(t, map[string]reading{

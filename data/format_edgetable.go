@@ -32,28 +32,28 @@ func (d *draft) readGraphsOf(files fs.FS, name string, text []byte, vertexTable 
 	if molecules := d.findMolecules(name, text, edges != nil); molecules != nil {
 		return d.readSMILES(molecules)
 	}
+	if columns := commaList(d.options.SMILES); len(columns) > 1 {
+		return place{file: name, line: 1}.fault("one column of molecules is read, not %s: write both in one SMILES, with a dot between them", strings.Join(columns, " and "))
+	}
 	if d.options.SMILES != "" {
 		return place{file: name, line: 1}.fault("no header has the column %q", d.options.SMILES)
 	}
-	t := edgeTable{draft: d, byName: map[string]*draftGraph{}}
 	namesGraphs := edges != nil && indexOfName(edges.header, graphKeys...) >= 0
-	if d.options.VertexTable != "" {
-		files = hostFiles{}
-	}
-	if vertexTable != "" {
-		if err := t.readVertexTable(files, vertexTable, namesGraphs); err != nil {
-			return err
-		}
+	t, err := d.newEdgeTable(files, vertexTable, namesGraphs)
+	if err != nil {
+		return err
 	}
 	defer t.tellSpellings(name)
-	loose := newLooseText(name, text)
-	if matrix := findMatrix(loose); matrix != nil {
+	if matrix := findMatrix(newLooseText(name, withZeroDiagonal(text))); matrix != nil {
 		return t.readMatrix(matrix)
 	}
 	if edges == nil || isComment(edges.header[0]) && !namesGraphs {
-		return t.readEdgeList(loose, edges)
+		return t.readEdgeList(newLooseText(name, text), edges)
 	}
-	return t.readEdges(edges)
+	if err := t.readEdges(edges); err != nil {
+		return err
+	}
+	return t.checkLetterCase()
 }
 
 // findEdges returns the text as a table of edges, or nil. Spaces separate a table's columns only where
@@ -88,6 +88,18 @@ type edgeTable struct {
 type waitingVertex struct {
 	row   int
 	owner *draftGraph
+}
+
+// newEdgeTable starts with the table of vertices, unless that is "".
+func (d *draft) newEdgeTable(files fs.FS, vertexTable string, edgesNameGraphs bool) (*edgeTable, error) {
+	t := &edgeTable{draft: d, byName: map[string]*draftGraph{}}
+	if vertexTable == "" {
+		return t, nil
+	}
+	if d.options.VertexTable != "" {
+		files = hostFiles{}
+	}
+	return t, t.readVertexTable(files, vertexTable, edgesNameGraphs)
 }
 
 func (t *edgeTable) graphNamed(at place, typed string) *draftGraph {
@@ -207,9 +219,8 @@ func (t *edgeTable) readEdges(s *sheet) error {
 	if weight := s.take(&taken, t.options.weightNames()...); weight >= 0 {
 		ofEdges = append(ofEdges, weight)
 	}
-	describesGraphs := indexNames(slices.Concat(targetKeys, groupKeys, splitKeys, t.options.namedColumns())...)
 	for _, column := range s.rest(taken) {
-		if name := s.header[column]; graph >= 0 && describesGraphs.lists(name) && !t.roleOf(name).label {
+		if name := s.header[column]; graph >= 0 && t.options.describesGraphs(name) && !t.roleOf(name).label {
 			ofGraphs = append(ofGraphs, column)
 		} else {
 			ofEdges = append(ofEdges, column)

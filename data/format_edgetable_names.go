@@ -46,10 +46,23 @@ func (s *spellings) see(typed string) {
 func (t *edgeTable) tellSpellings(file string) {
 	for _, s := range []spellings{t.spellings.graphs, t.spellings.sources, t.spellings.targets} {
 		if s.whole != "" && s.real != "" {
-			t.remark(file, "one column has names such as %.40q and %.40q, and %.40q is taken to be the same as %.40q", s.whole, s.real, s.real, nameID(s.real))
+			t.doubt(file, "one column has names such as %.40q and %.40q, and %.40q is taken to be the same as %.40q", s.whole, s.real, s.real, nameID(s.real))
 		}
 		if s.words > 0 && s.numbers >= 3*s.words {
-			t.remark(file, "%.40q is taken for a name, in a column of whole numbers", s.word)
+			t.doubt(file, "%.40q is taken for a name, in a column of whole numbers", s.word)
 		}
 	}
+}
+
+// checkLetterCase refuses two graphs whose names differ in letter case alone, since they may or may not be one.
+func (t *edgeTable) checkLetterCase() error {
+	spellings := map[string]string{}
+	for _, g := range t.graphs[len(t.graphs)-len(t.byName):] {
+		key := strings.ToLower(nameID(g.name))
+		if other, met := spellings[key]; met {
+			return t.about.places[g.row].fault("the graphs %.40q and %.40q differ only in letter case: spell them alike if they are one, and otherwise rename one", other, g.name)
+		}
+		spellings[key] = g.name
+	}
+	return nil
 }

@@ -118,6 +118,7 @@ func (d *draft) readGraphML(files fs.FS, name string) error {
 		return err
 	}
 	keys := indexKeys(root.keys)
+	d.byGephi = d.byGephi || keys.byID["size"] != nil // other programs number their keys, or give them a prefix
 	for _, top := range root.inner["graph"] {
 		g := d.addGraph(place{file: name, line: top.line}, top.attributes["id"])
 		for _, v := range d.valuesOf(top, "graph", name, keys) {
@@ -155,7 +156,7 @@ func (d *draft) valuesOf(item *graphmlItem, kind, file string, keys graphmlKeys)
 		given[data.Key] = data
 		positions = append(positions, keys.byID[data.Key]...)
 		if keys.byID[data.Key] == nil {
-			d.remark(file, "no key declares the data %.40q, so it is not read", data.Key)
+			d.doubt(file, "no key declares the data %.40q, so it is not read", data.Key)
 		}
 	}
 	slices.Sort(positions)

@@ -28,7 +28,7 @@ func (d *draft) describeOnEdge(firsts map[graphColumn]cell, key graphColumn, at 
 		firsts[key] = cell{text, &own}
 		d.about.setAt(key.graph.row, key.name, firsts[key])
 	case conflict == nil && !sameValue(text, first.text):
-		conflict = at.fault("%q of graph %.40q is %.40q here and %.40q on line %d; if the column describes edges, rename it or name it with --edge-label",
+		conflict = at.fault("%q of graph %.40q is %.40q here and %.40q on line %d; if the column describes edges, rename it or name it with ReadOptions.EdgeLabel",
 			key.name, key.graph.name, text, first.text, first.at.line)
 	}
 	d.onEdges[key.name] = conflict
@@ -59,7 +59,7 @@ func (d *draft) withdraw(name string) {
 		delete(d.onEdges, name)
 		d.edges.unused.of(name)
 	} else {
-		d.dataset.notice("the graphs' own %q is not used, since their table describes them", name)
+		d.dataset.remark("the graphs' own %q is not used, since their table describes them", name)
 	}
 }
 
@@ -67,7 +67,7 @@ var ofTargets = regexp.MustCompile(`(?i)(labels|classes|targets)\b`)
 
 // giveWayTo withdraws what the files of graphs said, where a table with these columns says it too.
 func (d *draft) giveWayTo(table string, columns []string) {
-	others := slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return lists(groupKeys, name) || lists(splitKeys, name) })
+	others := slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return isGroupName(name) || lists(splitKeys, name) })
 	hasTarget := indexOfName(columns, targetKeys...) >= 0 || len(others) == 1 && ofTargets.MatchString(table)
 	inTable, named, targets := indexNames(columns...), indexNames(d.options.namedColumns()...), indexNames(targetKeys...)
 	for _, name := range slices.Clone(d.about.names) {
@@ -91,7 +91,7 @@ func (d *draft) readGraphTable(files fs.FS, name string) error {
 	}
 	s := findSheet(name, text, rowKeys)
 	if s == nil {
-		s = findSheet(name, text, slices.Concat(targetKeys, groupKeys, d.options.namedColumns()))
+		s = findSheet(name, text, slices.Concat(targetKeys, groupKeys, subjectKeys, d.options.namedColumns()))
 	}
 	if s == nil {
 		s = findSheet(name, text)
@@ -132,48 +132,60 @@ func (d *draft) readGraphTable(files fs.FS, name string) error {
 			d.about.setAt(g.row, s.header[column], cell{row.cells[column], &row.at})
 		}
 	}
-	shared := len(slices.Compact(slices.Sorted(slices.Values(rowOf)))) < len(rowOf)
-	if shared && indexOfName(d.about.names, groupKeys...) < 0 { // several scans of one person must stay in one fold
-		for i, g := range d.graphs {
-			d.about.set(g.row, "subject", rows[rowOf[i]].cells[key])
-		}
-	}
 	return nil
 }
 
-// columnOfNames returns the first column in which the first graph has a row, or −1. Numbers count
-// only under a name such as "participant_id", since they may well be targets.
-func (d *draft) columnOfNames(s *sheet, rows []tableRow) int {
+// columnOfNames returns the column in which the most graphs have a row, or −1. Numbers may well be
+// targets, so they count only under a name such as "participant_id", or if they name every graph.
+func (d *draft) columnOfNames(s *sheet, rows []tableRow) (best int) {
+	best, most := -1, 0
 	for column, name := range s.header {
-		isID := strings.HasSuffix(plain(name), "id") || lists(groupKeys, name)
-		_, found := rowOfGraph(d.graphs[0].name, rowsByName(rows, column))
-		if found && len(s.header) > 1 && (isID || !isNumber(d.graphs[0].name)) {
-			return column
+		byName, found := rowsByName(rows, column), 0
+		for _, g := range d.graphs {
+			if _, has := rowOfGraph(g.name, byName); has {
+				found++
+			}
+		}
+		isID := strings.HasSuffix(plain(name), "id") || isGroupName(name)
+		namesAll := found == len(d.graphs) && !d.options.describesGraphs(name)
+		if found > most && len(s.header) > 1 && (isID || namesAll || !isNumber(d.graphs[0].name)) {
+			best, most = column, found
 		}
 	}
-	return -1
+	return best
 }
 
-// rowsByName lists the rows that have each name in a column. A file's name stands for its stem too.
-func rowsByName(rows []tableRow, column int) map[string][]int {
-	byName := map[string][]int{}
+// rowIndex lists the rows that have each name, and each name in lower case.
+type rowIndex struct{ exact, folded map[string][]int }
+
+// rowsByName indexes a column. A file's name stands for its stem too.
+func rowsByName(rows []tableRow, column int) rowIndex {
+	index := rowIndex{map[string][]int{}, map[string][]int{}}
+	add := func(name string, row int) {
+		id := nameID(name)
+		index.exact[id] = append(index.exact[id], row)
+		index.folded[strings.ToLower(id)] = append(index.folded[strings.ToLower(id)], row)
+	}
 	for i, row := range rows {
 		name := row.cells[column]
-		byName[nameID(name)] = append(byName[nameID(name)], i)
+		add(name, i)
 		if formats[extension(name)] != nil {
-			byName[nameID(stem(name))] = append(byName[nameID(stem(name))], i)
+			add(stem(name), i)
 		}
 	}
-	return byName
+	return index
 }
 
 // rowOfGraph also finds a subject's row for a file that is named by the rules of BIDS, as sub-01_ses-2_dwi is.
-func rowOfGraph(name string, byName map[string][]int) (rows []int, found bool) {
-	rows, found = byName[nameID(name)]
-	if subject, _, _ := strings.Cut(name, "_"); !found && strings.HasPrefix(subject, "sub-") {
-		rows, found = byName[subject]
+func rowOfGraph(name string, index rowIndex) (rows []int, found bool) {
+	for _, id := range []string{nameID(name), bidsSubject(name)} {
+		for _, rows := range [][]int{index.exact[id], index.folded[strings.ToLower(id)]} {
+			if id != "" && rows != nil {
+				return rows, true
+			}
+		}
 	}
-	return rows, found
+	return nil, false
 }
 
 func (d *draft) joinByName(s *sheet, rows []tableRow, key int) (rowOf []int, err error) {
@@ -207,7 +219,7 @@ func (d *draft) joinByName(s *sheet, rows []tableRow, key int) (rowOf []int, err
 			extra = append(extra, row.cells[key])
 		}
 	}
-	d.dataset.notice("the graphs are described by %s", s.file)
+	d.dataset.remark("the graphs are described by %s", s.file)
 	if len(extra) > 0 {
 		d.dataset.notice("%s: %d rows name a graph with no edge and no listed vertex, and are left out: %s", s.file, len(extra), listed(extra))
 	}
@@ -220,9 +232,23 @@ func (d *draft) joinInOrder(s *sheet, rows []tableRow, _ int) ([]int, error) {
 	if places := d.about.places; places[0].file != places[len(places)-1].file {
 		return nil, s.fault(noNames+"but only to the graphs of a single file", d.graphs[0].name)
 	}
+	if column := columnOfWords(s, rows); column >= 0 && !isNumber(d.graphs[0].name) && len(rows) > 1 && !d.options.describesGraphs(s.header[column]) {
+		return nil, s.fault("the column %q names the rows, as in %.40q, but no graph has such a name: the first is %.40q", s.header[column], rows[0].cells[column], d.graphs[0].name)
+	}
 	if len(rows) != len(d.graphs) {
 		return nil, s.fault(noNames+"but it has %d rows under its header, for %d graphs", d.graphs[0].name, len(rows), len(d.graphs))
 	}
-	d.dataset.notice("no column of %s has the graphs' names, so it describes them row by row", s.file)
+	d.dataset.remark("no column of %s has the graphs' names, so it describes them row by row", s.file)
 	return upTo(len(rows)), nil
+}
+
+// columnOfWords returns the first of several columns in which each row has a word of its own, or −1.
+func columnOfWords(s *sheet, rows []tableRow) int {
+	for column := 0; column < len(s.header) && len(s.header) > 1; column++ {
+		hasNumber := slices.ContainsFunc(rows, func(row tableRow) bool { return isEntry(row.cells[column]) })
+		if !hasNumber && len(rowsByName(rows, column).exact) >= len(rows) {
+			return column
+		}
+	}
+	return -1
 }

@@ -31,8 +31,8 @@ func TestNothingIsDroppedInSilence(t *testing.T) {
 	checkReadings(t, map[string]reading{
 		"a column of edges":    {files: tables, options: data.ReadOptions{Features: []string{"kind"}, NoTarget: true}, want: read, notice: "edges are not used: type"},
 		"a column of vertices": {files: tables, options: data.ReadOptions{Features: []string{"kind"}}, want: read, notice: "vertices are not used: mass"},
-		"an option":            {files: tables, options: data.ReadOptions{Features: []string{"kind"}, Numeric: []string{"mass"}}, want: read, notice: `"mass" is not among --features`},
-		"a target's option":    {files: one("l.edges", "1 2"), options: data.ReadOptions{Positive: "yes"}, want: "l: 1 2; 0-1", notice: "not used: --positive"},
+		"an option":            {files: tables, options: data.ReadOptions{Features: []string{"kind"}, Numeric: []string{"mass"}}, want: read, notice: `"mass" is not among ReadOptions.Features`},
+		"a target's option":    {files: one("l.edges", "1 2"), options: data.ReadOptions{Positive: "yes"}, want: "l: 1 2; 0-1", notice: "not used: ReadOptions.Positive"},
 		"a table":              {files: []string{"a.graphml", gephi, "nodes.csv", "id,kind\np,C\n"}, want: "a: p q; 0-1*2", notice: "tables are not used: nodes.csv"},
 		"GraphML's edges": {
 			files: one("g.graphml", `<graphml><key id="k" for="edge" attr.name="kind"/><graph><node id="a"/><node id="b"/><edge source="a" target="b"><data key="k">x</data></edge></graph></graphml>`),

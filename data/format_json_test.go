@@ -17,7 +17,7 @@ var jsonWithPairs = map[string]reading{
 	"edge_index": {
 		files: one("g.jsonl", `{"edge_index": [[0, 1], [1, 0]], "edge_weight": [2, 2], "node_feat": [[1, 5], [0, 6], [1, 7]], "y": [0.5], "num_nodes": 3}`+"\n"+
 			`{"edge_index": [[], []], "node_feat": [[2, 8]], "y": [1.5]}`),
-		want: "1=0.5: 0[1 5] 1[0 6] 2[1 7]; 0-1*2\n2=1.5: 0[2 8];", notice: "regression",
+		want: "1=0.5: 0[1 5] 1[0 6] 2[1 7]; 0-1*2\n2=1.5: 0[2 8];", notice: "values from 0.5 to 1.5",
 	},
 	"two edges of edge_index": {files: one("g.json", `{"edge_index": [[0, 1], [3, 3]]}`), want: "g: 0 1 2 3; 0-3 1-3"},
 	"edge_index as pairs":     {files: one("g.json", `{"edge_index": [[0, 1], [1, 2], [2, 3]]}`), want: "g: 0 1 2 3; 0-1 1-2 2-3"},

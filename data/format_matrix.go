@@ -161,8 +161,8 @@ const roundingError = 1e-12
 // them out, since they may be infinite, as in a matrix of transformed correlations.
 func (m *matrixText) parse(withDiagonal bool) (a *mat.Dense, loops int, err error) {
 	n, numbers := len(m.rows), decimals{column: "the adjacency matrix"}
-	if n > maxMatrixRows {
-		return nil, 0, m.rows[0].at.fault("a matrix of %d rows is above the limit of %d: write its edges as a list", n, maxMatrixRows)
+	if err := checkMatrixRows(n); err != nil {
+		return nil, 0, m.rows[0].at.located(err)
 	}
 	var values []float64 // grown row by row, so that short rows are refused before they take the memory of long ones
 	for v, row := range m.rows {
@@ -197,16 +197,22 @@ func (t *edgeTable) readMatrix(m *matrixText) error {
 		return err
 	}
 	t.loops += loops
+	t.remark(m.file, "the numbers are taken for an adjacency matrix")
+	return t.addMatrix(m, a)
+}
+
+// addMatrix takes the entries, and m for their names and places.
+func (t *edgeTable) addMatrix(m *matrixText, a *mat.Dense) error {
 	g, vertices, err := t.matrixVertices(m)
 	if err != nil {
 		return err
 	}
-	t.remark(m.file, "the numbers are taken for an adjacency matrix")
+	if t.vertexFile != "" || !countsUp(g.ids.texts) {
+		t.atlases = append(t.atlases, slices.Sorted(slices.Values(g.ids.texts)))
+	}
 	way := unstated
 	if isNearlySymmetric(a) {
 		way = bothWays
-	} else if !t.options.Directed && !t.options.Undirected {
-		t.remark(m.file, "the matrix is not symmetric, and each entry counts both ways; --directed keeps the direction from row to column")
 	}
 	for v, row := range m.rows {
 		for u, weight := range a.RawRowView(v) {

@@ -17,15 +17,26 @@ func TestAdjacencyMatrices(t *testing.T) {
 	)
 	replace := func(text string, pairs ...string) string { return strings.NewReplacer(pairs...).Replace(text) }
 	checkReadings(t, map[string]reading{
-		"commas":          {files: one("m.csv", matrix), want: counted, notice: told},
-		"NumPy":           {files: one("m.txt", "# saved\n"+replace(matrix, ",", " ", "2.5", "2.500000000000000000e+00")), want: counted, notice: told},
-		"decimal commas":  {files: one("m.csv", "Subject 7;;;\n"+replace(matrix, ",", ";", ".", ",")), want: counted, notice: told},
-		"pandas":          {files: one("m.csv", named), want: "m: a b u v" + edges, notice: told},
-		"R":               {files: one("m.txt", replace(named[1:], ",", " ", "a", `"left a"`)), want: "m: left a b u v" + edges, notice: told},
-		"a header alone":  {files: one("m.tsv", replace("p,q,r,s\n"+matrix, ",", "\t")), want: "m: p q r s" + edges, notice: told},
-		"numbered":        {files: one("m.csv", "0,1,2,3\n"+matrix), want: counted, notice: told},
-		"an atlas":        {files: one("m.csv", replace(named, "a", "10", "b", "11", "u", "49", "v", "50")), want: "m: 10 11 49 50" + edges, notice: told},
-		"a triangle":      {files: one("m.csv", "0,2.5,0,1\n0,0,3,0\n0,0,0,0\n0,0,0,0\n"), want: counted, notice: "not symmetric"},
+		"commas":              {files: one("m.csv", matrix), want: counted, notice: told},
+		"NumPy":               {files: one("m.txt", "# saved\n"+replace(matrix, ",", " ", "2.5", "2.500000000000000000e+00")), want: counted, notice: told},
+		"decimal commas":      {files: one("m.csv", "Subject 7;;;\n"+replace(matrix, ",", ";", ".", ",")), want: counted, notice: told},
+		"pandas":              {files: one("m.csv", named), want: "m: a b u v" + edges, notice: told},
+		"R":                   {files: one("m.txt", replace(named[1:], ",", " ", "a", `"left a"`)), want: "m: left a b u v" + edges, notice: told},
+		"a header alone":      {files: one("m.tsv", replace("p,q,r,s\n"+matrix, ",", "\t")), want: "m: p q r s" + edges, notice: told},
+		"numbered":            {files: one("m.csv", "0,1,2,3\n"+matrix), want: counted, notice: told},
+		"an atlas":            {files: one("m.csv", replace(named, "a", "10", "b", "11", "u", "49", "v", "50")), want: "m: 10 11 49 50" + edges, notice: told},
+		"a triangle":          {files: one("m.csv", "0,2.5,0,1\n0,0,3,0\n0,0,0,0\n0,0,0,0\n"), want: counted, notice: "read as undirected"},
+		"not symmetric":       {files: one("m.csv", "0,1,0\n3,0,2\n0,0,0\n"), want: "m: 0 1 2; 0>1 1>0*3 1>2*2", notice: "the edges are directed"},
+		"a blank diagonal":    {files: one("m.csv", ",2.5,0,1\n2.5,,3,0\n0,3,,0\n1,0,0,\n"), want: counted, notice: told},
+		"the same with names": {files: one("m.tsv", replace(",a,b,u,v\na,,2.5,0,1\nb,2.5,,3,0\nu,0,3,,0\nv,1,0,0,\n", ",", "\t")), want: "m: a b u v" + edges, notice: told},
+		"no negative entries": {files: one("m.csv", replace(matrix, "3", "-3")), options: data.ReadOptions{Negative: "drop"}, want: "m: 0 1 2 3; 0-1*2.5 0-3", notice: "negative weight"},
+		"no signs":            {files: one("m.csv", replace(matrix, "3", "-3")), options: data.ReadOptions{Negative: "absolute"}, want: counted, notice: told},
+		"no weights":          {files: one("m.csv", matrix), options: data.ReadOptions{Weight: "none"}, want: "m: 0 1 2 3; 0-1 0-3 1-2", notice: told},
+		"the same regions": {
+			files: []string{"m.csv", named, "n.csv", named}, notice: "vertex name as categories",
+			want: "m: a/a b/b u/u v/v" + edges + "\nn: a/a b/b u/u v/v" + edges,
+		},
+		"other regions":   {files: []string{"m.csv", named, "n.csv", replace(named, "a", "c")}, want: "m: a b u v" + edges + "\nn: c b u v" + edges, notice: "the degree"},
 		"directed":        {files: one("m.csv", "0,1,0\n0,0,2\n0,0,0\n"), options: data.ReadOptions{Directed: true}, want: "m: 0 1 2; 0>1 1>2*2", notice: told},
 		"two rows":        {files: one("m.txt", "0 4\n4 0\n"), want: "m: 0 1; 0-1*4", notice: told},
 		"three edges":     {files: one("m.txt", "0 1 2\n1 2 3\n2 0 4\n"), want: "m: 0 1 2; 0-1*2 0-2*4 1-2*3", notice: "third column"},
@@ -36,7 +47,7 @@ func TestAdjacencyMatrices(t *testing.T) {
 		"regions by name": {files: []string{"m.csv", named, "m_nodes.csv", "id,type\nv,x\nu,y\nb,x\na,x\n"}, want: "m: v/x u/y b/x a/x; 0-3 1-2*3 2-3*2.5", notice: told},
 		"a cohort": {
 			files: []string{"sub-1_ses-1.csv", matrix, "sub-1_ses-2.csv", matrix, "sub-2.csv", matrix, "participants.tsv", "participant_id\tlabel\nsub-2\till\nsub-1\twell\n"},
-			want:  replace("sub-1_ses-1=well:_\nsub-1_ses-2=well:_\nsub-2=ill:_", ":_", counted[1:]), notice: `no fold divides a value of "subject"`,
+			want:  replace("sub-1_ses-1=well:_\nsub-1_ses-2=well:_\nsub-2=ill:_", ":_", counted[1:]), notice: "described by participants.tsv",
 		},
 	})
 	wide := strings.Repeat("0,", 8192) + "0\n"

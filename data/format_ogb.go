@@ -150,7 +150,7 @@ func (r *ogbReader) readEdges(directed bool) error {
 		err = &ParseError{r.name("raw/edge"), 1, errors.New("an edge is two vertex numbers")}
 	}
 	if loops > 0 {
-		r.dataset.notice("dropped %d self-loops", loops)
+		r.dataset.remark("dropped %d self-loops", loops)
 	}
 	if err != nil || !labelled {
 		return err
@@ -163,7 +163,7 @@ func (r *ogbReader) readEdges(directed bool) error {
 		}
 	})
 	if errors.Is(err, errNotWhole) {
-		r.dataset.notice("%s holds real numbers, and is not read", r.name("raw/edge-feat"))
+		r.dataset.remark("%s holds real numbers, and is not read", r.name("raw/edge-feat"))
 		width, err = 0, nil
 	}
 	for _, g := range r.dataset.Graphs {
@@ -268,7 +268,7 @@ func (r *ogbReader) readSplit() (err error) {
 	kind := r.options.Split
 	if kind == "" && len(found) > 0 {
 		if kind = path.Dir(found[0]); len(found) > 1 {
-			r.dataset.notice("of several splits, %s is used", kind)
+			r.dataset.remark("of several splits, %s is used", kind)
 		}
 	}
 	if kind == "" {

@@ -30,7 +30,7 @@ func readTU(files fs.FS, prefix string, options ReadOptions) (*Dataset, error) {
 		}
 	}
 	if r.has("edge_attributes") {
-		r.dataset.notice("%s is not read", r.name("edge_attributes"))
+		r.dataset.remark("%s is not read", r.name("edge_attributes"))
 	}
 	if err := r.readEdgeLabels(options); err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ func (r *tuReader) readEdges(options ReadOptions) error {
 		r.dataset.notice("%s has no edge beyond vertex %d; %s", r.name("A"), restart.largest, noRestart)
 	}
 	if len(loops) > 0 {
-		r.dataset.notice("%s: dropped %d self-loops", r.dataset.Name, len(loops))
+		r.dataset.remark("%s: dropped %d self-loops", r.dataset.Name, len(loops))
 	}
 	for i, order := range r.orders {
 		g := fromArcs(order, arcs[i], options.Directed)
@@ -163,7 +163,7 @@ func (r *tuReader) readTargets(options ReadOptions) error {
 	if r.has("graph_attributes") && (!r.has("graph_labels") || options.Task == Regression) {
 		name, task = r.name("graph_attributes"), Regression
 	} else if r.has("graph_attributes") {
-		r.dataset.notice("%s is not read; --task regression reads it in place of the classes", r.name("graph_attributes"))
+		r.dataset.remark("%s is not read; ReadOptions.Task = \"regression\" reads it in place of the classes", r.name("graph_attributes"))
 	}
 	options.Task = cmp.Or(options.Task, task)
 	var rows [][]string

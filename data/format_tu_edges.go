@@ -19,7 +19,7 @@ func (r *tuReader) readEdgeLabels(options ReadOptions) error {
 	name := r.name("edge_labels")
 	if len(options.EdgeLabel) == 0 {
 		if r.has("edge_labels") {
-			r.dataset.notice("%s is not read; --edge-label 1 reads its first column", name)
+			r.dataset.remark("%s is not read; ReadOptions.EdgeLabel = \"1\" reads its first column", name)
 		}
 		return nil
 	}
@@ -64,7 +64,6 @@ func (r *tuReader) readEdgeLabels(options ReadOptions) error {
 	if conflicts > 0 {
 		r.dataset.notice("%d edges are listed again with another label, and the last is kept", conflicts)
 	}
-	r.dataset.tellEdgeLabels(options.EdgeLabel, options)
 	return nil
 }
 

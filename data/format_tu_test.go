@@ -101,7 +101,7 @@ func TestOtherSpellingsGiveTheSameDataset(t *testing.T) {
 
 func TestReadOptions(t *testing.T) {
 	tables := with(map[string]string{"A": "2,1\n3,3\n3,3\n"})
-	if d := Must(read(tables, data.ReadOptions{}))(t); !reflect.DeepEqual(d.Notices, []string{"TOY: dropped 1 self-loops"}) {
+	if d := Must(read(tables, data.ReadOptions{}))(t); !reflect.DeepEqual(d.Remarks, []string{"TOY: dropped 1 self-loops"}) {
 		t.Error(d.Notices)
 	}
 	d := Must(read(tables, data.ReadOptions{Directed: true, KeepSelfLoops: true}))(t)

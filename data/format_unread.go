@@ -17,7 +17,7 @@ func byNetworkx(reader string) string {
 }
 
 const (
-	byNumPy   = "write each adjacency matrix to a file with numpy.savetxt('graph.csv', matrix, delimiter=',')"
+	byNumPy   = "write each adjacency matrix to a file with numpy.save('graph.npy', matrix)"
 	byUnpack  = "unpack it and name the folder, or pack it as .zip"
 	bySaving  = "save it as .xlsx or .csv"
 	byRDKit   = "convert it to .sdf with Open Babel or RDKit"
@@ -27,7 +27,7 @@ const (
 
 // unread names those formats by their extension.
 var unread = map[string]unreadFormat{
-	".gml":     {"GML", byNetworkx("read_gml")},
+	".gml":     {"GML", "convert it in Python with igraph.read(FILE).write_graphml('graph.graphml')"},
 	".gexf":    {"GEXF", byNetworkx("read_gexf")},
 	".net":     {"Pajek's format", byNetworkx("read_pajek")},
 	".s6":      {"sparse6", byNetworkx("read_sparse6")},
@@ -37,7 +37,7 @@ var unread = map[string]unreadFormat{
 	".gxl":     {"GXL", "convert it to DOT with Graphviz's gxl2gv, and that to GraphML with networkx; or take the dataset from TUDataset"},
 	".mtx":     {"Matrix Market", "load it with scipy.io.mmread(FILE).toarray(), and " + byNumPy},
 	".mat":     {"a MATLAB file", "write each adjacency matrix to a file with writematrix(full(A), 'graph.csv')"},
-	".npy":     {"a NumPy array", byNumPy},
+	".sif":     {"Cytoscape's SIF", "export the network from Cytoscape as GraphML"},
 	".npz":     {"a NumPy archive", byNumPy},
 	".h5":      {"HDF5", byNumPy},
 	".pt":      {"a PyTorch file", byPython},

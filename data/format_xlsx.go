@@ -85,7 +85,7 @@ func (d *draft) tableText(files fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	if len(sheets) > 1 {
-		d.remark(name, "only the first of %d sheets is read, %q", len(sheets), sheets[0].Name)
+		d.doubt(name, "only the first of %d sheets is read, %q", len(sheets), sheets[0].Name)
 	}
 	return sheets[0].CSV, nil
 }

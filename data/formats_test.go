@@ -111,16 +111,17 @@ func TestHabitsAndOddGraphs(t *testing.T) {
 		{files: []string{"y.graphml", yEd}, options: data.ReadOptions{Undirected: true}, want: "G: n0/cat n1::n0/dog; 0-1", notice: "merged 1 repeated"},
 		{files: []string{"g.graphml.gz", zipped(gephi)}, want: "g: p q; 0-1*2", notice: "not for vertex features: label, x, y, size"},
 		{files: []string{"g.csv", "Source,Target,Type,Id,Weight\n1,2,Directed,0,1.0\n2,3,Undirected,1,3.0\n"}, want: "g: 1 2 3; 0>1 1>2*3 2>1*3", notice: "not used: Id"},
-		{files: []string{"snap.txt.gz", zipped("# Nodes: 3 Edges: 4\n# FromNodeId\tToNodeId\n5\t9000000000\n9000000000\t5\n7\t7\n5\t7")}, want: "snap: 5 9000000000 7; 0-1 0-2", notice: "dropped 1 self-loops"},
+		{files: []string{"snap.txt.gz", zipped("# Nodes: 3 Edges: 4\n# FromNodeId\tToNodeId\n5\t9000000000\n9000000000\t5\n7\t7\n5\t7")}, want: "snap: 5 9000000000 7; 0>1 0>2 1>0", notice: "dropped 1 self-loops"},
 		{files: []string{"l.edges", "1 1\n1 2\n"}, options: data.ReadOptions{KeepSelfLoops: true, Directed: true}, want: "l: 1 2; 0>0 0>1"},
 		{files: []string{"e.csv", "graph,source,target,label\n7,a,b,-1\n2,a,,1\n7,b,c,\n"}, want: "7=-1: a b c; 0-1 1-2\n2=1: a;"},
-		{files: []string{"e.csv", "graph,source,target,weight\n1,a,b,2\n1,b,a,3\n"}, want: "1: a b; 0-1*3", notice: "another weight"},
+		{files: []string{"e.csv", "graph,source,target,weight\n1,a,b,2\n1,b,a,3\n"}, want: "1: a b; 0>1*2 1>0*3", notice: "the edges are directed"},
+		{files: []string{"e.csv", "graph,source,target,weight\n1,a,b,2\n1,a,b,3\n"}, want: "1: a b; 0-1*3", notice: "another weight"},
 		{files: []string{"edges.tsv", "from\tto\n1\t2\n3\t4\n", "nodes.tsv", "node\tgraph\n1\tg\n2\tg\n3\th\n4\th\n5\th\n", "graphs.tsv", "name\tenergy\nh\t0.5\ng\t-2\n"},
-			want: "g=-2: 1 2; 0-1\nh=0.5: 3 4 5; 0-1", notice: `"energy", for regression`},
+			want: "g=-2: 1 2; 0-1\nh=0.5: 3 4 5; 0-1", notice: "energy, with values from -2 to 0.5"},
 		{files: []string{"sick/a.edges", "1 2", "well/b.edges", "1 2", "__MACOSX/well/._b.edges", "\x00\x05", "well/.DS_Store", "\x00"}, want: "a=sick: 1 2; 0-1\nb=well: 1 2; 0-1"},
 	} {
 		d := Must(folder(c.options, c.files...))(t)
-		if got := spell(d); got != c.want || !strings.Contains(strings.Join(d.Notices, "\n"), c.notice) {
+		if got := spell(d); got != c.want || !strings.Contains(told(d), c.notice) {
 			t.Errorf("%s:\n%s\nwant\n%s\n%q", c.files[0], got, c.want, d.Notices)
 		}
 	}
@@ -165,4 +166,9 @@ func TestFromGonum(t *testing.T) {
 	if _, err := data.FromGonum(g); err == nil {
 		t.Error("a negative weight was taken")
 	}
+}
+
+// told is all that is said of a dataset once it is read.
+func told(d *data.Dataset) string {
+	return d.Describe(d.Folds).String() + strings.Join(d.Notices, "\n")
 }

@@ -10,19 +10,13 @@ import (
 
 // parsedDataset comes first in a stream. Its graphs follow one by one.
 type parsedDataset struct {
-	Name               string
-	Graphs             int
-	Columns            *Columns
-	Classes            []int
-	ClassNames, Groups []string
-	Values             []float64
-	Words              [][]string
-	Folds              *Folds
-	Skipped            []Skipped
-	Notices            []string
-	Lambda             float64
-	Targets            []Target
+	Rest    plainDataset // without the graphs
+	Graphs  int
+	Columns *Columns
 }
+
+// plainDataset has none of Dataset's methods, so package gob sends its fields.
+type plainDataset Dataset
 
 type parsedGraph struct {
 	Name                   string
@@ -51,7 +45,9 @@ func (d *Dataset) GobDecode(stream []byte) error { return d.decode(bytes.NewRead
 
 func (d *Dataset) encode(stream io.Writer) error {
 	w := gob.NewEncoder(stream)
-	err := w.Encode(parsedDataset{d.Name, len(d.Graphs), d.Graphs[0].Columns, d.Classes, d.ClassNames, d.Groups, d.Values, d.Words, d.Folds, d.Skipped, d.Notices, d.Lambda, d.Targets})
+	rest := plainDataset(*d)
+	rest.Graphs = nil
+	err := w.Encode(parsedDataset{rest, len(d.Graphs), d.Graphs[0].Columns})
 	for i := 0; i < len(d.Graphs) && err == nil; i++ {
 		g := d.Graphs[i]
 		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.directed, g.Tokens, g.first, g.columns, g.weights, g.molecule})
@@ -62,10 +58,7 @@ func (d *Dataset) encode(stream io.Writer) error {
 func (d *Dataset) decode(stream io.Reader) error {
 	r, h := gob.NewDecoder(stream), parsedDataset{}
 	err := r.Decode(&h)
-	*d = Dataset{
-		Name: h.Name, Classes: h.Classes, ClassNames: h.ClassNames, Groups: h.Groups, Values: h.Values, Words: h.Words,
-		Folds: h.Folds, Lambda: h.Lambda, Skipped: h.Skipped, Notices: h.Notices, Targets: h.Targets,
-	}
+	*d = Dataset(h.Rest)
 	for err == nil && len(d.Graphs) < h.Graphs {
 		var g parsedGraph
 		err = r.Decode(&g)

@@ -14,7 +14,7 @@ import (
 
 func TestGobKeepsADataset(t *testing.T) {
 	sent := catalog.MUTAG()
-	sent.Notices = []string{"a notice"}
+	sent.Notices, sent.Remarks = []string{"a notice"}, []string{"a remark"}
 	for _, g := range sent.Graphs {
 		g.Attributes = mat.NewDense(g.Order(), 2, nil)
 		g.Attributes.Set(0, 1, 0.1)

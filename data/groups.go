@@ -4,94 +4,65 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// What ReadOptions.Group may name where no column has the name.
+// What ReadOptions.Group may name where no column has the name, beside none.
 const (
 	byScaffold = "scaffold"
 	byGraph    = "graph"
 )
 
-// noRing is the scaffold of all molecules that have none.
-const noRing = "no ring"
+// byParent is how Dataset.GroupedBy speaks of a molecule and its salts.
+const byParent = "parent molecule"
 
 func (o ReadOptions) groupNames() []string { return commaList(o.Group) }
 
-func (o ReadOptions) groupsTwinsOnly() bool { return strings.EqualFold(o.Group, byGraph) }
-
-// setGroups keeps together the graphs that share a value of any column, or what any of the groupings names.
-func (d *Dataset) setGroups(columns []series, groupings []string) error {
-	for _, s := range columns {
-		names := make([]string, len(s.texts))
-		for i, text := range s.texts {
-			if text == "" && d.HasTarget(i) {
-				return s.places(i).fault("the value of %q is missing", s.name)
-			}
-			names[i] = identifier(text)
-		}
-		d.joinGroups(names)
-		d.notice("no fold divides a value of %q", s.name)
-	}
-	if slices.Contains(groupings, byScaffold) {
-		if err := d.groupByScaffold(); err != nil {
-			return err
-		}
-	}
-	if slices.Contains(groupings, byGraph) {
-		d.groupByGraph()
-	}
-	return nil
+// groupsByNoColumn holds if Group needs no column and no molecule.
+func (o ReadOptions) groupsByNoColumn() bool {
+	return !slices.ContainsFunc(o.groupNames(), func(name string) bool { return !lists([]string{byGraph, none}, name) })
 }
 
-func (d *Dataset) groupByScaffold() error {
-	names, sizes := make([]string, len(d.Graphs)), map[string]int{}
-	for i, g := range d.Graphs {
-		if g.molecule == nil {
-			return fmt.Errorf("the graphs have no column %q, and scaffolds are computed only for molecules from SMILES or SDF", byScaffold)
-		}
-		names[i] = cmp.Or(g.molecule.Scaffold, noRing)
-		sizes[names[i]]++
-	}
-	d.joinGroups(names)
-	d.notice("no fold divides a Bemis-Murcko scaffold, of which the %d molecules have %d", len(names), len(sizes))
-	if sizes[noRing] > 0 {
-		d.notice("the %d molecules with no ring count as one scaffold", sizes[noRing])
-	}
-	return nil
-}
-
-func (d *Dataset) groupByGraph() {
-	names, distinct := make([]string, len(d.Graphs)), 0
-	for i, first := range d.firstTwins() {
-		names[i] = fmt.Sprint("graph ", first+1)
-		if first == i {
-			distinct++
+// groupTwins keeps identical graphs together. It adds no groups if there are none.
+func (d *Dataset) groupTwins() {
+	firsts := d.firstTwins()
+	for i, first := range firsts {
+		if first != i && (d.Groups == nil || d.Groups[i] != d.Groups[first]) {
+			d.joinSharing("identical graphs", func(i int) []string { return []string{fmt.Sprint("graph ", firsts[i]+1)} })
+			return
 		}
 	}
-	d.joinGroups(names)
-	d.notice("no fold divides identical graphs: the %d graphs are %d different ones", len(names), distinct)
 }
 
-// groupTwins applies the options' Group to a dataset whose format has no columns to group by.
-func (d *Dataset) groupTwins(o ReadOptions) {
-	if !o.groupsTwinsOnly() || o.NoTarget {
+// withTwinsGrouped returns the dataset as folds divide it. The paper's datasets keep the paper's protocol.
+func (d *Dataset) withTwinsGrouped() *Dataset {
+	grouped := *d
+	if !d.SplitTwins && d.Lambda == 0 && !slices.Contains(d.Graphs, nil) {
+		grouped.groupTwins()
+	}
+	return &grouped
+}
+
+// groupWithoutColumns applies the options' Group to a dataset whose format has no columns to group by.
+func (d *Dataset) groupWithoutColumns(o ReadOptions) {
+	d.SplitTwins = lists(o.groupNames(), none)
+	if !lists(o.groupNames(), byGraph) || o.NoTarget {
 		return
 	}
-	d.groupByGraph()
-	if d.Folds != nil {
-		d.notice("%s is not used, since the folds are by group", d.Folds.Origin)
+	d.groupTwins()
+	if d.Folds != nil && d.Groups != nil {
+		d.remark("%s is not used, since the folds are by group", d.Folds.Origin)
 		d.Folds = nil
 	}
 }
 
 // joinGroups merges the dataset's groups wherever their graphs share one of these names. An empty name joins nothing.
-func (d *Dataset) joinGroups(names []string) {
-	if d.Groups == nil {
-		d.Groups = names
-		return
-	}
-	leaders := upTo(len(names)) // a union-find forest
+func (d *Dataset) joinGroups(names []string, what string) {
+	d.joinSharing(what, func(i int) []string { return names[i : i+1] })
+}
+
+// joinSharing is joinGroups for graphs that have several names. A group is called as its first graph is.
+func (d *Dataset) joinSharing(what string, namesOf func(graph int) []string) {
+	leaders := upTo(len(d.Graphs)) // a union-find forest
 	leader := func(i int) int {
 		for leaders[i] != i {
 			leaders[i] = leaders[leaders[i]]
@@ -99,19 +70,33 @@ func (d *Dataset) joinGroups(names []string) {
 		}
 		return i
 	}
-	for _, column := range [][]string{d.Groups, names} {
-		first := map[string]int{}
-		for i, name := range column {
-			if earlier, met := first[name]; met {
-				leaders[leader(i)] = leader(earlier)
-			} else if name != "" {
-				first[name] = i
-			}
+	join := func(firsts map[string]int, graph int, name string) {
+		if first, met := firsts[name]; met {
+			a, b := leader(graph), leader(first)
+			leaders[max(a, b)] = min(a, b)
+		} else if name != "" {
+			firsts[name] = graph
 		}
 	}
-	joined := make([]string, len(names))
+	byGroup, byName := map[string]int{}, map[string]int{}
+	for i := range d.Graphs {
+		if d.Groups != nil {
+			join(byGroup, i, d.Groups[i])
+		}
+		for _, name := range namesOf(i) {
+			join(byName, i, name)
+		}
+	}
+	joined := make([]string, len(d.Graphs))
 	for i := range joined {
-		joined[i] = cmp.Or(d.Groups[leader(i)], fmt.Sprint("graph ", leader(i)+1))
+		names := namesOf(leader(i))
+		if d.Groups != nil {
+			names = d.Groups[leader(i):]
+		}
+		joined[i] = cmp.Or(names[0], fmt.Sprint("graph ", leader(i)+1))
 	}
 	d.Groups = joined
+	if !slices.Contains(d.GroupedBy, what) && !(what == byParent && slices.Contains(d.GroupedBy, byScaffold)) {
+		d.GroupedBy = append(slices.Clip(d.GroupedBy), what)
+	}
 }

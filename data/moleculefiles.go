@@ -51,7 +51,7 @@ func (d *draft) readSMILES(s *sheet) error {
 	smiles := s.take(&taken, o.smilesNames()...)
 	if smiles < 0 {
 		smiles = s.take(&taken, likelySMILES(s.header))
-		d.dataset.notice("%s: the molecules are from the column %q; --smiles names another", s.file, s.header[smiles])
+		d.dataset.remark("%s: the molecules are from the column %q; ReadOptions.SMILES names another", s.file, s.header[smiles])
 	}
 	key := s.take(&taken, slices.Concat(rowKeys, moleculeKeys)...)
 	if key >= 0 && lists(o.namedColumns(), s.header[key]) {
@@ -138,7 +138,7 @@ func (d *draft) nameColumn(file string, header []string) int {
 	if lists(slices.Concat(targetKeys, d.options.namedColumns()), header[0]) {
 		return -1
 	}
-	d.dataset.notice("%s: the column %q names the molecules, unless --target names it", file, header[0])
+	d.dataset.remark("%s: the column %q names the molecules, unless ReadOptions.Target names it", file, header[0])
 	return 0
 }
 

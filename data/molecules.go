@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/grwnn/grwnn/internal/molecule"
 )
@@ -25,8 +26,8 @@ type moleculeQueue struct {
 // moleculeSource is what a graph keeps of the molecule that it was made from. Its fields are exported for package gob.
 type moleculeSource struct {
 	molecule.Source
-	// Scaffold is set only if the options group by it.
-	Scaffold string
+	// Parents is set unless the options ask for no folds that need them.
+	Parents []molecule.Parent
 	// Chiralities and BondStereos are OGB's labels, for the models that learnt from those.
 	Chiralities, BondStereos []int
 }
@@ -52,11 +53,11 @@ func (d *draft) parseMolecules() error {
 		return place{file: d.about.places[0].file}.located(err)
 	}
 	if o.Directed && !o.fromModel {
-		d.dataset.notice("bonds have no direction, so --directed is not used for molecules")
+		d.dataset.notice("bonds have no direction, so ReadOptions.Directed is not used for molecules")
 	}
 	var extras []molecule.Extra
-	if lists(o.groupNames(), byScaffold) {
-		extras = append(extras, molecule.Scaffold)
+	if !o.NoTarget && !strings.EqualFold(o.Group, none) {
+		extras = append(extras, molecule.Parents)
 	}
 	return molecule.Parse(d.ctx, queue.sources, extras, os.Stderr, func(i int, m molecule.Molecule) {
 		g := queue.graphs[i]
@@ -85,7 +86,7 @@ func moleculeGraph(m molecule.Molecule, source molecule.Source) *Graph {
 	if len(arcs) > 0 {
 		g.labelEdges(arcs, bonds)
 	}
-	g.molecule = &moleculeSource{source, m.Scaffold, g.Labels[stereoColumn], g.EdgeLabels[bondStereoColumn]}
+	g.molecule = &moleculeSource{source, m.Parents, g.Labels[stereoColumn], g.EdgeLabels[bondStereoColumn]}
 	g.Labels[stereoColumn] = m.Centres
 	g.EdgeLabels[bondStereoColumn] = g.EdgeLabels[bondColumns]
 	g.EdgeLabels = g.EdgeLabels[:bondColumns:bondColumns]

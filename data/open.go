@@ -16,7 +16,7 @@ import (
 // Open reads a dataset from a file, a folder or a zip archive. A fault in a file is a *ParseError.
 //
 // A file's format goes by its extension, after any .gz: tables of edges or of SMILES, edge lists and
-// adjacency matrices (.csv, .tsv, .txt, .edges, .edgelist), GraphML, JSON (.json, .jsonl), graph6
+// adjacency matrices (.csv, .tsv, .txt, .edges, .edgelist, .npy), GraphML, JSON (.json, .jsonl), graph6
 // (.g6, .d6) and molecules (.sdf, .mol, .smi). A program that imports package data/xlsx also reads
 // workbooks. A folder or an archive holds a TU dataset, an OGB dataset, or such files. Molecules are
 // parsed by RDKit, which is installed on first use.
@@ -133,9 +133,9 @@ func read(ctx context.Context, files fs.FS, title string, options ReadOptions) (
 				return nil, err
 			}
 			if options.choosesFeatures() && !options.fromModel {
-				d.notice("the vertices' columns have no names, so --features, --categorical and --numeric are not used")
+				d.notice("the vertices' columns have no names, so ReadOptions.Features, ReadOptions.Categorical and ReadOptions.Numeric are not used")
 			}
-			d.groupTwins(options)
+			d.groupWithoutColumns(options)
 			d.tellUnmetOptions(options)
 			return d, nil
 		}

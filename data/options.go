@@ -9,13 +9,17 @@ import (
 // ReadOptions say how to take a file. The zero value suits most. A column's name may differ from the
 // file's in letter case, spaces and punctuation.
 type ReadOptions struct {
-	// Directed keeps the direction of edges whose file does not say whether they have one. Otherwise an
-	// edge listed one way counts both ways. Undirected drops the directions that a file does declare.
+	// Directed keeps the direction of edges whose file does not say whether they have one. Otherwise they
+	// are directed only if a graph lists some pairs both ways and others one way, or a pair with two weights.
+	// Undirected makes every edge count both ways.
 	Directed, Undirected bool
 	// KeepSelfLoops keeps self-loops as diagonal entries. Otherwise they are dropped with a notice.
 	KeepSelfLoops bool
-	// Weight names the edges' column of weights. Empty means "weight", if there is one.
+	// Weight names the edges' column of weights. Empty means "weight", if there is one, and "none" gives every edge the weight 1.
 	Weight string
+	// Negative says what becomes of a negative weight, as in a matrix of correlations: "drop" or "absolute".
+	// Empty makes it an error.
+	Negative string
 	// EdgeLabel names the edges' columns of categories, such as the kind of a bond. In TU they are
 	// numbers, counted from 1. Nil means none, except that molecules and OGB bring their own.
 	EdgeLabel []string
@@ -37,18 +41,28 @@ type ReadOptions struct {
 	NoTarget bool
 	// Task is Classification or Regression. Empty decides by the target's values.
 	Task Task
-	// Positive names the class that ROC-AUC and PR-AUC look for. Empty means the last in sorted order.
+	// Positive names the class that ROC-AUC and PR-AUC look for. Empty means the one whose name says
+	// so, as "active" does, or else the larger of two numbers, or else the rarer class.
 	Positive string
-	// Group names the column whose values no fold divides, and Split the one that gives each graph's
-	// part or fold. Empty means a column with a usual name for that, if there is one. Where no column
-	// has the name, the Group "scaffold" means a molecule's Bemis-Murcko scaffold, and "graph" means
-	// identical graphs. Group may list several names with commas.
-	Group, Split string
+	// Group names what no fold divides, with commas: a column of the graphs, "scaffold" for a molecule's
+	// Bemis-Murcko scaffold, or "graph" for identical graphs and the salts of one molecule. Empty means
+	// the subjects that a column or the graphs' names reveal, and the scaffolds of molecules. Identical
+	// graphs and salts stay together in any case, unless "none" is listed.
+	Group string
+	// Split names the column that gives each graph's part or fold. Empty means one with a usual name for that.
+	Split string
 
 	// fromModel marks options that an Encoding chose and not the user, so that a format which has no
 	// use for one may pass it over. With learntWeights, that encoding had weights.
 	fromModel, learntWeights bool
 }
+
+// The values of Negative, and the name that turns Weight or Group off.
+const (
+	dropNegative     = "drop"
+	absoluteNegative = "absolute"
+	none             = "none"
+)
 
 func (o ReadOptions) check() error {
 	if o.Directed && o.Undirected {
@@ -56,6 +70,9 @@ func (o ReadOptions) check() error {
 	}
 	if o.Task != "" && o.Task != Classification && o.Task != Regression {
 		return fmt.Errorf("the task is %q, but must be classification or regression", o.Task)
+	}
+	if o.Negative != "" && o.Negative != dropNegative && o.Negative != absoluteNegative {
+		return fmt.Errorf("ReadOptions.Negative is %q, but must be drop or absolute", o.Negative)
 	}
 	numeric := indexNames(o.Numeric...)
 	for _, name := range o.Categorical {
@@ -68,20 +85,20 @@ func (o ReadOptions) check() error {
 
 // checkForFixedFormat refuses the options that name a column, for a format that has no names.
 func (o ReadOptions) checkForFixedFormat(format string) error {
-	if o.groupsTwinsOnly() {
+	if o.groupsByNoColumn() {
 		o.Group = ""
 	}
 	for _, option := range []struct {
-		flag  string
+		field string
 		given bool
 	}{
-		{"weight", o.Weight != ""}, {"smiles", o.SMILES != ""}, {"group", o.Group != ""},
-		{"vertex-table", o.VertexTable != ""}, {"graph-table", o.GraphTable != ""},
-		{"features, --categorical or --numeric", o.choosesFeatures() && !o.NoTarget},
-		{"edge-label", len(o.EdgeLabel) > 0 && format == "OGB" && !o.fromModel},
+		{"Weight", o.Weight != "" && o.Weight != none}, {"SMILES", o.SMILES != ""}, {"Group", o.Group != ""},
+		{"VertexTable", o.VertexTable != ""}, {"GraphTable", o.GraphTable != ""},
+		{"Features, ReadOptions.Categorical or ReadOptions.Numeric", o.choosesFeatures() && !o.NoTarget},
+		{"EdgeLabel", len(o.EdgeLabel) > 0 && format == "OGB" && !o.fromModel},
 	} {
 		if option.given {
-			return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose with --%s", format, option.flag)
+			return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose with ReadOptions.%s", format, option.field)
 		}
 	}
 	return nil
@@ -101,7 +118,7 @@ func (o ReadOptions) smilesNames() []string {
 
 // weightNames returns the names that the column of weights may have.
 func (o ReadOptions) weightNames() []string {
-	if o.Weight != "" {
+	if o.Weight != "" && o.Weight != none {
 		return []string{o.Weight}
 	}
 	return weightKeys
@@ -111,28 +128,25 @@ func (o ReadOptions) weightNames() []string {
 func (d *Dataset) tellUnmetOptions(o ReadOptions) {
 	var unused []string
 	for _, option := range []namedText{
-		{"--target", o.Target}, {"--task", string(o.Task)}, {"--positive", o.Positive}, {"--group", o.Group}, {"--split", o.Split},
+		{"ReadOptions.Target", o.Target}, {"ReadOptions.Task", string(o.Task)}, {"ReadOptions.Positive", o.Positive}, {"ReadOptions.Group", o.Group}, {"ReadOptions.Split", o.Split},
 	} {
 		if option.text != "" && d.Task() == "" {
 			unused = append(unused, option.name)
 		}
 	}
 	if o.NoTarget && o.GraphTable != "" {
-		unused = append(unused, "--graph-table")
+		unused = append(unused, "ReadOptions.GraphTable")
 	}
 	if len(unused) > 0 {
 		d.notice("no target is read, so these are not used: %s", listed(unused))
 	}
 	if d.Task() == Naming && o.Target+string(o.Task)+o.Positive != "" {
-		d.notice("the target is each graph's name, so --target, --task and --positive are not used")
+		d.notice("the target is each graph's name, so ReadOptions.Target, ReadOptions.Task and ReadOptions.Positive are not used")
 	}
 	if o.Undirected && !o.fromModel && slices.ContainsFunc(d.Graphs, (*Graph).Directed) {
-		d.notice("syntax trees keep their directions, so --undirected is not used")
+		d.notice("syntax trees keep their directions, so ReadOptions.Undirected is not used")
 	}
 	if name, absent := firstAbsent(slices.Concat(o.Categorical, o.Numeric), o.Features); absent && o.Features != nil && !lists(o.Features, name) {
-		d.notice("%q is not among --features, so it is not used", name)
-	}
-	if o.learntWeights && !slices.ContainsFunc(d.Graphs, (*Graph).Weighted) {
-		d.notice("the model learnt from the edges' weights, and here every edge has the weight 1")
+		d.notice("%q is not among ReadOptions.Features, so it is not used", name)
 	}
 }

@@ -109,11 +109,16 @@ var (
 	withPoint = strings.NewReplacer(",", ".", "−", "-").Replace
 )
 
+// spellingKey is equal for texts that differ only in letter case, in their characters' forms or by a full stop.
+func spellingKey(text string) string {
+	return strings.TrimRight(strings.ToLower(norm.NFKC.String(text)), ".")
+}
+
 // tellLookalikes gives a notice if two of a column's categories may be one that was typed in two ways.
 func (d *Dataset) tellLookalikes(column string, names []string) {
 	spellings := map[string]string{}
 	for _, name := range names {
-		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".")
+		key := spellingKey(name)
 		if other, met := spellings[key]; met {
 			d.notice("%q and %q are different values of %q", other, name, column)
 			return

@@ -23,9 +23,14 @@ type draft struct {
 	molecules       moleculeQueue
 	// categorical names the vertices' columns that their format declares to be categories.
 	categorical []string
+	// byGephi says that a GraphML file is that drawing program's.
+	byGephi bool
 	// onEdges holds the graphs' columns that were found in a table of edges. The error is not nil
 	// for one whose value changes within a graph.
 	onEdges map[string]error
+
+	// grouping is what the graphs' columns say of the folds.
+	grouping grouping
 
 	tables       []string // of vertices and graphs, that lie beside the files
 	usedTables   map[string]bool
@@ -34,12 +39,12 @@ type draft struct {
 	sheets     map[string][]byte
 	graphSheet string
 
-	// remarks are notices about files, and remarked lists the files of each.
-	remarks  numbering
-	remarked [][]string
+	remarks, doubts fileNotes
+	// atlases holds, for each adjacency matrix that names its rows, the names in sorted order.
+	atlases [][]string
 
-	unlisted                                                                       int // vertices that files only count
-	loops, repeats, conflicts, relabelled, zeros, weighted, unweighted, undirected int
+	unlisted                                                                                  int // vertices that files only count
+	loops, repeats, conflicts, relabelled, zeros, negatives, weighted, unweighted, undirected int
 }
 
 type draftGraph struct {
@@ -62,15 +67,13 @@ func newDraft(ctx context.Context, name string, options ReadOptions) *draft {
 	}
 }
 
-// remark gives a notice about a file. The same remark on many files becomes one notice.
+// remark says how a file was read, and doubt what the user must check in it.
 func (d *draft) remark(file, format string, values ...any) {
-	at := d.remarks.of(fmt.Sprintf(format, values...))
-	if at == len(d.remarked) {
-		d.remarked = append(d.remarked, nil)
-	}
-	if files := d.remarked[at]; len(files) == 0 || files[len(files)-1] != file {
-		d.remarked[at] = append(files, file)
-	}
+	d.remarks.add(file, fmt.Sprintf(format, values...))
+}
+
+func (d *draft) doubt(file, format string, values ...any) {
+	d.doubts.add(file, fmt.Sprintf(format, values...))
 }
 
 func (d *draft) addGraph(at place, name string) *draftGraph {
@@ -162,7 +165,9 @@ func (d *draft) build() (*Dataset, error) {
 	if err := cmp.Or(d.vertices.checkSize(), d.about.checkSize(), d.settleColumnsOnEdges(), d.checkWeights()); err != nil {
 		return nil, err
 	}
-	d.tellRemarks()
+	d.tellOfFiles()
+	d.findDirections()
+	d.nameAtlasVertices()
 	labels, err := d.numberEdgeLabels()
 	if err != nil {
 		return nil, err
@@ -187,11 +192,17 @@ func (d *draft) build() (*Dataset, error) {
 		return nil, d.about.places[0].fault("no molecule can be read; the first: %s", d.graphs[0].cause)
 	}
 	d.tellChanges()
-	columns := &Columns{Weight: d.options.Weight, EdgeLabels: labels.names, EdgeCategories: labels.texts}
-	if err := d.setFeatures(vertexRows, columns); err != nil {
+	if err := d.liftGraphColumns(vertexRows, graphRows); err != nil {
 		return nil, err
 	}
 	if err := d.setTargets(graphRows); err != nil {
+		return nil, err
+	}
+	columns := &Columns{Weight: d.options.Weight, Negative: d.options.Negative, EdgeLabels: labels.names, EdgeCategories: labels.texts}
+	if err := d.setFeatures(vertexRows, columns); err != nil {
+		return nil, err
+	}
+	if err := d.setFolds(); err != nil {
 		return nil, err
 	}
 	d.dataset.tellUnmetOptions(d.options)
@@ -202,39 +213,4 @@ func (d *draft) skip(g *draftGraph) {
 	at := d.about.places[g.row]
 	d.dataset.Skipped = append(d.dataset.Skipped, Skipped{len(d.dataset.Graphs), g.name, g.cause})
 	d.dataset.notice("%s:%d: molecule %.60q is left out: %s", at.file, at.line, g.name, g.cause)
-}
-
-func (d *draft) tellRemarks() {
-	for at, files := range d.remarked {
-		if len(files) == 1 {
-			d.dataset.notice("%s: %s", files[0], d.remarks.texts[at])
-		} else {
-			d.dataset.notice("%s and %d more: %s", files[0], len(files)-1, d.remarks.texts[at])
-		}
-	}
-	if unused := d.edges.unused.texts; len(unused) > 0 {
-		d.dataset.notice("these columns of the edges are not used: %s; see --weight and --edge-label", listed(unused))
-	}
-}
-
-func (d *draft) tellChanges() {
-	for _, change := range []struct {
-		count  int
-		format string
-	}{
-		{d.loops, "dropped %d self-loops"},
-		{d.repeats, "merged %d repeated edges"},
-		{d.conflicts, "%d edges are listed again with another weight, and the largest is kept"},
-		{d.relabelled, "%d edges are listed again with another label, and the first is kept"},
-		{d.zeros, "dropped %d edges of weight 0"},
-		{d.unweighted * min(d.weighted, 1), "%d edges have no weight, and count as 1"},
-		{d.undirected, "dropped the directions of the edges in %d graphs"},
-	} {
-		if change.count > 0 {
-			d.dataset.notice(change.format, change.count)
-		}
-	}
-	if !slices.ContainsFunc(d.dataset.Graphs, func(g *Graph) bool { return g.Size() > 0 }) {
-		d.dataset.notice("no graph has an edge")
-	}
 }

@@ -2,6 +2,7 @@ package data
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -98,9 +99,15 @@ func (d *draft) addEdge(g *draftGraph, at place, ends arc, values []namedText, w
 }
 
 func (d *draft) keepEdge(g *draftGraph, at place, e draftEdge) error {
+	if d.options.Negative == absoluteNegative {
+		e.weight = math.Abs(e.weight)
+	}
 	switch {
+	case e.weight < 0 && d.options.Negative == dropNegative:
+		d.negatives++
 	case e.weight < 0:
-		return at.fault("the weight %g is negative: walks are counted only over weights of 0 or more, so set such weights to 0 or take absolute values", e.weight)
+		return at.fault(`the weight %g is negative, and walks are counted only over weights of 0 or more: `+
+			`ReadOptions.Negative = "drop" leaves such edges out, and ReadOptions.Negative = "absolute" drops their sign`, e.weight)
 	case e.weight > maxWeight:
 		return at.fault("the weight %g is above the limit of %g", e.weight, maxWeight)
 	case e.weight == 0:
@@ -108,6 +115,9 @@ func (d *draft) keepEdge(g *draftGraph, at place, e draftEdge) error {
 	case e.from() == e.to() && !d.options.KeepSelfLoops:
 		d.loops++
 	default:
+		if d.options.Weight == none {
+			e.weight = 1
+		}
 		g.edges = append(g.edges, e)
 	}
 	return nil
@@ -129,10 +139,10 @@ func (d *draft) checkWeights() error {
 	switch {
 	case d.weighted > 0:
 		return d.edges.weights.finish()
-	case o.Weight != "":
-		return file.fault("no edge has a value for %q; --weight names another column, and the edges have: %s", o.Weight, listed(d.edges.unused.texts))
+	case o.Weight != "" && o.Weight != none:
+		return file.fault("no edge has a value for %q; ReadOptions.Weight names another column, and the edges have: %s", o.Weight, listed(d.edges.unused.texts))
 	case o.learntWeights && len(d.edges.numeric) > 0:
-		return file.fault("the model learnt from the edges' weights, but no column here is called weight, and %s is not read: name the column with --weight", listed(d.edges.numeric))
+		return file.fault("the model learnt from the edges' weights, but no column here is called weight, and %s is not read: name the column with ReadOptions.Weight", listed(d.edges.numeric))
 	}
 	return nil
 }
@@ -155,7 +165,7 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		return l, nil
 	}
 	if len(d.molecules.graphs) > 0 {
-		return l, d.firstFile.fault("molecules bring the labels of their bonds, so --edge-label has no column to name")
+		return l, d.firstFile.fault("molecules bring the labels of their bonds, so ReadOptions.EdgeLabel has no column to name")
 	}
 	if err := table.checkSize(); err != nil {
 		return l, err
@@ -165,7 +175,7 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		return edgeLabels{wanted, make([][]string, len(wanted)), make([][]int, len(wanted))}, nil
 	}
 	if name, absent := firstAbsent(wanted, names); absent {
-		return l, d.firstFile.fault("no edge has a value for %q; --edge-label names another column, and the edges have: %s", name, listed(slices.Concat(names, d.edges.unused.texts)))
+		return l, d.firstFile.fault("no edge has a value for %q; ReadOptions.EdgeLabel names another column, and the edges have: %s", name, listed(slices.Concat(names, d.edges.unused.texts)))
 	}
 	order, rows := upTo(len(names)), upTo(len(table.places))
 	rank := func(column int) int { return index.find(names[column], arrayOf(names[column])) }
@@ -174,19 +184,12 @@ func (d *draft) numberEdgeLabels() (l edgeLabels, err error) {
 		s := table.series(column, rows)
 		texts, numbers := s.categories()
 		if _, fractions, _ := s.looks(); fractions > 0 && len(texts) > maxNumberedClasses && !d.options.fromModel {
-			return l, d.firstFile.fault("%q has %d different real numbers, but an edge's label is a category: use --weight for a number", s.name, len(texts))
+			return l, d.firstFile.fault("%q has %d different real numbers, but an edge's label is a category: use ReadOptions.Weight for a number", s.name, len(texts))
 		}
 		d.dataset.tellLookalikes(s.name, texts)
 		l.names, l.texts, l.numbers = append(l.names, s.name), append(l.texts, texts), append(l.numbers, numbers)
 	}
-	d.dataset.tellEdgeLabels(l.names, d.options)
 	return l, nil
-}
-
-func (d *Dataset) tellEdgeLabels(names []string, o ReadOptions) {
-	if !o.fromModel {
-		d.notice("edge labels: %s. Models such as gine, gcn and pna read them; grwnn and the graph kernels do not", listed(names))
-	}
 }
 
 // merge makes a graph of the listed edges.
@@ -257,8 +260,8 @@ func (d *draft) distinctEdges(edges []draftEdge, directed bool, labels edgeLabel
 // isSymmetric reports whether each of the sorted edges has a reverse with the same weight and labels.
 func isSymmetric(edges []draftEdge, labels edgeLabels) bool {
 	for _, e := range edges {
-		at, found := slices.BinarySearchFunc(edges, e.reverse(), func(other draftEdge, a arc) int { return cmp.Compare(other.arc, a) })
-		if !found || edges[at].weight != e.weight || labels.differ(edges[at], e) {
+		back, found := findArc(edges, e.reverse())
+		if !found || back.weight != e.weight || labels.differ(back, e) {
 			return false
 		}
 	}

@@ -46,7 +46,7 @@ func TestEdgeLabelsMeanTheSameInEveryFormat(t *testing.T) {
 			continue
 		}
 		unasked := Must(folder(data.ReadOptions{}, files...))(t)
-		if len(unasked.Graphs[0].EdgeLabels) > 0 || !strings.Contains(fmt.Sprint(unasked.Notices), "--edge-label") {
+		if len(unasked.Graphs[0].EdgeLabels) > 0 || !strings.Contains(told(unasked), "ReadOptions.EdgeLabel") {
 			t.Errorf("%s, when not asked for: %q", column, unasked.Notices)
 		}
 	}
@@ -68,7 +68,7 @@ func TestANewFilesEdgeLabelsGetTheModelsNumbers(t *testing.T) {
 		t.Error(g.EdgeLabels, encoding.Unknown(g))
 	}
 	checkRefusals(t, encoding.ReadOptions(), map[string][]string{
-		`no edge has a value for "bond"; --edge-label names another column, and the edges have: kind`: one("e.csv", "source,target,kind\na,b,single\n"),
+		`no edge has a value for "bond"; ReadOptions.EdgeLabel names another column, and the edges have: kind`: one("e.csv", "source,target,kind\na,b,single\n"),
 	})
 }
 
@@ -76,7 +76,7 @@ func TestEdgesWithTwoLabels(t *testing.T) {
 	options := data.ReadOptions{EdgeLabel: []string{"k"}}
 	checkReadings(t, map[string]reading{
 		"repeated": {files: one("e.csv", "source,target,k\na,b,x\nb,a,y\n"), options: options, want: "e: a b; 0-1", notice: "1 edges are listed again with another label"},
-		"each way": {files: one("e.csv", "source,target,type,k\na,b,Directed,x\nb,a,Directed,y\n"), options: options, want: "e: a b; 0>1 1>0", notice: "edge labels: k"},
+		"each way": {files: one("e.csv", "source,target,type,k\na,b,Directed,x\nb,a,Directed,y\n"), options: options, want: "e: a b; 0>1 1>0", notice: "k as edge labels"},
 	})
 	checkRefusals(t, data.ReadOptions{EdgeLabel: []string{"1"}}, map[string][]string{
 		"T_edge_labels.txt:2: 1 rows, but there are 2 lines": {"T_A.txt", "1, 2\n2, 1\n", "T_graph_indicator.txt", "1\n1\n", "T_edge_labels.txt", "4\n"},
@@ -87,15 +87,15 @@ func TestEdgesWithTwoLabels(t *testing.T) {
 func TestAModelThatLearntFromWeightsMissesThem(t *testing.T) {
 	options := data.NewEncoding(Must(folder(data.ReadOptions{}, "e.csv", "source,target,weight\na,b,2\n"))(t).Graphs).ReadOptions()
 	checkRefusals(t, options, map[string][]string{
-		"strength is not read: name the column with --weight": one("e.csv", "source,target,strength\na,b,2\n"),
-		"edges.csv: the model learnt":                         {"edges.csv", "source,target,w\na,b,2\n", "nodes.csv", "id\na\nb\n"},
-		"value is not read":                                   one("e.json", `{"nodes": [{}, {}], "links": [{"source": 0, "target": 1, "value": 2}]}`),
+		"strength is not read: name the column with ReadOptions.Weight": one("e.csv", "source,target,strength\na,b,2\n"),
+		"edges.csv: the model learnt":                                   {"edges.csv", "source,target,w\na,b,2\n", "nodes.csv", "id\na\nb\n"},
+		"value is not read":                                             one("e.json", `{"nodes": [{}, {}], "links": [{"source": 0, "target": 1, "value": 2}]}`),
 	})
 	named := options
 	named.Weight = "strength"
 	checkReadings(t, map[string]reading{
 		"named":      {files: one("e.csv", "source,target,strength\na,b,2\n"), options: named, want: "e: a b; 0-1*2"},
-		"unweighted": {files: one("e.edges", "a b"), options: options, want: "e: a b; 0-1", notice: "every edge has the weight 1"},
+		"unweighted": {files: one("e.edges", "a b"), options: options, want: "e: a b; 0-1"},
 	})
 }
 

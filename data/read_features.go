@@ -39,7 +39,9 @@ func (d *draft) featureRules() (featureRules, error) {
 		categorical: indexNames(o.Categorical...), numeric: indexNames(o.Numeric...),
 	}
 	index := indexNames(names...)
-	r.drawn = index.find("x") >= 0 && index.find("y") >= 0 && index.find("size") >= 0
+	has := func(name string) bool { return index.find(name) >= 0 }
+	coloured := has("color") || has("r") && has("g") && has("b")
+	r.drawn = has("x") && has("y") && has("size") && (coloured || d.byGephi)
 	for _, g := range d.dataset.Graphs {
 		r.ids = append(r.ids, g.VertexNames...)
 	}
@@ -50,7 +52,7 @@ func (r featureRules) uses(s series) bool {
 	if !r.all {
 		return r.chosen.lists(s.name)
 	}
-	return r.categorical.lists(s.name) || r.numeric.lists(s.name) || !r.isNoFeature(s)
+	return r.categorical.lists(s.name) || r.numeric.lists(s.name) || s.name == vertexNameFeature || !r.isNoFeature(s)
 }
 
 // isNoFeature holds for an empty column, for the layout of a drawing, and for the vertices' names.
@@ -74,7 +76,7 @@ func (r featureRules) isAttribute(s series) bool {
 	if r.numeric.lists(s.name) {
 		return true
 	}
-	if r.categorical.lists(s.name) || !s.isNumeric() {
+	if r.categorical.lists(s.name) || s.name == vertexNameFeature || !s.isNumeric() {
 		return false
 	}
 	_, fractions, _ := s.looks()
@@ -101,6 +103,8 @@ func (d *draft) setFeatures(rows []int, columns *Columns) error {
 			if plain(name) == "name" {
 				d.nameVertices(s.texts)
 			}
+		case rules.all && d.dataset.copiesTarget(s):
+			d.dataset.remark("the vertices' column %q repeats the target, so it is no feature", name)
 		case rules.isAttribute(s):
 			values, err := s.numbers(false)
 			if err != nil {
@@ -119,13 +123,10 @@ func (d *draft) setFeatures(rows []int, columns *Columns) error {
 	for _, g := range d.dataset.Graphs {
 		g.takeFeatures(columns, labels, attributes)
 	}
-	if rules.all && len(labels)+len(attributes) > 0 {
-		d.dataset.notice("vertex features: %s as categories, %s as numbers", listed(columns.Labels), listed(columns.Attributes))
-	}
 	if rules.all && len(unused) > 0 {
-		d.dataset.notice("taken for names or layout, and not for vertex features: %s", listed(unused))
+		d.dataset.remark("taken for names or layout, and not for vertex features: %s", listed(unused))
 	} else if len(unused) > 0 {
-		d.dataset.notice("these columns of the vertices are not used: %s", listed(unused))
+		d.dataset.remark("these columns of the vertices are not used: %s", listed(unused))
 	}
 	return nil
 }

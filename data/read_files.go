@@ -16,6 +16,7 @@ var formats = map[string]func(*draft, fs.FS, string) error{
 	".csv": (*draft).readText, ".tsv": (*draft).readText, ".txt": (*draft).readText,
 	".edges": (*draft).readText, ".edgelist": (*draft).readText,
 	".xlsx":    (*draft).readWorkbook,
+	".npy":     (*draft).readNumPy,
 	".graphml": (*draft).readGraphML, ".xml": (*draft).readGraphML,
 	".json": (*draft).readJSON, ".jsonl": (*draft).readJSON, ".ndjson": (*draft).readJSON,
 	".g6": (*draft).readGraph6, ".graph6": (*draft).readGraph6, ".d6": (*draft).readGraph6,
@@ -129,14 +130,14 @@ func (d *draft) tellSkippedFiles(read, all []string) {
 		return d.usedTables[name] || stem(name) == stem(o.VertexTable) || stem(name) == stem(o.GraphTable)
 	})
 	if len(tables) > 0 {
-		d.dataset.notice("these tables are not used: %s; see --vertex-table and --graph-table", listed(tables))
+		d.dataset.notice("these tables are not used: %s; see ReadOptions.VertexTable and ReadOptions.GraphTable", listed(tables))
 	}
 	if deeper := graphFiles(all, o)[len(read):]; len(deeper) > 0 {
 		d.dataset.notice("these files lie deeper than the graphs, and are not read: %s", listed(deeper))
 	}
 	for _, name := range all {
 		if format, known := unread[extension(name)]; known {
-			d.remark(name, "%v", format)
+			d.doubt(name, "%v", format)
 		}
 	}
 }

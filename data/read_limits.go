@@ -65,3 +65,10 @@ func checkUnpackedSize(files fs.FS, name string, packed, limit int64) error {
 	}
 	return nil
 }
+
+func checkMatrixRows(n int) error {
+	if n > maxMatrixRows {
+		return fmt.Errorf("a matrix of %d rows is above the limit of %d: write its edges as a list", n, maxMatrixRows)
+	}
+	return nil
+}

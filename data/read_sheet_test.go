@@ -41,7 +41,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestSpellingsOfOneName(t *testing.T) {
 	d := Must(folder(data.ReadOptions{}, "Zoe\u0308.edges", "1 2", "b.edges", "1 2", "c.edges", "1 2", "labels.csv", "file,label\nZoë.edges,sûr\nb,su\u0302r\nc,Sûr."))(t)
-	if !slices.Equal(d.Classes, []int{1, 1, 0}) || !slices.Contains(d.Notices, `"Sûr." and "sûr" are different values of "label"`) {
+	if !slices.Equal(d.Classes, []int{0, 0, 0}) || !slices.Contains(d.Remarks, `"sûr" and "Sûr." are one value of "label"`) {
 		t.Error(d.Classes, d.Notices)
 	}
 }
@@ -55,11 +55,11 @@ func TestAStrayWordDoesNotTurnNumbersIntoClasses(t *testing.T) {
 	}
 }
 
-// described reads 40 graphs, with further columns whose cells are given by row.
+// described reads 40 different graphs, with further columns whose cells are given by row.
 func described(options data.ReadOptions, header string, row func(i int) string) (*data.Dataset, error) {
-	edges, graphs := "graph,source,target\n", "graph,"+header+"\n"
+	edges, graphs := "graph,source,target,weight\n", "graph,"+header+"\n"
 	for i := range 40 {
-		edges, graphs = edges+fmt.Sprintf("%d,a,b\n", i), graphs+fmt.Sprintf("%d,%s\n", i, row(i))
+		edges, graphs = edges+fmt.Sprintf("%d,a,b,%d\n", i, i+1), graphs+fmt.Sprintf("%d,%s\n", i, row(i))
 	}
 	return folder(options, "edges.csv", edges, "graphs.csv", graphs)
 }

@@ -18,7 +18,18 @@ type Target struct {
 // Only returns the graphs with one of their several Targets alone, and no folds.
 func (d *Dataset) Only(target int) *Dataset {
 	t := d.Targets[target]
-	return &Dataset{Name: d.Name, Graphs: d.Graphs, Classes: t.Classes, ClassNames: t.ClassNames, Values: t.Values, Groups: d.Groups}
+	return &Dataset{Name: d.Name, Graphs: d.Graphs, TargetName: t.Name, Classes: t.Classes, ClassNames: t.ClassNames, Values: t.Values, Groups: d.Groups}
+}
+
+// eachTarget returns a dataset for each target: none, the dataset itself, or Only of each of several.
+func (d *Dataset) eachTarget() (each []*Dataset) {
+	for target := range d.Targets {
+		each = append(each, d.Only(target))
+	}
+	if each == nil && d.Task() != "" {
+		return []*Dataset{d}
+	}
+	return each
 }
 
 func (d *Dataset) checkSeveral() error {
@@ -31,7 +42,7 @@ func (d *Dataset) checkSeveral() error {
 			return fmt.Errorf("the target %q has no classes or values", t.Name)
 		}
 		if only.Task() != d.Task() {
-			return fmt.Errorf("the target %q is for %s and %q for %s, but one model has one task: leave one out, or give --task",
+			return fmt.Errorf("the target %q is for %s and %q for %s, but one model has one task: leave one out, or give ReadOptions.Task",
 				d.Targets[0].Name, d.Task(), t.Name, only.Task())
 		}
 		if err := only.checkTarget(); err != nil {
@@ -45,13 +56,13 @@ func (d *Dataset) checkSeveral() error {
 func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
 	graphs := len(columns[0].texts)
 	if len(columns) == 1 {
+		d.TargetName = columns[0].name
 		err := d.setTarget(columns[0], o)
 		if err == nil {
 			d.tellUnknown(graphs, fmt.Sprintf("%q", columns[0].name))
 		}
 		return err
 	}
-	var names []string
 	blanks := 0
 	for _, s := range columns {
 		var own Dataset
@@ -59,13 +70,11 @@ func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
 			return fmt.Errorf("the target %q: %w", s.name, err)
 		}
 		blanks += len(slices.DeleteFunc(upTo(graphs), own.HasTarget))
-		names = append(names, s.name)
-		d.Notices = append(d.Notices, own.Notices...)
+		d.Remarks = append(d.Remarks, own.Remarks...)
 		d.Targets = append(d.Targets, Target{s.name, own.Classes, own.ClassNames, own.Values})
 	}
-	d.notice("the %d targets are %s, for %s", len(names), listed(names), d.Task())
 	if blanks > 0 {
-		d.notice("%d of their %d cells are blank, and count in neither training nor scores", blanks, graphs*len(names))
+		d.remark("%d of their %d cells are blank, and count in neither training nor scores", blanks, graphs*len(columns))
 	}
 	d.tellUnknown(graphs, "any target")
 	return d.checkSeveral()
@@ -73,7 +82,7 @@ func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
 
 func (d *Dataset) tellUnknown(graphs int, target string) {
 	if unknown := len(slices.DeleteFunc(upTo(graphs), d.HasTarget)); unknown > 0 {
-		d.notice("%d graphs have no value for %s, and are in no fold", unknown, target)
+		d.remark("%d graphs have no value for %s, and are in no fold", unknown, target)
 	}
 }
 

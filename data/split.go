@@ -10,8 +10,15 @@ var errDividesGroup = errors.New("divides the group")
 
 var partNames = map[string]int{"train": 0, "training": 0, "valid": 1, "validation": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
 
-// setSplit takes the names of the three parts as one fold, and any other values as a test part each.
-func (d *Dataset) setSplit(s series) error {
+// split is a column that divides the graphs: into train, validation and test if byName, and else into test parts.
+type split struct {
+	column string
+	parts  [][]int
+	byName bool
+}
+
+// readSplit returns nil if the column is of no use.
+func (d *Dataset) readSplit(s series) (*split, error) {
 	isPart := func(text string) bool { _, is := partNames[plain(text)]; return is }
 	names, positions := s.categories()
 	byName := slices.ContainsFunc(names, isPart)
@@ -21,7 +28,7 @@ func (d *Dataset) setSplit(s series) error {
 			continue
 		}
 		if text == "" || byName && !isPart(text) {
-			return s.places(i).fault("%q is %.40q, but must be train, validation or test throughout, or a fold's name throughout", s.name, text)
+			return nil, s.places(i).fault("%q is %.40q, but must be train, validation or test throughout, or a fold's name throughout", s.name, text)
 		}
 		part := positions[i]
 		if byName {
@@ -30,29 +37,37 @@ func (d *Dataset) setSplit(s series) error {
 		parts[part] = append(parts[part], i)
 		if len(d.Groups) > 0 {
 			if other, met := partOfGroup[d.Groups[i]]; met && other != part {
-				return s.places(i).fault("the column %q %w %.40q", s.name, errDividesGroup, d.Groups[i])
+				return nil, s.places(i).fault(`the column %q %w %.40q; ReadOptions.Group = "none" allows that`, s.name, errDividesGroup, d.Groups[i])
 			}
 			partOfGroup[d.Groups[i]] = part
 		}
 	}
-	deal := newDealer(d, 0)
-	d.Folds = &Folds{Origin: fmt.Sprintf("from the column %q", s.name)}
-	if !byName {
-		if parts = slices.DeleteFunc(parts, func(part []int) bool { return len(part) == 0 }); len(parts) < 2 || len(parts) > 100 {
-			return s.places(0).fault("%q names %d folds, but there must be from 2 to 100", s.name, len(parts))
-		}
-		d.Folds.All = deal.folds(parts)
-		return nil
-	}
-	if len(parts[0]) == 0 {
-		d.Folds = nil
+	if byName && len(parts[0]) == 0 {
 		d.notice("%q marks no graph as train, so it is not used", s.name)
-		return nil
+		return nil, nil
 	}
-	if len(parts[1]) == 0 {
-		parts[0], parts[1] = deal.holdOut(parts[0])
-		d.Folds.Origin += ", with a tenth of its training graphs for validation"
+	if !byName {
+		parts = slices.DeleteFunc(parts, func(part []int) bool { return len(part) == 0 })
 	}
-	d.Folds.All = []Fold{{0, parts[0], parts[1], parts[2]}}
-	return nil
+	if len(parts) < 2 || len(parts) > 100 {
+		return nil, s.places(0).fault("%q names %d folds, but there must be from 2 to 100", s.name, len(parts))
+	}
+	return &split{s.name, parts, byName}, nil
+}
+
+// folds adds the validation graphs that the split does not give.
+func (s *split) folds(d *Dataset) *Folds {
+	deal := newDealer(d.withTwinsGrouped(), 0)
+	folds := &Folds{Origin: fmt.Sprintf("from the column %q", s.column)}
+	if !s.byName {
+		folds.All = deal.folds(s.parts)
+		return folds
+	}
+	train, validation, test := s.parts[0], s.parts[1], s.parts[2]
+	if len(validation) == 0 {
+		train, validation = deal.holdOut(train)
+		folds.Origin += ", with a tenth of its training graphs for validation"
+	}
+	folds.All = []Fold{{0, train, validation, test}}
+	return folds
 }

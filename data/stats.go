@@ -9,6 +9,8 @@ type Stats struct {
 	// Edges counts distinct unordered pairs of different vertices.
 	Edges   int `json:"edges"`
 	Classes int `json:"classes"`
+	// Targets counts them, if there are several.
+	Targets int `json:"targets,omitzero"`
 	// Features is the width of the dataset's Encoding.
 	Features    int `json:"features"`
 	MaxVertices int `json:"max_vertices"`
@@ -19,7 +21,7 @@ type Stats struct {
 
 // Stats measures the dataset.
 func (d *Dataset) Stats() Stats {
-	s := Stats{Graphs: len(d.Graphs), Classes: len(d.ClassNames), Features: NewEncoding(d.Graphs).Width()}
+	s := Stats{Graphs: len(d.Graphs), Classes: len(d.ClassNames), Targets: len(d.Targets), Features: NewEncoding(d.Graphs).Width()}
 	for _, g := range d.Graphs {
 		s.Vertices += g.Order()
 		s.MaxVertices = max(s.MaxVertices, g.Order())

@@ -2,15 +2,11 @@ package data
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 )
-
-// maxNumberedClasses is the most distinct whole numbers that are taken for classes unasked.
-const maxNumberedClasses = 20
 
 // graphColumns hands out the graphs' columns, each for one role.
 type graphColumns struct {
@@ -65,6 +61,20 @@ func (c *graphColumns) orUsual(columns []series, usual []string) []series {
 	return nil
 }
 
+// takeGroups takes the columns whose names say that they are groups.
+func (c *graphColumns) takeGroups() (groups []series) {
+	for at, name := range c.free {
+		if !isGroupName(name) {
+			continue
+		}
+		column := c.about.series(at, c.rows)
+		if kinds, _ := column.categories(); len(kinds) >= fewestGroups || !kindName.MatchString(plain(name)) {
+			groups = append(groups, c.take(name))
+		}
+	}
+	return groups
+}
+
 func commaList(list string) (names []string) {
 	for name := range strings.SplitSeq(list, ",") {
 		if name = strings.TrimSpace(name); name != "" {
@@ -87,7 +97,7 @@ func (d *draft) setTargets(rows []int) error {
 	}
 	columns := graphColumns{&d.about, rows, slices.Clone(d.about.names)}
 	targets, _, targetErr := columns.takeListed(o.Target)
-	groups, groupings, groupErr := columns.takeListed(o.Group, byScaffold, byGraph)
+	groups, keywords, groupErr := columns.takeListed(o.Group, byScaffold, byGraph, none)
 	splits, _, splitErr := columns.takeListed(o.Split)
 	if err := cmp.Or(targetErr, groupErr, splitErr); err != nil {
 		return file.located(err)
@@ -95,19 +105,18 @@ func (d *draft) setTargets(rows []int) error {
 	if len(splits) > 1 {
 		return file.fault("the split must be one column, not %q", o.Split)
 	}
-	groupIsNamed := len(groups) > 0
 	targets = columns.orUsual(targets, targetKeys)
-	groups = columns.orUsual(groups, groupKeys)
 	splits = columns.orUsual(splits, splitKeys)
+	usualGroups := columns.takeGroups()
 
 	switch left := columns.left(); {
 	case len(targets) > 0:
 	case len(left) == 1:
 		targets = columns.orUsual(nil, left)
 	case len(left) > 1:
-		d.dataset.notice("there is no target unless you name one of these columns, or several with commas: %s", listed(left))
-	case !groupIsNamed && len(groups) == 1 && plain(groups[0].name) == "group": // as in patients and controls
-		targets, groups = groups, nil
+		d.dataset.notice("there is no target unless ReadOptions.Target names one of these columns, or several with commas: %s", listed(left))
+	default:
+		targets, usualGroups = targetAmong(usualGroups)
 	}
 	if len(targets) == 0 {
 		return nil
@@ -115,30 +124,27 @@ func (d *draft) setTargets(rows []int) error {
 	if err := d.dataset.setOneOrSeveral(targets, o); err != nil {
 		return err
 	}
-	if len(targets) == 1 {
-		d.dataset.notice("the target is %q, for %s", targets[0].name, d.dataset.Task())
+	d.grouping = grouping{named: groups, usual: usualGroups, keywords: keywords, splits: splits}
+	for _, name := range columns.left() {
+		d.grouping.others = append(d.grouping.others, columns.take(name))
 	}
-	if left := columns.left(); len(left) > 0 {
-		d.dataset.notice("these columns of the graphs are not used: %s", listed(left))
+	return nil
+}
+
+// targetAmong takes a column such as "group" for the target, as in patients and controls.
+func targetAmong(groups []series) (target, rest []series) {
+	for at, s := range groups {
+		if name := plain(s.name); name == "group" || kindName.MatchString(name) {
+			return []series{s}, slices.Delete(groups, at, at+1)
+		}
 	}
-	if err := d.dataset.setGroups(groups, groupings); err != nil {
-		return file.located(err)
-	}
-	if len(splits) == 0 {
-		return nil
-	}
-	err := d.dataset.setSplit(splits[0])
-	if errors.Is(err, errDividesGroup) && len(groupings) > 0 && o.Split == "" {
-		d.dataset.notice("the column %q would divide a group, so it is not used", splits[0].name)
-		return nil
-	}
-	return err
+	return nil, groups
 }
 
 // setNumberedTarget takes the targets from rows that have no header.
 func (d *Dataset) setNumberedTarget(file string, rows [][]string, o ReadOptions) error {
 	if len(rows[0]) > 1 && o.Target == "" {
-		d.notice("%s has %d columns, and the first is the target", file, len(rows[0]))
+		d.remark("%s has %d columns, and the first is the target", file, len(rows[0]))
 	}
 	var targets []series
 	for number := range strings.SplitSeq(cmp.Or(o.Target, "1"), ",") {
@@ -157,45 +163,4 @@ func (d *Dataset) setNumberedTarget(file string, rows [][]string, o ReadOptions)
 		targets = append(targets, s)
 	}
 	return d.setOneOrSeveral(targets, o)
-}
-
-func (d *Dataset) setTarget(s series, o ReadOptions) (err error) {
-	names, classes := s.categories()
-	whole, fractions, words := s.looks()
-	manyClasses := lists(classKeys, s.name) && 2*len(names) <= len(s.texts)
-	looksMeasured := s.isNumeric() && (fractions > 0 || len(names) > maxNumberedClasses && !manyClasses)
-	if o.Task == "" && looksMeasured || o.Task == Regression {
-		if o.Positive != "" {
-			return s.places(0).fault("the target %q is a number, and has no positive class", s.name)
-		}
-		d.Values, err = s.numbers(true)
-	} else {
-		// Among words, NA and None may be classes. Among numbers they cannot.
-		d.ClassNames = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" || words == 0 && isMissing(name) })
-		if at := slices.IndexFunc(s.texts, func(text string) bool { return strings.EqualFold(text, "nan") }); at >= 0 && whole > 0 {
-			return s.places(at).fault("the class in %q is NaN: leave it empty if it is not known", s.name)
-		}
-		d.tellLookalikes(s.name, d.ClassNames)
-		err = d.setClasses(names, classes, o.Positive)
-	}
-	return err
-}
-
-// setClasses numbers each graph's name among ClassNames, with the positive one moved to their end.
-func (d *Dataset) setClasses(names []string, positions []int, positive string) error {
-	if positive != "" {
-		at := slices.Index(d.ClassNames, identifier(positive))
-		if at < 0 {
-			return fmt.Errorf("the positive class %q is not among %.200q", positive, d.ClassNames)
-		}
-		d.ClassNames = append(slices.Delete(d.ClassNames, at, at+1), identifier(positive))
-	}
-	numbers := map[string]int{}
-	for class, name := range d.ClassNames {
-		numbers[name] = class + 1
-	}
-	for _, at := range positions {
-		d.Classes = append(d.Classes, numbers[names[at]]-1)
-	}
-	return nil
 }

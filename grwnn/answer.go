@@ -2,6 +2,7 @@ package grwnn
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -29,9 +30,17 @@ type Answer struct {
 	Value         float64
 	// Spread is the standard deviation, over an ensemble's members, of Value or of the probability of Class.
 	Spread float64
-	// Interval holds the bounds between which the true value lies for nine in ten graphs like those of
-	// the validation. It is nil for classes, and if there were fewer than nine validation graphs.
+	// Interval holds the bounds between which the true value lies for nine in ten graphs like the held-out
+	// ones of the training. It is nil for classes, and if fewer than nine were held out.
 	Interval []float64
+
+	deviation float64 // of the training's values
+}
+
+// Format writes a value on the target's scale with at least so many significant digits, and with more
+// if the training's values lay far from zero and close together.
+func (a Answer) Format(value float64, digits int) string {
+	return strconv.FormatFloat(value, 'g', task.Digits(value, a.deviation, digits), 64)
 }
 
 // String gives the answer in a few words, such as "active, probability 0.83 ± 0.05".
@@ -48,9 +57,9 @@ func (a Answer) String() string {
 	case len(a.Probabilities) > 0:
 		text += fmt.Sprintf(", probability %.2f", a.Probabilities[a.Class])
 	case a.Interval != nil:
-		text = fmt.Sprintf("%.4g%s, %d%% interval %.4g to %.4g", a.Value, spread, task.IntervalPercent, a.Interval[0], a.Interval[1])
+		text = fmt.Sprintf("%s%s, %d%% interval %s to %s", a.Format(a.Value, 4), spread, task.IntervalPercent, a.Format(a.Interval[0], 4), a.Format(a.Interval[1], 4))
 	case a.Label == "":
-		text = fmt.Sprintf("%.4g%s", a.Value, spread)
+		text = a.Format(a.Value, 4) + spread
 	}
 	if a.Target != "" {
 		return a.Target + ": " + text
@@ -77,6 +86,7 @@ func (m *Model) setTask(t task.Task) {
 func (m *Model) newPrediction(whole task.Answer) (p Prediction) {
 	for i, a := range whole.Each() {
 		answer := Answer{Target: m.Targets[i].Name, Class: a.Class, Label: strings.Join(a.Words, " "), Value: a.Value, Spread: a.Spread, Interval: a.Interval}
+		answer.deviation = m.task.Each()[i].Scale
 		if m.Task == data.Classification {
 			answer.Label, answer.Probabilities = m.Targets[i].ClassNames[a.Class], a.Probabilities()
 		}

@@ -77,7 +77,7 @@ func TestAutoConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {
 	}
 	for i, p := range Must(m.Predict(t.Context(), dense...))(t) {
 		bound := float64(40*dense[i].Order()) / (1 - m.Settings.Lambda)
-		if p.Outcome != fixedpoint.Converged || !(slices.Max(p.Embedding) <= 1.001*bound) || !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-4) {
+		if p.Outcome != fixedpoint.Converged || !(slices.Max(p.Embedding) <= 1.001*bound) || !p.NoAnswer && !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-4) {
 			t.Errorf("graph %d, with the bound %v: %+v", i, bound, p)
 		}
 	}

@@ -41,7 +41,7 @@ type checkpoint struct {
 func newCheckpoints(d *data.Dataset, fold data.Fold, m *Model) (*checkpoints, error) {
 	key, err := store.Key(map[string]any{
 		"checkpoint": 2, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "backend": m.Report.Backend,
-		"revision": m.Settings.family().Revision, "program": m.learnt.Fingerprint,
+		"revision": m.Settings.family().Revision, "program": m.learnt.Fingerprint + m.learnt.Prepared,
 	})
 	if err != nil {
 		return nil, err

@@ -5,7 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -19,29 +22,18 @@ func (m *Model) members() []train.Weights { return append([]train.Weights{m.weig
 
 // fitNetworks trains each member, calibrates their joint answers, and only then scores the test graphs.
 func (m *Model) fitNetworks(ctx context.Context, d *data.Dataset, fold data.Fold, watch func(*Model)) error {
-	targets := m.task.On(d)
-	if err := cmp.Or(targets.CheckScore(m.Settings.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
-		return err
-	}
-	scorer, b, err := m.scorer(ctx, d.Graphs, false)
+	ctx, dropCheckpoints := train.Hold(ctx)
+	scorer, err := m.fitMembers(ctx, d, []data.Fold{fold}, watch)
 	if err != nil {
 		return err
 	}
-	m.Report.Backend, m.Report.Hardware = b.Label, b.Hardware
-
-	ctx, dropCheckpoints := train.Hold(ctx)
-	var members []*Model
-	for i := range uint64(max(1, m.Settings.Ensemble)) {
-		member := *m
-		member.Settings.Seed += i * memberSeeds
-		if err := member.fitNetwork(ctx, scorer, d, fold, watch); err != nil {
+	if m.Task != data.Naming {
+		validation, err := scoreHeldOut(ctx, &scorer, m.members(), fold.Validation)
+		if err != nil {
 			return err
 		}
-		members = append(members, &member)
-	}
-	m.join(members)
-	if err := m.calibrate(ctx, &scorer, targets, fold.Validation); err != nil {
-		return err
+		m.setCalibrated(m.task.On(d).Calibrated(validation.graphs, validation.answers(m.task)))
+		m.Report.Unanswered = validation.unanswered()
 	}
 	test, err := scorer.MeasureJointly(ctx, m.members(), fold.Test, m.task.On(d))
 	if err != nil {
@@ -49,7 +41,35 @@ func (m *Model) fitNetworks(ctx context.Context, d *data.Dataset, fold data.Fold
 	}
 	m.Report.setTest(test)
 	dropCheckpoints()
-	return nil
+	return m.keepProbes(ctx)
+}
+
+// fitMembers trains equally many networks on each fold, fold by fold, and returns their scorer.
+func (m *Model) fitMembers(ctx context.Context, d *data.Dataset, folds []data.Fold, watch func(*Model)) (train.Scorer, error) {
+	for _, fold := range folds {
+		if err := cmp.Or(m.task.On(d).CheckScore(m.Settings.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
+			return train.Scorer{}, err
+		}
+	}
+	scorer, b, err := m.scorer(ctx, d.Graphs, false)
+	if err != nil {
+		return scorer, err
+	}
+	m.Report.Backend, m.Report.Hardware = b.Label, b.Hardware
+
+	var members []*Model
+	for _, fold := range folds {
+		for i := range uint64(max(1, m.Settings.Ensemble/len(folds))) {
+			member := *m
+			member.Settings.Seed += i * memberSeeds
+			if err := member.fitNetwork(ctx, scorer, d, fold, watch); err != nil {
+				return scorer, err
+			}
+			members = append(members, &member)
+		}
+	}
+	m.join(members)
+	return scorer, nil
 }
 
 // join takes over the members' weights and reports.
@@ -66,20 +86,36 @@ func (m *Model) join(members []*Model) {
 	}
 }
 
-// calibrate fits the probabilities, or the intervals, to the validation graphs.
-func (m *Model) calibrate(ctx context.Context, scorer *train.Scorer, targets *task.Targets, validation []int) error {
-	if m.Task == data.Naming {
-		return nil
-	}
-	var graphs []int
-	var answers []task.Answer
-	err := scorer.ScoreJointly(ctx, m.members(), validation, func(i int, joint train.Joint) {
-		graphs, answers = append(graphs, i), append(answers, m.task.Answer(joint.Outputs...))
+// setCalibrated takes the model's task with its calibration.
+func (m *Model) setCalibrated(calibrated task.Task) {
+	m.task = calibrated
+	m.Report.Calibrated = !slices.ContainsFunc(m.task.Each(), func(t task.Task) bool { return !t.Calibration.IsFitted() })
+}
+
+// heldOut is what some members make of graphs that they were not trained on.
+type heldOut struct {
+	graphs []int
+	joints []train.Joint
+}
+
+func scoreHeldOut(ctx context.Context, scorer *train.Scorer, members []train.Weights, picked []int) (h heldOut, err error) {
+	err = scorer.ScoreJointly(ctx, members, picked, func(i int, joint train.Joint) {
+		h.graphs, h.joints = append(h.graphs, i), append(h.joints, joint)
 	})
-	if err != nil {
-		return err
+	return h, err
+}
+
+func (h heldOut) answers(t task.Task) []task.Answer {
+	return xslices.Map(h.joints, func(joint train.Joint) task.Answer { return t.Answer(joint.Outputs...) })
+}
+
+// unanswered returns the share of the graphs on which a series diverged.
+func (h heldOut) unanswered() float64 {
+	count := 0.0
+	for _, joint := range h.joints {
+		if slices.Contains(joint.Outcomes, fixedpoint.Diverged) {
+			count++
+		}
 	}
-	m.task = targets.Calibrated(graphs, answers)
-	m.Report.Calibrated = !slices.ContainsFunc(m.task.Each(), func(t task.Task) bool { return t.Calibration == task.Calibration{} })
-	return nil
+	return count / float64(max(1, len(h.joints)))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,7 +18,7 @@ import (
 
 // Explanation divides a prediction among a graph's vertices.
 type Explanation struct {
-	// Class is the predicted position among the target's ClassNames.
+	// Class is the predicted position among the target's ClassNames. A graph with no answer has −1, NaN and no Vertices.
 	Class int
 	// Margin is that class's logit less the mean of the others. With two classes it is the log-odds,
 	// as calibrated. For regression it is the predicted value.
@@ -59,6 +60,10 @@ func (m *Model) ExplainTarget(ctx context.Context, target int, graphs ...*data.G
 	}
 	all, byClass := make([]Explanation, len(graphs)), map[int][]int{}
 	for i, p := range predictions {
+		if p.NoAnswer {
+			all[i] = Explanation{Class: -1, Margin: math.NaN(), Base: math.NaN(), Outcome: p.Outcome}
+			continue
+		}
 		class := p.Answers[target].Class
 		_, offset := m.margin(target, class)
 		all[i] = Explanation{Class: class, Margin: offset, Base: offset, Vertices: make([]float64, graphs[i].Order())}

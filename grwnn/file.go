@@ -19,7 +19,8 @@ import (
 // fileFormat is the version that Save writes. Load must read it and all earlier ones.
 // Format 2 adds calibration, ensembles and several targets, which a reader of format 1 would overlook.
 // In format 3 GraphSAGE has no ReLU after a sum or a mean, unless it is marked as legacy.
-const fileFormat = 3
+// Format 4 adds thresholds, loops at lone vertices, ensembles of folds, and what the training graphs were like.
+const fileFormat = 4
 
 type file struct {
 	Format int             `json:"grwnn_format"`

@@ -55,33 +55,16 @@ type Model struct {
 // Every few seconds it keeps a checkpoint in the cache. A training that was stopped or killed goes on
 // from there when it is next asked for, says so on standard error, and ends as it would have. Then watch
 // is not called for the epochs that the checkpoint held. [Afresh] makes it start anew.
+//
+// If the series diverge on most validation graphs, it returns the model with the error of [Report.Diverged],
+// unless λ is the one that the paper gives for the dataset.
 func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings, watch func(*Model)) (*Model, error) {
-	if err := d.Check(); err != nil {
-		return nil, err
-	}
-	if err := fold.Check(len(d.Graphs)); err != nil {
-		return nil, err
-	}
-	for _, i := range slices.Concat(fold.Train, fold.Validation, fold.Test) {
-		if d.Task() != "" && !d.HasTarget(i) {
-			return nil, fmt.Errorf("fold %d has graph %q, whose target is not known", fold.Number, d.Graphs[i].Name)
-		}
-	}
-	settings, err := settings.Resolve(d)
+	m, err := newModel(ctx, d, []data.Fold{fold}, settings)
 	if err != nil {
-		return nil, err
-	}
-	fitted, err := task.New(d, fold.Train, settings.ClassWeights)
-	if err != nil {
-		return nil, err
-	}
-	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs)}
-	m.setTask(fitted)
-	if err := m.learn(ctx, d.Graphs, fold.Train); err != nil {
 		return nil, err
 	}
 	targets := m.task.On(d)
-	if settings.family().IsKernel() {
+	if m.Settings.family().IsKernel() {
 		err = m.fitSVM(ctx, d, fold, targets)
 	} else {
 		err = m.fitNetworks(ctx, d, fold, watch)
@@ -90,7 +73,59 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 		return nil, err
 	}
 	m.Report.setConstant(targets.Baseline(fold.Train, fold.Test))
-	return m, nil
+	return m, m.checkConverged(d)
+}
+
+// newModel returns a model with all that it takes from the folds' training graphs, and no weights.
+func newModel(ctx context.Context, d *data.Dataset, folds []data.Fold, settings Settings) (*Model, error) {
+	if err := d.Check(); err != nil {
+		return nil, err
+	}
+	for _, fold := range folds {
+		if err := checkFold(d, fold); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := settings.Resolve(d)
+	if err != nil {
+		return nil, err
+	}
+	train := trainedOn(folds)
+	fitted, err := task.New(d, train, settings.ClassWeights)
+	if err != nil {
+		return nil, err
+	}
+	if settings.Threshold == model.Balanced {
+		fitted = fitted.AsBalanced()
+	}
+	m := &Model{Settings: settings, Encoding: data.NewEncoding(d.Graphs)}
+	m.setTask(fitted)
+	return m, m.learn(ctx, d.Graphs, train)
+}
+
+func checkFold(d *data.Dataset, fold data.Fold) error {
+	if err := fold.Check(len(d.Graphs)); err != nil {
+		return err
+	}
+	for _, i := range slices.Concat(fold.Train, fold.Validation, fold.Test) {
+		if d.Task() != "" && !d.HasTarget(i) {
+			return fmt.Errorf("fold %d has graph %q, whose target is not known", fold.Number, d.Graphs[i].Name)
+		}
+	}
+	return nil
+}
+
+// trainedOn lists each graph that some fold trains on, once.
+func trainedOn(folds []data.Fold) (train []int) {
+	listed := map[int]bool{}
+	for _, fold := range folds {
+		for _, i := range fold.Train {
+			if !listed[i] {
+				listed[i], train = true, append(train, i)
+			}
+		}
+	}
+	return train
 }
 
 // fitNetwork trains one set of weights.

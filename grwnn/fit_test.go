@@ -103,12 +103,15 @@ func TestTheBackwardLoopGivesTheSameTraining(t *testing.T) {
 
 func TestADivergingLambdaIsSurvivedAndReported(t *testing.T) {
 	for _, lambda := range []float64{2, 1000} {
-		m := fit(t, fold, grwnn.Settings{Epochs: 3, Lambda: lambda, BackwardSolve: true})
+		m, err := grwnn.Fit(t.Context(), mutag, fold, grwnn.Settings{HiddenGraphs: 8, Epochs: 3, Lambda: lambda, BackwardSolve: true}, nil)
+		if !errors.Is(err, grwnn.ErrDiverged) {
+			t.Fatalf("λ = %v gives %v", lambda, err)
+		}
 		last, p := m.Report.Epochs.Last(), Must(m.Predict(t.Context(), mutag.Graphs[0]))(t)[0]
 		if last.Forward.Iterations != 100 || last.Forward.Diverged < 0.1 || last.Backward.Diverged < 0.1 || !strings.Contains(m.Report.Trouble(), "diverged") {
 			t.Errorf("%+v", last)
 		}
-		if !(last.Loss < 10) || !(p.Probabilities[0] > 0) || p.Outcome != fixedpoint.Diverged {
+		if !(last.Loss < 10) || !p.NoAnswer || p.Class != -1 || p.Probabilities != nil || p.Outcome != fixedpoint.Diverged {
 			t.Errorf("loss %v, %+v", last.Loss, p)
 		}
 	}
@@ -167,12 +170,12 @@ func TestSaveAndLoad(t *testing.T) {
 	}
 	stranger := Complete(2, 0)
 	stranger.Labels = [][]int{{0, 42}}
-	if p := Must(loaded.Predict(t.Context(), stranger))(t)[0]; len(p.Notices) != 1 || !strings.Contains(p.Notices[0], "label 42") {
+	if p := Must(loaded.Predict(t.Context(), stranger))(t)[0]; len(p.Notices) != 3 || !strings.Contains(p.Notices[0], "label 42") || !strings.Contains(p.Notices[1], "vertices is 2") {
 		t.Error(p)
 	}
 	text := string(Must(os.ReadFile(name))(t))
 	for want, damaged := range map[string]string{
-		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":3`, `"grwnn_format":4`, 1),
+		"cut short": text[:len(text)/2], "newer release": strings.Replace(text, `"grwnn_format":4`, `"grwnn_format":5`, 1),
 		"checksum": strings.Replace(text, `"lambda":0.2`, `"lambda":0.3`, 1),
 	} {
 		Must(0, os.WriteFile(name, []byte(damaged), 0o644))(t)

@@ -95,16 +95,3 @@ func (m *Model) checkRevision() error {
 	}
 	return nil
 }
-
-// codeNotices says so if a registered architecture no longer builds the program that was trained.
-// That is no error, because a new release of a library can build the same function in another way.
-func (m *Model) codeNotices(ctx context.Context) ([]string, error) {
-	if !m.Settings.family().Registered {
-		return nil, nil
-	}
-	fingerprint, err := m.spec().Fingerprint(ctx)
-	if err != nil || fingerprint == m.learnt.Fingerprint {
-		return nil, err
-	}
-	return []string{fmt.Sprintf("the code of the model %s has changed since it was trained", m.Settings.Model)}, nil
-}

@@ -1,6 +1,8 @@
 package grwnn
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,7 +20,7 @@ func (m *Model) Notices() []string {
 	for i, r := range m.Report.Targets {
 		missed = append(missed, task.Missed(m.Targets[i].Name, m.Targets[i].ClassNames, r.Confusion)...)
 	}
-	notices := []string{m.Report.Trouble(), task.RareNotice(missed, m.Settings.ClassWeights, m.svm == nil)}
+	notices := []string{m.Report.Trouble(), task.RareNotice(missed, m.task.Balanced, m.svm == nil)}
 	switch {
 	case m.Report.Calibrated || m.svm != nil:
 	case m.Task == data.Classification:
@@ -27,6 +29,31 @@ func (m *Model) Notices() []string {
 		notices = append(notices, "The values have no intervals, which take nine validation graphs for each target.")
 	}
 	return slices.DeleteFunc(notices, func(text string) bool { return text == "" })
+}
+
+// ErrDiverged marks a model that would answer few graphs, because its series have no sum.
+var ErrDiverged = errors.New("the series diverge")
+
+// Diverged returns an error that wraps [ErrDiverged] if most validation graphs get no answer.
+func (r Report) Diverged() error {
+	if r.Unanswered <= 0.5 {
+		return nil
+	}
+	return fmt.Errorf(`%w on %s of the held-out graphs, so the model could not answer them: Settings.Lambda = %.2g converges, as does the preset auto`,
+		ErrDiverged, percent(r.Unanswered), 0.95*r.SafeLambda) // rounding must not take it past the limit
+}
+
+// checkConverged sets the report's SafeLambda. The paper's protocol goes on whatever its own λ does.
+func (m *Model) checkConverged(d *data.Dataset) error {
+	if m.Report.Unanswered == 0 || m.Settings.Lambda == 0 {
+		return nil
+	}
+	widest := slices.MaxFunc(d.Graphs, func(g, h *data.Graph) int { return cmp.Compare(g.SpectralRadius(), h.SpectralRadius()) })
+	m.Report.SafeLambda = min(safeLambda(d, m.Settings.HiddenVertices), cmp.Or(m.convergentLambda(widest), 1))
+	if m.Settings.Lambda == d.Lambda {
+		return nil
+	}
+	return m.Report.Diverged()
 }
 
 // Trouble says what share of pairs did not converge and how many steps were skipped.

@@ -2,6 +2,7 @@ package grwnn
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -15,7 +16,11 @@ import (
 // Prediction is what a model makes of one graph. Of Class, Value and Words, the one for the model's Task
 // is set, unless it has several targets.
 type Prediction struct {
-	// Class is the most probable position in the model's ClassNames, once each probability is multiplied by any class weight.
+	// NoAnswer marks a graph whose answer would be wrong: its series diverged, or a feature is far beyond
+	// the training's. Class is then −1, Value is NaN, and there are no Probabilities or Words.
+	NoAnswer bool
+	// Class is a position in the model's ClassNames. It is the most probable one, unless the settings have
+	// class weights or a balanced threshold, which favour a rare class.
 	Class int
 	// Probabilities has one for each class. They are calibrated if the model's Report says so. An SVM gives the shares of its votes.
 	Probabilities []float64
@@ -31,20 +36,26 @@ type Prediction struct {
 	// SafeLambda is a λ with which a model of these settings would converge on this graph.
 	Outcome    fixedpoint.Outcome
 	SafeLambda float64
-	// Notices say how the graph is unlike all that the model was trained on, such as by a new label.
+	// Notices say how the graph is unlike all that the model was trained on, such as by a new label or by its size.
 	Notices []string
 }
 
 // Predict applies the model to graphs. Within the tolerance, a graph's result does not depend on the others.
 //
 // Vertex features are matched by name, where they have names, and it is an error if one is missing.
+// It is also an error if most graphs are in other units than the training's or lack its weights, and if a
+// registered architecture has changed.
 // To read a file as the training graphs were read, use the options of the model's Encoding.
 func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Prediction, error) {
 	graphs, err := m.Encoding.Conform(graphs)
 	if err != nil || len(graphs) == 0 {
 		return nil, err
 	}
-	changed, err := m.codeNotices(ctx)
+	verdicts, err := m.spec().Judge(graphs)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := m.checkCode(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -55,12 +66,23 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 	predictions, err := predict(ctx, graphs)
 	for i := range predictions {
 		p := &predictions[i]
-		p.Notices = slices.Concat(p.Notices, m.novelties(graphs[i]), changed)
+		p.Notices = slices.Concat(p.Notices, m.novelties(graphs[i]), verdicts[i].Notices, changed)
 		if p.Outcome != fixedpoint.Converged {
 			p.SafeLambda = m.convergentLambda(graphs[i])
 		}
+		if p.Outcome == fixedpoint.Diverged || verdicts[i].Refusal != "" {
+			p.withhold()
+		}
 	}
 	return predictions, err
+}
+
+// withhold takes the answers away.
+func (p *Prediction) withhold() {
+	p.NoAnswer, p.Class, p.Value, p.Probabilities, p.Words = true, -1, math.NaN(), nil, nil
+	for i, a := range p.Answers {
+		p.Answers[i] = Answer{Target: a.Target, Class: p.Class, Value: p.Value}
+	}
 }
 
 func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]Prediction, error) {

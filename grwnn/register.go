@@ -37,7 +37,7 @@ type Family struct {
 //
 // Records and checkpoints are kept under the name, the revision and a digest of the computation that the
 // architecture builds. So a changed forward function is trained anew even if its revision stays, and a model that
-// was saved before the change says so in its predictions' Notices.
+// was saved before the change refuses to predict.
 func Register(f Family) error {
 	if err := register(f); err != nil {
 		return fmt.Errorf("the model %q cannot be registered: %w", f.Name, err)

@@ -121,9 +121,13 @@ func TestASavedModelKnowsThatItsCodeHasChanged(t *testing.T) {
 		t.Errorf("%+v", loaded)
 	}
 
+	factor = 1 + 1e-6 // another program for the same function
+	if rebuilt := predict(Must(grwnn.Load(name))(t)); len(rebuilt.Notices) > 0 {
+		t.Error(rebuilt.Notices)
+	}
 	factor = 5
-	if notices := predict(Must(grwnn.Load(name))(t)).Notices; len(notices) != 1 || !strings.Contains(notices[0], "has changed since it was trained") {
-		t.Error(notices)
+	if _, err := Must(grwnn.Load(name))(t).Predict(t.Context(), mutag.Graphs[0]); !strings.Contains(fmt.Sprint(err), "has changed since it was trained") {
+		t.Errorf("the changed code gives %v", err)
 	}
 	if again := Must(grwnn.Fit(t.Context(), mutag, fold, s, nil))(t); slices.Equal(losses(again), losses(m)) {
 		t.Error("the changed code was trained by the old program")
@@ -131,6 +135,41 @@ func TestASavedModelKnowsThatItsCodeHasChanged(t *testing.T) {
 	families.Of(s.Model, "").Revision++
 	if _, err := grwnn.Load(name); err == nil || !strings.Contains(err.Error(), "revision 3") {
 		t.Error(err)
+	}
+}
+
+// measuring pools a number that it computes for each edge in Go.
+type measuring struct {
+	written
+	measure func(from, to int32) float32
+}
+
+func (measuring) EdgeMeasures() int { return 1 }
+
+func (m measuring) MeasureEdges(_ *data.Graph, from, to []int32) (measures []float32, _ error) {
+	for i := range from {
+		measures = append(measures, m.measure(from[i], to[i]))
+	}
+	return measures, nil
+}
+
+func TestAChangeToMeasureEdgesRetiresRecordsAndSavedModels(t *testing.T) {
+	measure := func(from, to int32) float32 { return float32(from + to) }
+	s := register(t, grwnn.Family{EdgeFeatures: true, Defaults: grwnn.Settings{Epochs: 2, Batch: 200}, Build: func(s nn.Shape) nn.Architecture {
+		return measuring{written{nn.LinearParams("output", 1, s.Outputs), func(b nn.Batch) nn.Output {
+			return nn.Output{Logits: b.Linear("output", b.MeanPool(b.Edges().Sum(b.Edges().Measures())))}
+		}}, measure}
+	}})
+	resolved := families.Settings(Must(s.Resolve(mutag))(t))
+	m, key := Must(grwnn.Fit(t.Context(), mutag, fold, s, nil))(t), Must(families.Fingerprint(t.Context(), resolved, mutag))(t)
+	Must(m.Predict(t.Context(), mutag.Graphs[0]))(t)
+
+	measure = func(from, to int32) float32 { return float32(from * to) }
+	if Must(families.Fingerprint(t.Context(), resolved, mutag))(t) == key {
+		t.Error("the key of its records is the same")
+	}
+	if _, err := m.Predict(t.Context(), mutag.Graphs[0]); !strings.Contains(fmt.Sprint(err), "has changed since it was trained") {
+		t.Errorf("the changed code gives %v", err)
 	}
 }
 

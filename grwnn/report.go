@@ -34,6 +34,13 @@ type Report struct {
 	Targets []TargetReport `json:"targets,omitzero"`
 	// Calibrated is true if every target's probabilities or intervals were fitted to the validation graphs.
 	Calibrated bool `json:"calibrated,omitzero"`
+	// Folds is their number in a model of [FitFolds]. The test scores are then over all their test graphs,
+	// each answered by the members that did not see it.
+	Folds int `json:"folds,omitzero"`
+	// Unanswered is the share of the validation graphs on which a series diverged. If there are any,
+	// SafeLambda is a λ with which the training would converge on the whole dataset.
+	Unanswered float64 `json:"unanswered,omitzero"`
+	SafeLambda float64 `json:"safe_lambda,omitzero"`
 	// Members has the report of each network of an ensemble. Best, Resumed and Epochs are then the
 	// first's, and the test scores are those of the whole.
 	Members []Report `json:"members,omitzero"`
@@ -88,7 +95,7 @@ type Epoch struct {
 // Metrics score a set of graphs.
 type Metrics struct {
 	// Loss is the cross-entropy, or for regression the squared error over the training values' variance.
-	// Accuracy is the share of wholly right answers, or for regression 1 − Loss, which is an R².
+	// Accuracy is the share of wholly right answers. Regression has none, and this field then holds its score "r2".
 	Loss, Accuracy float64
 	// Capped and Diverged are the shares of the pairs of an input graph and a hidden graph whose series ended so.
 	Capped, Diverged float64
@@ -96,18 +103,22 @@ type Metrics struct {
 	Others map[string]float64
 }
 
-// Score returns the score with a name: "loss" or "accuracy"; "balanced_accuracy" for classes, and
-// "roc_auc" and "pr_auc" for two; "rmse" and "mae" for regression; "f1" for names. It is not defined
+// Score returns the score with a name: "loss"; "accuracy" and "balanced_accuracy" for classes, and
+// "roc_auc" and "pr_auc" for two; "r2", "rmse" and "mae" for regression; "f1" for names. It is not defined
 // if it does not suit the task, or if the graphs lack a class that it needs.
 //
 // A calibrated model's test scores also have "log_loss" for classes, which unlike "loss" is that of the
 // calibrated probabilities, or "coverage" for regression, the share of values that lie in their interval.
 func (m Metrics) Score(name string) (score float64, defined bool) {
+	_, hasR2 := m.Others[task.R2]
+	_, hasRMSE := m.Others[task.RMSE]
 	switch name {
 	case task.Loss:
 		return m.Loss, true
 	case task.Accuracy:
-		return m.Accuracy, true
+		return m.Accuracy, !hasR2 && !hasRMSE
+	case task.R2:
+		return m.Accuracy, hasR2 || hasRMSE
 	}
 	score, defined = m.Others[name]
 	return score, defined
@@ -128,6 +139,9 @@ func newMetrics(measured train.Metrics) Metrics {
 	for name, score := range measured.Scores {
 		m.set(name, score)
 	}
+	if r2, defined := measured.Scores[task.R2]; defined {
+		m.Accuracy = r2
+	}
 	return m
 }
 
@@ -139,7 +153,7 @@ type Pass struct {
 
 func newEpoch(e train.Epoch, chosenBy string) Epoch {
 	maps.DeleteFunc(e.Validation.Scores, func(name string, _ float64) bool {
-		return name != chosenBy && name != task.Loss && name != task.Accuracy
+		return name != chosenBy && name != task.Loss && name != task.Accuracy && name != task.R2
 	})
 	return Epoch{e.Loss, e.Accuracy, newMetrics(e.Validation), Pass(e.Forward), Pass(e.Backward), float64(e.Skipped), e.Rate, e.Time.Seconds()}
 }

@@ -103,7 +103,7 @@ type Settings struct {
 	// Zero keeps it constant, except that "auto" halves it five times in the second half of the epochs.
 	Patience int `json:"patience,omitzero"`
 	// ChooseBy is the validation score that picks the epoch: a name that [Metrics.Score] takes.
-	// Empty means "loss" ("accuracy", unless there are ClassWeights or several targets).
+	// Empty means "loss" ("accuracy", or "r2" for values, unless there are ClassWeights or several targets).
 	// The RWNNs have the same default as "auto".
 	ChooseBy string `json:"choose_by,omitzero"`
 	// ClassWeights weighs each class in the loss: "balanced", or a list such as "active=10,inactive=1".
@@ -124,6 +124,15 @@ type Settings struct {
 	//   - "averaging" keeps the mean weights of the second half of the epochs.
 	//   - "decay" shrinks the weights as AdamW does.
 	Parts string `json:"parts,omitzero"`
+
+	// Threshold decides the predicted class. "likeliest" takes the network's most probable one. "balanced" makes
+	// that the default of ClassWeights too, and fits the threshold to held-out graphs, so that a rare class is found.
+	// Empty means "balanced" on your own graphs if a class is at most a quarter as common as the largest
+	// and there are no ClassWeights, and otherwise "likeliest".
+	Threshold string `json:"threshold,omitzero"`
+	// LoneVertices is for the preset "auto". "count" gives each vertex with no edge a self-loop, without
+	// which no walk would see it, and "ignore" does not. Empty means "count" on your own graphs.
+	LoneVertices string `json:"lone_vertices,omitzero"`
 }
 
 // Resolve returns the settings with every default written out for a dataset, or an error that
@@ -144,9 +153,6 @@ func (s Settings) resolveIn(f *model.Family, d *data.Dataset) (Settings, error) 
 	if s.Ensemble == 1 {
 		s.Ensemble = 0
 	}
-	if d != nil && len(d.Targets) > 0 && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
-		defaults.ChooseBy = task.Loss
-	}
 	var faults []error
 	for field, value := range reflect.ValueOf(&s).Elem().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -156,6 +162,9 @@ func (s Settings) resolveIn(f *model.Family, d *data.Dataset) (Settings, error) 
 		case !f.Takes(name):
 			faults = append(faults, fmt.Errorf("the model %s has no setting %s under the preset %s", s.Model, name, s.Preset))
 		}
+	}
+	if d != nil {
+		s.ChooseBy = task.Named(s.ChooseBy, d.Task())
 	}
 	if s.Lambda == 0 && d != nil && s.HiddenGraphs != 0 {
 		s.Lambda = d.Lambda
@@ -191,6 +200,8 @@ func (s Settings) check() error {
 	}
 	among("the solver", string(s.Solver), string(fixedpoint.Iteration), string(fixedpoint.Anderson), string(fixedpoint.ConjugateGradients))
 	among("the score to choose by", s.ChooseBy, task.Scores...)
+	among("the threshold", s.Threshold, model.Likeliest, model.Balanced)
+	among("what becomes of lone vertices", s.LoneVertices, model.Count, model.Ignore)
 	need(!s.Counting || !s.Probabilistic, "counting", "set", "left out with probabilistic")
 	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")

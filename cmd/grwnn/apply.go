@@ -55,7 +55,7 @@ func (r *reader) apply(file, source string) (*applied, error) {
 	}
 	unfinished, unusual := 0, 0
 	for i, p := range predictions {
-		a.entries = append(a.entries, entry{d.Graphs[i].Name, p.Outcome.String(), i, p, p.Outcome != fixedpoint.Diverged})
+		a.entries = append(a.entries, entry{d.Graphs[i].Name, p.Outcome.String(), i, p, !p.NoAnswer})
 		unusual += min(1, len(p.Notices))
 		if p.Outcome != fixedpoint.Converged {
 			unfinished++
@@ -93,6 +93,25 @@ func (e entry) numbers(values []float64, count int) []string {
 	return appendNumbers(nil, values, 32)
 }
 
+// valueDigits is about what a network's float32 output holds.
+const valueDigits = 8
+
+// values is numbers for a regression's, which need the digits that their target's scale asks for.
+func (e entry) values(target int, values ...float64) (cells []string) {
+	for _, value := range values {
+		cells = append(cells, e.Answers[target].Format(value, valueDigits))
+	}
+	return cells
+}
+
+// interval returns the two bounds, or empty cells.
+func (e entry) interval(target int) []string {
+	if bounds := e.answer(target).Interval; bounds != nil {
+		return e.values(target, bounds...)
+	}
+	return make([]string, 2)
+}
+
 // answer returns the entry's for a target. It is empty if the entry is not answered.
 func (e entry) answer(target int) grwnn.Answer {
 	if !e.answered {
@@ -107,7 +126,7 @@ func (a *applied) prediction(e entry, target int) (any, string) {
 	case !e.answered:
 		return nil, ""
 	case a.model.Task == data.Regression:
-		return answer.Value, strconv.FormatFloat(answer.Value, 'g', 8, 64)
+		return answer.Value, answer.Format(answer.Value, valueDigits)
 	default:
 		return answer.Label, answer.Label
 	}

@@ -47,7 +47,7 @@ func TestAChemistsJob(t *testing.T) {
 		t.Error(o)
 	}
 	stdout, stderr := succeed(t, "train assays.csv --out m.grwnn"+flags)
-	contains(t, stdout+stderr, "the preset auto and λ = 0.8", "mean test ROC-AUC", "\nchloro ", "the 50 molecules have 10", "member 2 of 2")
+	contains(t, stdout+stderr, "the preset auto and λ = 0.8", "mean test ROC-AUC", "\nchloro ", "(10 scaffolds)", "member 10 of 10")
 
 	save(t, "new.smi", "NC1CCCC1 ../amine\nC1CC broken\nCC1CCCC1Cl ../AMINE\nC[Se]C selenide\n")
 	stdout, stderr = succeed(t, "predict m.grwnn new.smi")
@@ -96,19 +96,26 @@ func parity(even, odd string) func(int) string {
 	return func(g int) string { return []string{even, odd}[g%2] }
 }
 
-func TestTwinsAndRareClassesGetANoticeWithTheRemedy(t *testing.T) {
+func TestOnlyWhatTheUserMustActOnGetsANotice(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
 	writePaths(t, "p", func(g int) string { return map[bool]string{true: "active", false: "inactive"}[g < 4] })
-	_, stderr := succeed(t, "cv p --model wl")
-	contains(t, stderr, "40 of the 40 test graphs have an identical twin in another fold", "--group graph")
-	_, stderr = succeed(t, "train p --model wl --seed 3 --weight= --patience 0")
-	contains(t, stderr, "4 of the 4 test graphs", "--seed is not used", "--patience is not used")
-	stdout, stderr := succeed(t, "cv p --model wl --group graph")
-	contains(t, stdout+stderr, "wl with the preset paper", `0 of 4 in the class "active"`, "--class-weights balanced")
-	if strings.Contains(stderr, "identical twin") {
-		t.Error(stderr)
+	stdout, stderr := succeed(t, "cv p --model wl")
+	contains(t, stdout, "wl with the preset paper", "by identical graphs", `PR-AUC for "active"`)
+	contains(t, stderr, `0 of 4 in the class "active"`)
+	if notices := strings.Count(stderr, "Notice:"); notices != 1 {
+		t.Errorf("%d notices in\n%s", notices, stderr)
 	}
+	_, stderr = succeed(t, "train p --model wl --seed 3 --weight= --patience 0")
+	contains(t, stderr, "--seed is not used", "--patience is not used")
+
+	labels := "graph,label,fold\n"
+	for g := range 40 {
+		labels += fmt.Sprintf("g%d,%d,%d\n", g, g%2, g/10)
+	}
+	save(t, "p/labels.csv", labels)
+	_, stderr = succeed(t, "cv p --model wl")
+	contains(t, stderr, "40 of the 40 test graphs have an identical twin in another fold", "--group graph")
 }
 
 func TestARecordOfOtherClassNamesIsNotUsedForNamedWeights(t *testing.T) {
@@ -141,7 +148,7 @@ type onEpoch struct {
 }
 
 func (w *onEpoch) Write(text []byte) (int, error) {
-	if strings.HasPrefix(string(text), "epoch") {
+	if strings.Contains(string(text), "epoch 1 of") {
 		w.act()
 	}
 	return w.Builder.Write(text)
@@ -178,8 +185,15 @@ func TestTrainNamesItsScoresAndItsFailures(t *testing.T) {
 	Offline(t)
 	t.Chdir(t.TempDir())
 	writePaths(t, "values", func(g int) string { return fmt.Sprint(g, ".5") })
-	stdout, _ := succeed(t, "train values"+tiny)
-	contains(t, stdout, "validation R²")
+	stdout, _ := succeed(t, "train values --fold 0"+tiny)
+	contains(t, stdout, "validation R²", "test R²")
+	for _, command := range []string{"train", "cv --folds 2"} {
+		text, _ := succeed(t, command+" values"+tiny)
+		asJSON, _ := succeed(t, command+" values --json"+tiny)
+		if strings.Contains(text+asJSON, "accuracy") || !strings.Contains(asJSON, "r2") {
+			t.Errorf("%s calls R² accuracy:\n%s%s", command, text, asJSON)
+		}
+	}
 
 	writePaths(t, "huge", parity("a", "b"))
 	vertices := "graph,vertex,mass\n"

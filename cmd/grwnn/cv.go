@@ -25,32 +25,40 @@ func cvCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		description, show := read.describe(subject)
 		tellUnusedFlags(cmd, plan.Settings, subject.Dataset, subject.Folds.All[0])
-		plan.Progress = progress(cmd)
+		advance := progress(cmd)
+		plan.Progress = func(line string, done float64) {
+			show()
+			advance(line, done)
+		}
 		score, err := experiment.CrossValidate(cmd.Context(), subject, plan)
 		if err != nil {
 			return err
 		}
+		show()
 		for _, text := range score.Notices() {
 			notice(cmd, text)
 		}
 		used := usedSettings(score.Records)
 		object := map[string]any{
 			"dataset": subject.Dataset.Name, "level": plan.Level, "backend": score.Records[0].Backend, "folds_origin": subject.Folds.Origin,
-			"accuracy_mean": score.Mean, "accuracy_std": score.Std, "folds": score.Folds, "caption": score.Caption, "settings": used,
+			"read": description, "folds": score.Folds, "caption": score.Caption, "settings": used,
 		}
 		addSummaries(object, score)
+		addPositive(object, subject.Dataset.ClassNames)
 		if score.PublishedMean > 0 {
 			object["published_mean"], object["published_std"] = score.PublishedMean, score.PublishedStd
 		}
 		table := score.Table()
-		table.Caption = subject.Dataset.Name + ", by " + summaries(used) + ". " + table.Caption
+		table.Caption = "By " + summaries(used) + ". " + table.Caption
 		text := table.String()
 		if len(subject.Dataset.Targets) > 0 {
 			var targets []map[string]any
 			for i, target := range subject.Dataset.Targets {
 				targets = append(targets, map[string]any{"name": target.Name})
 				addSummaries(targets[i], score.Only(i))
+				addPositive(targets[i], target.ClassNames)
 			}
 			object["targets"], text = targets, score.TargetTable().String()+"\n"+text
 		}
@@ -62,6 +70,13 @@ func cvCommand() *cobra.Command {
 func addSummaries(object map[string]any, score *experiment.Score) {
 	for _, s := range score.Summaries() {
 		object[s.Name+"_mean"], object[s.Name+"_std"], object[s.Name+"_constant"] = spelled(s.Mean), spelled(s.Std), spelled(s.Constant)
+	}
+}
+
+// addPositive names the class that ROC-AUC and PR-AUC look for.
+func addPositive(object map[string]any, classes []string) {
+	if len(classes) == 2 {
+		object["positive_class"] = classes[1]
 	}
 }
 

@@ -110,7 +110,7 @@ func (x explained) table() plots.Table {
 			}
 			own := x.explanations[target][e.graph]
 			_, prediction := x.prediction(e, target)
-			whole := slices.Concat([]string{prediction}, appendNumbers(nil, []float64{own.Margin, own.Base}, 32), e.state())
+			whole := slices.Concat([]string{prediction}, e.values(target, own.Margin, own.Base), e.state())
 			for v, name := range vertexNames(x.graphs[e.graph]) {
 				table.Rows = append(table.Rows, slices.Concat(key, appendNumbers([]string{name}, own.Vertices[v:v+1], 32), whole))
 			}
@@ -152,7 +152,7 @@ func (x explained) pictures(cmd *cobra.Command) (pictures []picture, err error) 
 			if x.model.Task == data.Regression {
 				subject = "the value"
 			}
-			scale := fmt.Sprintf("contribution to %s, from a base of %.3g", subject, own.Base)
+			scale := fmt.Sprintf("contribution to %s, from a base of %s", subject, e.Answers[target].Format(own.Base, 3))
 			pictures = append(pictures, picture{name, plots.Drawing{
 				Title: fmt.Sprintf("%.40s – %v", e.name, e.Answers[target]), Graph: g, Positions: positions[e.graph], Labels: vertexNames(g),
 				Values: own.Vertices, Signed: true, Scale: scale,

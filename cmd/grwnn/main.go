@@ -38,7 +38,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (status i
 
 SOURCE is the name of one of the paper's datasets, such as MUTAG, ENZYMES or ogbg-molhiv, or the path
 of a file, a folder or a zip archive: TU, OGB, a table of edges or of SMILES, an edge list, GraphML,
-node-link JSON, graph6 or SDF. Results go to standard output, progress to standard error.
+node-link JSON, graph6, SDF or an adjacency matrix.
+Results go to standard output, progress to standard error.
 
 Environment:
   GRWNN_DATA      a folder with tu/NAME.zip, splits/NAME_splits.json and ogb/hiv.zip, used before any download
@@ -59,7 +60,7 @@ Environment:
 		fmt.Fprintln(stderr, "\nInterrupted. What had finished is kept.")
 		return 130
 	default:
-		fmt.Fprintln(stderr, "grwnn:", err)
+		fmt.Fprintln(stderr, "grwnn:", withFlags(root, err.Error()))
 		return 1
 	}
 }

@@ -89,9 +89,9 @@ func TestTrainPredictEmbedAndCV(t *testing.T) {
 	if stdout, _ := succeed(t, "bench MUTAG --markdown"+tiny); !strings.Contains(stdout, "| --- |\n| MUTAG | ") || !strings.Contains(stdout, "grwnn bench MUTAG") {
 		t.Error(stdout)
 	}
-	if _, stderr := succeed(t, "train MUTAG --lambda 50"+tiny); !strings.Contains(stderr, "% diverged") {
-		t.Error(stderr)
-	}
+	refuses(t, "train MUTAG --lambda 50"+tiny, "--lambda 0.12 converges")
+	refuses(t, "cv MUTAG --lambda 50 --folds 1"+tiny, "--lambda 0.12 converges")
+	succeed(t, "train MUTAG --lambda 0.12"+tiny)
 }
 
 func TestReproduceOffline(t *testing.T) {

@@ -33,7 +33,7 @@ func spelled(x float64) any {
 }
 
 func notice(cmd *cobra.Command, text string) {
-	cmd.PrintErrln("Notice: " + strings.TrimSuffix(text, ".") + ".")
+	cmd.PrintErrln("Notice: " + strings.TrimSuffix(withFlags(cmd, text), ".") + ".")
 }
 
 // progress returns a function that keeps one line up to date on a terminal, and elsewhere prints

@@ -39,20 +39,20 @@ func TestFromOwnTablesToPredictions(t *testing.T) {
 	save(t, "labels.csv", labels)
 	const small = " --hidden-graphs 4 --hidden-vertices 3 --epochs 30 --learning-rate 0.02 "
 
-	o := object(t, "roc_auc_mean pr_auc_constant balanced_accuracy_std", "cv edges.csv --target state --group clinic"+small)
-	if len(o["folds"].([]any)) != 5 || o["accuracy_mean"] != 1.0 || o["accuracy_constant"] != 0.5 || !strings.Contains(o["folds_origin"].(string), "by group") {
+	o := object(t, "roc_auc_mean pr_auc_constant balanced_accuracy_std", "cv edges.csv --target state --group clinic,none"+small)
+	if len(o["folds"].([]any)) != 5 || o["accuracy_mean"] != 1.0 || o["accuracy_constant"] != 0.5 || !strings.Contains(o["folds_origin"].(string), "by clinic") {
 		t.Error(o)
 	}
-	if o := object(t, "test_mae", "train edges.csv --target dose"+small); o["test_rmse"].(float64) > 0.2 || o["constant_rmse"] != 0.5 {
+	if o := object(t, "test_mae", "train edges.csv --group none --target dose"+small); o["test_rmse"].(float64) > 0.2 || o["constant_rmse"] != 0.5 {
 		t.Error(o)
 	}
-	if stdout, _ := succeed(t, "reproduce figure1b --datasets edges.csv --target dose"+small); !strings.Contains(stdout, "validation R²") {
+	if stdout, _ := succeed(t, "reproduce figure1b --datasets edges.csv --group none --target dose"+small); !strings.Contains(stdout, "validation R²") {
 		t.Error(stdout)
 	}
 	Must(os.Stat("out/figure1b-edges.png"))(t)
 
-	succeed(t, "train edges.csv --target state --out m.grwnn --preset paper"+small)
-	succeed(t, "train edges.csv --target state --out auto.grwnn"+small)
+	succeed(t, "train edges.csv --group none --target state --out m.grwnn --preset paper"+small)
+	succeed(t, "train edges.csv --group none --target state --out auto.grwnn"+small)
 	save(t, "new_edges.csv", "graph,source,target,weight\np,1,2,1\nheavy,1,2,1000\nq,1,2,1\nodd,1,2,1\n")
 	save(t, "new_nodes.csv", "Role,age,node,graph\ny,1,1,p\nx,1,2,p\nx,1,1,heavy\nx,1,2,heavy\nx,1,1,q\nx,1,2,q\nz,1,1,odd\nx,1,2,odd\n")
 	stdout, _ := succeed(t, "predict m.grwnn new_edges.csv")

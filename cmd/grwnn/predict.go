@@ -15,8 +15,9 @@ func predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "predict FILE SOURCE", Short: "Print a saved model's predictions as CSV", Args: arguments(2, 2),
 		Long: "Print a saved model's predictions as CSV. SOURCE is read as the training graphs were. A graph whose series diverges,\n" +
-			"or a molecule that does not parse, keeps its row with no prediction. An ensemble adds the column spread, its members'\n" +
-			"standard deviation, and a regression adds lower and upper, the bounds of a 90% interval.",
+			"one in other units, and a molecule that does not parse keep their rows with no prediction. An ensemble adds the column\n" +
+			"spread, its members' standard deviation, and a regression adds lower and upper, the bounds of a 90% interval.\n" +
+			"The probabilities are the classes' real chances, so a rare class may be predicted with a low one.",
 	}
 	read, output := tableFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -41,8 +42,6 @@ func (a *applied) caveat() string {
 		return "an SVM's probabilities are the shares of its votes, and are not calibrated"
 	case !m.Report.Calibrated:
 		return "the probabilities are not calibrated, and may be far too sure: the model had no validation graphs, or is from an earlier release"
-	case m.Settings.ClassWeights != "":
-		return "the prediction follows the class weights, while the probabilities are the classes' real chances, so a rare class may be predicted with a low one"
 	}
 	return ""
 }
@@ -80,7 +79,7 @@ func (a *applied) table() plots.Table {
 			add(a.prefix(i), []string{"spread"}, func(e entry) []string { return e.numbers([]float64{e.answer(i).Spread}, 1) })
 		}
 		if a.hasInterval(i) {
-			add(a.prefix(i), []string{"lower", "upper"}, func(e entry) []string { return e.numbers(e.answer(i).Interval, 2) })
+			add(a.prefix(i), []string{"lower", "upper"}, func(e entry) []string { return e.interval(i) })
 		}
 	}
 	return table

@@ -23,7 +23,7 @@ func TestEdgeLabelsReachASavedModel(t *testing.T) {
 	EmptyCache(t)
 	t.Chdir(t.TempDir())
 	save(t, "train.csv", paths("bond", [2]string{"double", "single"}))
-	succeed(t, "train train.csv --edge-label bond --model gine --layers 1 --width 8 --dropout 0 --epochs 60 --learning-rate 0.03 --out m.json")
+	succeed(t, "train train.csv --group none --edge-label bond --model gine --layers 1 --width 8 --dropout 0 --epochs 60 --learning-rate 0.03 --out m.json")
 	// Alone in its file, "single" is label 0, which the model knows as "double".
 	save(t, "new.json", `{"edges": [[0, 1, {"bond": "single"}], [1, 2, {"bond": "single"}]]}`)
 	save(t, "renamed.csv", "source,target,order\na,b,double\nb,c,double\n")
@@ -39,7 +39,9 @@ func TestRenamedWeightsAreNotDropped(t *testing.T) {
 	t.Chdir(t.TempDir())
 	save(t, "train.csv", paths("weight", [2]string{"0.5", "2"}))
 	save(t, "renamed.csv", paths("strength", [2]string{"0.5", "2"}))
-	succeed(t, "train train.csv --model rw --out m.json")
+	refuses(t, "train train.csv --group none --model wl", "--weight none")
+	succeed(t, "train train.csv --group none --model wl --weight none")
+	succeed(t, "train train.csv --group none --model rw --out m.json")
 	if _, stderr, status := invoke(t.Context(), "predict m.json renamed.csv"); status == 0 || !strings.Contains(stderr, "strength is not read") {
 		t.Error(status, stderr)
 	}
@@ -54,7 +56,7 @@ func TestTheKernelSaysWhatItLeavesOut(t *testing.T) {
 	save(t, "a.json", `{"nodes": [{"kind": "C", "mass": 1.5}], "name": "=1+1"}`)
 	save(t, "b.json", `{"nodes": [{"kind": "N"}]}`)
 	for line, want := range map[string]string{
-		"a.json":                     "features are not used",
+		"a.json":                     "categories are not used",
 		"a.json --labels":            "numbers are not used",
 		"a.json b.json --labels":     "every value is 0",
 		"b.json --target y":          "not used: --target",

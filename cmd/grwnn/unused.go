@@ -51,9 +51,6 @@ func tellUnusedFeatures(cmd *cobra.Command, s grwnn.Settings, e data.Encoding) {
 	} else if len(e.EdgeLabels) == 0 {
 		tellUnused(cmd, "the model was trained with no edge labels", "edge-label")
 	}
-	if family.IsKernel() && !family.Takes("lambda") { // of the kernels, only that of walks has both
-		tellUnused(cmd, s.Model+" reads no edge weights", "weight")
-	}
 	if family.IsKernel() && e.Attributes > 0 {
 		tellUnused(cmd, "a kernel reads categories, and no numbers", "numeric")
 	}

@@ -99,10 +99,10 @@ func MUTAG() *data.Dataset {
 	return d
 }
 
-// claim marks a dataset as the entry's. The paper's protocol leaves out the edges' labels, so that needs no notice.
+// claim marks a dataset as the entry's. The paper's protocol leaves out the edges' labels, so that needs no remark.
 func (e Entry) claim(d *data.Dataset) {
 	d.Name, d.Lambda = e.Name, e.Lambda
-	d.Notices = slices.DeleteFunc(d.Notices, func(text string) bool { return strings.Contains(text, "_edge_labels.txt is not read") })
+	d.Remarks = slices.DeleteFunc(d.Remarks, func(text string) bool { return strings.Contains(text, "_edge_labels.txt is not read") })
 }
 
 // Open returns the dataset that source names: an entry of the catalogue, or else a path.
@@ -159,8 +159,8 @@ func openPath(ctx context.Context, path string, options data.ReadOptions) (*data
 }
 
 // Folds returns a dataset's own split, or the published folds of one that Open found in the catalogue.
-// For any other, or where they are not to be had, it returns ten seeded stratified folds, or as many
-// as there are groups or graphs. Their Origin tells which, and a failed download is also reported on
+// For any other, or where they are not to be had, it returns the seeded folds of [data.StratifiedFolds].
+// Their Origin tells which, and a failed download is also reported on
 // standard error.
 func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
 	if d.Folds != nil {
@@ -168,31 +168,19 @@ func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
 	}
 	e, listed := Lookup(d.Name)
 	if !listed || e.isOGB() || d.Lambda != e.Lambda || len(d.Groups) > 0 {
-		return stratified(d)
+		return data.StratifiedFolds(d, 0, 0)
 	}
 	folds, cause := e.folds(ctx, len(d.Graphs))
 	if !errors.Is(cause, ErrUnavailable) {
 		return folds, cause
 	}
 	fmt.Fprintf(progress, "Notice: stratified folds stand in for the published folds of %s, which are %v\n", e.Name, cause)
-	folds, err := stratified(d)
+	folds, err := data.StratifiedFolds(d, 0, 0)
 	if err != nil {
 		return nil, err
 	}
 	folds.Origin += " (the published ones could not be downloaded)"
 	return folds, nil
-}
-
-func stratified(d *data.Dataset) (*data.Folds, error) {
-	units := map[any]bool{}
-	for i := range d.Graphs {
-		if d.HasTarget(i) && len(d.Groups) > 0 {
-			units[d.Groups[i]] = true
-		} else if d.HasTarget(i) {
-			units[i] = true
-		}
-	}
-	return data.StratifiedFolds(d, min(10, len(units)), 0)
 }
 
 func (e Entry) folds(ctx context.Context, graphs int) (folds *data.Folds, err error) {

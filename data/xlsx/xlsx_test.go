@@ -25,8 +25,8 @@ func TestAWorkbookGivesWhatItsTablesGiveAsCSV(t *testing.T) {
 	if book.Digest() != tables.Digest() || !slices.Equal(book.ClassNames, tables.ClassNames) || book.Graphs[1].VertexNames[1] != "Ω x" {
 		t.Errorf("%+v", book)
 	}
-	if !strings.Contains(fmt.Sprint(book.Notices), `from the sheet "Edges", and these are not used: Notes`) {
-		t.Error(book.Notices)
+	if !strings.Contains(fmt.Sprint(book.Remarks), `from the sheet "Edges", and these are not used: Notes`) {
+		t.Error(book.Remarks)
 	}
 }
 

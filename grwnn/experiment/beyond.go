@@ -79,7 +79,7 @@ func drawBeyond(level Level, measured *sheet) *plots.Exhibit {
 				e.Folds.Add(c.dataset, comparedPresets[i], fold, accuracy)
 			}
 		}
-		for _, p := range published("table1", "grwnn", c.catalogued) {
+		for _, p := range published("table1", "grwnn", c.asPublished) {
 			row[2] = fmt.Sprintf("%.1f ± %.1f", p.value, p.spread)
 		}
 		interval := plots.Interval{Name: c.dataset, Value: math.NaN()}

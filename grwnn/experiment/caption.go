@@ -11,8 +11,17 @@ import (
 	"github.com/gomlx/gomlx/pkg/support/xslices"
 )
 
-// provenance says at which level, when and where the records were made, and what went wrong.
+// provenance is method with the dataset's notices, for a figure that is passed on alone.
 func provenance(s *Subject, level Level, records []Record) string {
+	text := method(s, level, records)
+	if s.Dataset != nil && len(s.Dataset.Notices) > 0 {
+		text += " " + strings.Join(s.Dataset.Notices, ". ") + "."
+	}
+	return text
+}
+
+// method says at which level, when and where the records were made.
+func method(s *Subject, level Level, records []Record) string {
 	text := fmt.Sprintf("Level %s, ", level)
 	if first := records[0].Settings; first.Epochs > 0 {
 		epochs := func(r Record) int { return r.Settings.Epochs }
@@ -23,11 +32,7 @@ func provenance(s *Subject, level Level, records []Record) string {
 	if lambda > 0 && !slices.ContainsFunc(records, func(r Record) bool { return r.Settings.Lambda != lambda }) {
 		text += "λ = " + fraction(lambda) + ", "
 	}
-	text += fmt.Sprintf("%s. Folds: %s.", origin(records), s.id.FoldsOrigin)
-	if s.Dataset != nil && len(s.Dataset.Notices) > 0 {
-		text += " " + strings.Join(s.Dataset.Notices, ". ") + "."
-	}
-	return text
+	return text + fmt.Sprintf("%s. Folds: %s.", origin(records), s.id.FoldsOrigin)
 }
 
 // origin says when and where the records were made.

@@ -27,7 +27,7 @@ type Comparison struct {
 }
 
 // Compare tells by how much a's test score exceeds b's. The score is one that [grwnn.Metrics.Score]
-// takes, and empty means "accuracy".
+// takes, and empty means "accuracy", or "r2" for regression.
 //
 // The folds share most of their training graphs, so their differences are not independent, and a plain
 // paired t-test is too sure of itself. The interval has the correction of Nadeau and Bengio (2003): with
@@ -36,7 +36,7 @@ func Compare(a, b *Score, score string) (Comparison, error) {
 	if err := checkPaired(a, b); err != nil {
 		return Comparison{}, err
 	}
-	c := Comparison{Score: cmp.Or(score, task.Accuracy), Folds: make([]float64, len(a.Folds))}
+	c := Comparison{Score: task.Named(cmp.Or(score, task.Accuracy), a.task), Folds: make([]float64, len(a.Folds))}
 	floats.SubTo(c.Folds, a.summary(c.Score).Folds, b.summary(c.Score).Folds)
 	if floats.HasNaN(c.Folds) {
 		return Comparison{}, fmt.Errorf("the score %q is not defined on every fold of both results", c.Score)

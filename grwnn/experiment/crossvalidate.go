@@ -20,6 +20,8 @@ import (
 //
 // With a Grid in the plan, every level chooses among those settings in the same way. Below level
 // Paper, each fold's winner is scored as it stands. The Score's Records tell what each fold chose.
+//
+// A model whose series diverge on most graphs has no score: see [grwnn.Report.Diverged].
 func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, error) {
 	s, err := crossValidation(subject, plan)
 	if err != nil {
@@ -29,13 +31,21 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 	if err != nil {
 		return nil, err
 	}
+	for _, r := range found.records {
+		if err := r.Diverged(); err != nil && r.Settings.Lambda != subject.lambda {
+			return nil, fmt.Errorf("fold %d: %w", r.Fold, err)
+		}
+	}
 	score := found.score()
 	score.task, score.subject, score.testShare = subject.task(), subject, subject.testShare(s.folds)
-	score.Caption = provenance(subject, s.level, found.records)
+	score.Caption = method(subject, s.level, found.records)
+	if subject.catalogued() != "" { // the notices then say which dataset it is
+		score.Caption = provenance(subject, s.level, found.records)
+	}
 	if len(plan.Grid) > 0 {
 		score.Caption += fmt.Sprintf(" Each fold chose among %d settings on its validation graphs.", len(s.runs)/s.folds)
 	}
-	for _, p := range published("table1", found.records[0].Settings.Model, subject.catalogued()) {
+	for _, p := range published("table1", found.records[0].Settings.Model, subject.asPublished()) {
 		score.PublishedMean, score.PublishedStd = p.value/100, p.spread/100
 	}
 	return score, nil

@@ -91,16 +91,32 @@ func TestTheProgressOfAResumedRunIsOfWhatIsLeft(t *testing.T) {
 	}
 }
 
-func TestADamagedRecordIsNamedAndCanBeReplaced(t *testing.T) {
+func TestADamagedRecordIsTrainedAgain(t *testing.T) {
 	subject, runs := mutag(t), repeated(tiny, 1, 1)
-	Must(Runner{}.Do(t.Context(), subject, runs))(t)
+	first := Must(Runner{}.Do(t.Context(), subject, runs))(t)[0]
 	file := Must(filepath.Glob(filepath.Join(os.Getenv("GRWNN_CACHE"), "records", "*")))(t)[0]
 	Must(0, os.Truncate(file, 100))(t)
-	if _, err := (Runner{}).Do(t.Context(), subject, runs); err == nil || !strings.Contains(err.Error(), file) {
-		t.Error(err)
+	if again := Must(Runner{}.Do(t.Context(), subject, runs))(t)[0]; !again.New || again.Test.Loss != first.Test.Loss {
+		t.Errorf("got %+v, want %+v anew", again.Test, first.Test)
 	}
-	Must(Runner{Fresh: true}.Do(t.Context(), subject, runs))(t)
 	Must(Runner{RecordedOnly: true}.Do(t.Context(), subject, runs))(t)
+}
+
+func TestACacheThatCannotBeWrittenStillGivesTheResult(t *testing.T) {
+	subject, plan := mutag(t), Plan{Level: Quick, Folds: 1, Settings: tiny}
+	for _, folder := range []string{"records", "attempts", "checkpoints"} {
+		Must(0, os.WriteFile(filepath.Join(os.Getenv("GRWNN_CACHE"), folder), nil, 0o644))(t)
+	}
+	if score := Must(CrossValidate(t.Context(), subject, plan))(t); score.Mean == 0 || score.PublishedMean != 0 {
+		t.Errorf("on folds that are not the published ones, got %v beside the published %v", score.Mean, score.PublishedMean)
+	}
+	jobs := Must(Jobs(plan, func(p Plan) error {
+		_, err := CrossValidate(t.Context(), subject, p)
+		return err
+	}))(t)
+	if (Runner{}).Compute(t.Context(), jobs) == nil {
+		t.Error("a job whose record is lost counts as done")
+	}
 }
 
 func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {

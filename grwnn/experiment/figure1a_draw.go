@@ -71,7 +71,7 @@ func (c ogbCell) curve() plots.Series {
 func (c ogbCell) addRows(e *plots.Exhibit) {
 	dataset, metric := c.column.dataset, c.column.metric
 	theirs, numbers := "–", []any{"", ""}
-	for _, p := range published("figure1a", c.row, c.column.catalogued) {
+	for _, p := range published("figure1a", c.row, c.column.asPublished) {
 		theirs, numbers = fmt.Sprintf("%.2f ± %.2f", p.value, p.spread), []any{p.value / 100, p.spread / 100}
 	}
 	ours := []any{notRun, "", "", ""}

@@ -32,7 +32,7 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 	for _, panel := range panels {
 		var paper []point
 		if first.Epochs == publishedEpochs {
-			paper = published("figure2-"+panel.name, "GRWNN", subject.catalogued())
+			paper = published("figure2-"+panel.name, "GRWNN", subject.asPublished())
 		}
 		e.Figure.Panels = append(e.Figure.Panels, panel.chart(accuracy, paper))
 		for _, p := range panel.points {

@@ -45,6 +45,7 @@ func (j Job) Check() error {
 // Compute does those jobs that are neither done nor waiting. A failure on one dataset does not keep
 // it from the others.
 func (r Runner) Compute(ctx context.Context, jobs []Job) (err error) {
+	r.forRecords = true
 	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j Job) bool { return j.Done || j.Key == "" })
 	for len(jobs) > 0 && ctx.Err() == nil {
 		first, runs := jobs[0], []Run{}

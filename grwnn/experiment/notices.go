@@ -12,10 +12,10 @@ import (
 // Notices say what a reader of the score must know: series that did not converge, test graphs with a
 // twin in another fold, rare classes that were missed, and records that lack the calibrated scores.
 func (s *Score) Notices() (notices []string) {
-	for _, r := range s.Records {
-		if trouble := r.Trouble(); trouble != "" {
-			notices = append(notices, fmt.Sprintf("fold %d: %s", r.Fold, trouble))
-		}
+	troubled := slices.DeleteFunc(slices.Clone(s.Records), func(r Record) bool { return r.Trouble() == "" })
+	if len(troubled) > 0 {
+		first := troubled[0]
+		notices = append(notices, fmt.Sprintf("%d of the %d trainings had trouble. In fold %d: %s", len(troubled), len(s.Records), first.Fold, first.Trouble()))
 	}
 	if s.subject != nil && s.subject.Dataset != nil {
 		notices = append(notices, task.TwinsNotice(s.subject.Dataset, s.subject.Folds.All[:len(s.Folds)]...), s.rareNotice())
@@ -34,7 +34,7 @@ func (s *Score) rareNotice() string {
 	for i, target := range d.Targets {
 		missed = append(missed, task.Missed(target.Name, target.ClassNames, s.Only(i).confusion())...)
 	}
-	return task.RareNotice(missed, s.Records[0].Settings.ClassWeights, !s.ofKernel())
+	return task.RareNotice(missed, s.Records[0].Settings.Threshold == model.Balanced, !s.ofKernel())
 }
 
 func (s *Score) calibrationNotice() string {
@@ -48,5 +48,5 @@ func (s *Score) calibrationNotice() string {
 		return ""
 	}
 	return fmt.Sprintf("%d of the %d trainings are not calibrated, so there is no log loss. A training needs validation graphs for that, "+
-		"and an older record lacks it: --fresh trains again.", lacking, len(s.Records))
+		"and an older record lacks it: Plan.Fresh trains again.", lacking, len(s.Records))
 }

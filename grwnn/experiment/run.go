@@ -129,6 +129,15 @@ func (s *Subject) catalogued() string {
 	return ""
 }
 
+// asPublished is catalogued, but "" unless the folds are those of the published figures too.
+func (s *Subject) asPublished() string {
+	name := s.catalogued()
+	if e, _ := catalog.Lookup(name); e.FoldsDigest != "" && e.FoldsDigest != s.id.FoldsDigest {
+		return ""
+	}
+	return name
+}
+
 // shelf names the file of built-in records that has a model's runs on the subject.
 func (s *Subject) shelf(model string) store.Shelf {
 	return store.Shelf{Dataset: s.catalogued(), Model: model}

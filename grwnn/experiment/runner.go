@@ -21,8 +21,9 @@ type Runner struct {
 	// user and the share of the work that is done.
 	Progress func(line string, done float64)
 
-	timedOn  string      // the machine, if the runs are for their times alone
-	handOver func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
+	timedOn    string      // the machine, if the runs are for their times alone
+	forRecords bool        // the caller wants no results, only that they are stored
+	handOver   func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
 }
 
 // builtIn is shared by all runners, so that each of its files is unpacked once.
@@ -69,7 +70,7 @@ func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcom
 		if r.RecordedOnly || r.handOver != nil || subject.Dataset == nil {
 			return outcome{}, fmt.Errorf("%d of %d runs on %s are %w", len(missing), len(jobs), subject.id.Name, ErrNotRecorded)
 		}
-		work := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != "", fresh: r.Fresh}
+		work := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != "", fresh: r.Fresh, forRecords: r.forRecords}
 		if err := work.compute(ctx, missing); err != nil {
 			return outcome{}, err
 		}

@@ -14,7 +14,7 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// Score is the result of a cross-validation. Accuracies are fractions, and for regression they are R².
+// Score is the result of a cross-validation. Its own fields hold accuracies, as fractions, or for regression R².
 type Score struct {
 	// Mean and Std, the population standard deviation, are over Folds.
 	Mean, Std float64
@@ -48,6 +48,9 @@ type Summary struct {
 func scoreOf(records []Record, folds int) *Score {
 	s := &Score{Records: records, Folds: make([]float64, folds)}
 	accuracy := s.summary(task.Accuracy)
+	if r2 := s.summary(task.R2); math.IsNaN(accuracy.Mean) {
+		accuracy = r2
+	}
 	s.Mean, s.Std, s.Folds = accuracy.Mean, accuracy.Std, accuracy.Folds
 	return s
 }
@@ -113,7 +116,7 @@ func (s *Score) Table() plots.Table {
 	t.Add("mean")
 	t.Add("constant answer")
 	for _, summary := range s.Summaries() {
-		t.Header = append(t.Header, task.Title(summary.Name, s.task))
+		t.Header = append(t.Header, task.TitleFor(summary.Name, s.task, s.classNames()))
 		for fold, x := range summary.Folds {
 			t.Rows[fold] = append(t.Rows[fold], threeDigits(x))
 		}
@@ -134,6 +137,13 @@ func (s *Score) Table() plots.Table {
 		t.Rows[len(t.Rows)-1] = append(t.Rows[len(t.Rows)-1], slices.Repeat([]string{"–"}, len(t.Header)-2)...)
 	}
 	return t
+}
+
+func (s *Score) classNames() []string {
+	if s.subject == nil {
+		return nil
+	}
+	return s.subject.dataset().ClassNames
 }
 
 // Confusion counts the test graphs of all Records by true class (rows) and predicted class.

@@ -29,12 +29,12 @@ type sheet struct {
 // column is one dataset's cells, one for each row. A cell that was not run has no records.
 type column struct {
 	dataset string
-	// catalogued is its name in the paper, or empty.
-	catalogued string
-	task       data.Task
-	metric     string
-	folds      int
-	cells      []outcome
+	// catalogued is its name in the paper, or empty. So is asPublished, which is also empty on other folds.
+	catalogued, asPublished string
+	task                    data.Task
+	metric                  string
+	folds                   int
+	cells                   []outcome
 }
 
 const notRun = "not run"
@@ -54,7 +54,7 @@ func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*sh
 			}
 			cells = append(cells, cell)
 		}
-		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.task(), s.subject.metric(), s.subject.foldCount, cells})
+		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.asPublished(), s.subject.task(), s.subject.metric(), s.subject.foldCount, cells})
 		all.remarks += s.finish()
 	}
 	return all, nil

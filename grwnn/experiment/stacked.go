@@ -89,7 +89,7 @@ func newStanding(c column) standing {
 	}
 	s.scores, s.auto = hundredfold(c.cells[0]), hundredfold(c.cells[1])
 	for _, model := range models {
-		for _, p := range published(exhibit, model, c.catalogued) {
+		for _, p := range published(exhibit, model, c.asPublished) {
 			if p.value > s.best.value {
 				s.best, s.bestModel = p, title(model)
 			}

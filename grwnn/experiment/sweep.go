@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -23,7 +24,9 @@ type sweep struct {
 	store        store.Store
 	progress     func(string, float64)
 	timed, fresh bool
+	forRecords   bool
 
+	tellUnkept     sync.Once
 	mutex          sync.Mutex
 	start          time.Time
 	finished, runs int
@@ -136,15 +139,24 @@ func (s *sweep) train(ctx context.Context, trainer worker.Trainer, key string, r
 		record.Selected = &model.Settings
 	}
 	record.Report, record.Finished = model.Report, time.Now().UTC().Truncate(time.Second)
-	if err := s.store.Put(key, record); err != nil {
-		return err
-	}
-	// Read back, the numbers are rounded as they will be for every later reader.
-	if _, err := s.store.Get(shelf, key, record); err != nil {
+	if err := s.keep(key, record); err != nil {
 		return err
 	}
 	s.advance(left, 1)
 	return nil
+}
+
+// keep stores a record, and rounds its numbers as they will be for every later reader. A cache that is
+// full or cannot be written costs only the next call's time, unless the record is all that is asked for.
+func (s *sweep) keep(key string, record *Record) error {
+	if err := s.store.Put(key, record); err != nil && s.forRecords {
+		return err
+	} else if err != nil {
+		s.tellUnkept.Do(func() {
+			fmt.Fprintln(os.Stderr, "Notice: the runs cannot be kept, so they will be trained again next time:", err)
+		})
+	}
+	return store.Round(record)
 }
 
 // spare leaves work that a checkpoint held out of the estimate of the time left.

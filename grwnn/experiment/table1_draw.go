@@ -25,7 +25,7 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 	for _, c := range measured.columns {
 		var cells []table1Cell
 		for i, model := range models {
-			cells = append(cells, table1Cell{c.cells[i], model, c.dataset, published("table1", model, c.catalogued), c.folds})
+			cells = append(cells, table1Cell{c.cells[i], model, c.dataset, published("table1", model, c.asPublished), c.folds})
 		}
 		columns = append(columns, cells)
 	}

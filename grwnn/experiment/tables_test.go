@@ -32,7 +32,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 	plan := Plan{Level: Standard, Datasets: []string{"mutag", "NCI1"}, Models: []string{"wl", "gr"}, Settings: grwnn.Settings{C: 3}}
 	exhibit := Must(Table1(t.Context(), plan))(t)
 	rows := exhibit.Summary.Rows
-	if !strings.HasSuffix(rows[0][2], "(S10)") || rows[0][3] != notRun || rows[1][2] != "84.6 ± 8.3" || len(exhibit.Folds.Rows) != 20 {
+	if !strings.HasSuffix(rows[0][2], "(S10)") || rows[0][3] != notRun || rows[1][2] != "–" || rows[1][3] != "84.8 ± 2.5" || len(exhibit.Folds.Rows) != 20 {
 		t.Errorf("%s", exhibit)
 	}
 	for _, want := range []string{"computed just now", "NCI1 is not in GRWNN_DATA", "Folds of MUTAG"} {
@@ -40,7 +40,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 			t.Errorf("no %q in %q", want, exhibit.Caption)
 		}
 	}
-	if marked := exhibit.Summary.Markdown(); !strings.Contains(marked, "**84.6 ± 8.3**") || strings.Count(marked, "**") != 6 || strings.Contains(marked, "<ins>") {
+	if marked := exhibit.Summary.Markdown(); !strings.Contains(marked, "**84.8 ± 2.5**") || strings.Count(marked, "**") != 4 || strings.Contains(marked, "<ins>") {
 		t.Error(marked)
 	}
 

@@ -48,7 +48,7 @@ func (s *Score) TargetTable() (t plots.Table) {
 		t.Rows = append(t.Rows, row)
 	}
 	for i, target := range s.subject.Dataset.Targets {
-		add(target.Name, s.Only(i))
+		add(task.WithPositive(target.Name, target.ClassNames), s.Only(i))
 	}
 	add("mean", s)
 	return t

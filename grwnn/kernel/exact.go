@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
@@ -15,6 +16,9 @@ type Options struct {
 	Lambda float64
 	// Labelled counts only the walks whose vertex labels match throughout, those of length 0 too.
 	Labelled bool
+	// Attributed makes the similarity of two vertices exp(−d²/2), where d² is the mean squared difference of
+	// their attributes. Each is measured in its standard deviation over the second graph, or over a matrix's columns.
+	Attributed bool
 	// Probabilistic scales Start and Stop to sum to 1.
 	Probabilistic bool
 	// Similarity, Start and Stop are s, p and q, each n×c and non-negative. Nil means all ones,
@@ -47,6 +51,17 @@ func checkLambda(lambda, radius float64) error {
 // multiply returns the two graphs as package exact takes them, and their product graph.
 func multiply(g, h *data.Graph, o Options) (exact.Pair, *data.Graph, error) {
 	options := exact.Options{Probabilistic: o.Probabilistic, Similarity: o.Similarity, Start: o.Start, Stop: o.Stop}
+	if o.Attributed {
+		left, right, err := standardised([]*data.Graph{g}, []*data.Graph{h})
+		if err != nil {
+			return exact.Pair{}, nil, err
+		}
+		if o.Similarity != nil {
+			return exact.Pair{}, nil, errors.New("the options Attributed and Similarity exclude each other")
+		}
+		options.Similarity = mat.NewDense(g.Order(), h.Order(), nil)
+		options.Similarity.Apply(func(v, i int, _ float64) float64 { return gaussian(left[0], right[0], v, i) }, options.Similarity)
+	}
 	if o.Labelled {
 		graphs, err := commonLabels([]*data.Graph{g, h})
 		if err != nil {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+
 	"github.com/grwnn/grwnn/data"
 )
 
@@ -37,7 +39,7 @@ func commonLabels(graphs []*data.Graph) ([]*data.Graph, error) {
 	}
 	graphs, err := encoding.Conform(withoutAttributes(graphs))
 	if err != nil {
-		return nil, fmt.Errorf("%w, but %w; choose the columns with --features", errNoLabels, err)
+		return nil, fmt.Errorf("%w, but %w; choose the columns with ReadOptions.Features", errNoLabels, err)
 	}
 	return graphs, nil
 }
@@ -61,21 +63,28 @@ type coloured struct {
 	colours []int
 	// members lists the vertices of each colour.
 	members map[int][]int
+	// attributed says that its standardised attributes weigh the pairs of vertices.
+	attributed bool
 }
 
-func colour(graphs []*data.Graph) ([]coloured, error) {
-	graphs, err := commonLabels(graphs)
-	if err != nil {
-		return nil, err
+// colour gives all vertices one colour unless the options are Labelled.
+func colour(graphs []*data.Graph, o Options) ([]coloured, error) {
+	labelled := make([][][]int, len(graphs))
+	if o.Labelled {
+		common, err := commonLabels(graphs)
+		if err != nil {
+			return nil, err
+		}
+		labelled = xslices.Map(common, func(g *data.Graph) [][]int { return g.Labels })
 	}
 	// Each column splits the colours that the columns before it gave.
 	type split struct{ column, before, label int }
 	numbers, all := map[split]int{}, make([]coloured, len(graphs))
 	for i, g := range graphs {
-		all[i] = coloured{g, make([]int, g.Order()), map[int][]int{}}
+		all[i] = coloured{g, make([]int, g.Order()), map[int][]int{}, o.Attributed}
 		for v := range g.Order() {
 			own := 0
-			for column, labels := range g.Labels {
+			for column, labels := range labelled[i] {
 				key := split{column, own, labels[v]}
 				if numbers[key] == 0 {
 					numbers[key] = len(numbers) + 1

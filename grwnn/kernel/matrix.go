@@ -34,6 +34,27 @@ var (
 //
 // If any pair diverges, the error is a *DivergenceError with the limit that holds for all.
 func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
+	rows, columns, err := scaledFor(o, rows, columns)
+	if err != nil {
+		return nil, err
+	}
+	return matrix(ctx, rows, columns, o)
+}
+
+// scaledFor standardises the attributes if the options read them. Columns that are nil stay so.
+func scaledFor(o Options, rows, columns []*data.Graph) (left, right []*data.Graph, err error) {
+	switch {
+	case !o.Attributed || len(rows) == 0 || columns != nil && len(columns) == 0:
+		return rows, columns, nil
+	case columns == nil:
+		_, left, err = standardised(nil, rows)
+		return left, nil, err
+	}
+	return standardised(rows, columns)
+}
+
+// matrix is Matrix for graphs from scaledFor.
+func matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
 	if o.Similarity != nil || o.Start != nil || o.Stop != nil {
 		return nil, errors.New("the options Similarity, Start and Stop describe one pair of graphs: use Exact")
 	}
@@ -51,8 +72,8 @@ func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 	err := checkLambda(o.Lambda, rowRadius*columnRadius)
 	_, mayDiverge := errors.AsType[*DivergenceError](err)
 	switch {
-	case o.Labelled && (err == nil || mayDiverge): // labels remove edges, so λ may yet do
-		return labelledMatrix(ctx, rows, columns, same, mayDiverge, o)
+	case (o.Labelled || o.Attributed) && (err == nil || mayDiverge): // similarities weaken edges, so λ may yet do
+		return pairwiseMatrix(ctx, rows, columns, same, mayDiverge, o)
 	case err != nil:
 		return nil, err
 	}
@@ -62,19 +83,18 @@ func Matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 // Normalised is Matrix with each entry divided by the roots of both graphs' kernels with themselves,
 // so those must converge too.
 func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.Dense, error) {
-	m, err := Matrix(ctx, rows, columns, o)
+	rows, columns, err := scaledFor(o, rows, columns)
+	if err != nil {
+		return nil, err
+	}
+	m, err := matrix(ctx, rows, columns, o)
 	if err != nil {
 		return nil, err
 	}
 	all := slices.Concat(rows, columns)
-	if o.Labelled {
-		if all, err = commonLabels(all); err != nil {
-			return nil, err
-		}
-	}
 	roots, tightest := make([]float64, len(all)), (*DivergenceError)(nil)
 	for i := range all {
-		own, err := Matrix(ctx, all[i:i+1], nil, o)
+		own, err := matrix(ctx, all[i:i+1], nil, o)
 		if diverges, is := errors.AsType[*DivergenceError](err); is {
 			if tightest == nil || diverges.Limit < tightest.Limit {
 				tightest = diverges
@@ -175,9 +195,9 @@ func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(l
 	}
 }
 
-// labelledMatrix sums each pair's series. If λ may be too large, it first finds the limit that holds for all pairs.
-func labelledMatrix(ctx context.Context, rows, columns []*data.Graph, symmetric, mayDiverge bool, o Options) (*mat.Dense, error) {
-	all, err := colour(slices.Concat(rows, columns))
+// pairwiseMatrix sums each pair's series. If λ may be too large, it first finds the limit that holds for all pairs.
+func pairwiseMatrix(ctx context.Context, rows, columns []*data.Graph, symmetric, mayDiverge bool, o Options) (*mat.Dense, error) {
+	all, err := colour(slices.Concat(rows, columns), o)
 	if err != nil {
 		return nil, err
 	}

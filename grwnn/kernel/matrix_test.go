@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
@@ -74,4 +75,17 @@ func ExampleExact() {
 	// Output:
 	// 160.0
 	// the series diverges at λ = 0.2: λ must be below 0.111111, one over the spectral radius of the product graph
+}
+
+func TestTheAttributedMatrixIsTheExactKernel(t *testing.T) {
+	graphs := catalog.MUTAG().Graphs[:2]
+	for i, g := range graphs {
+		g.Attributes = mat.NewDense(g.Order(), 2, nil)
+		g.Attributes.Apply(func(v, column int, _ float64) float64 { return float64((v + i) % (3 + column) * (1 + 99*column)) }, g.Attributes)
+	}
+	for _, labelled := range []bool{false, true} {
+		o := kernel.Options{Lambda: 0.1, Attributed: true, Labelled: labelled}
+		got := Must(kernel.Matrix(t.Context(), graphs[:1], graphs[1:], o))(t).At(0, 0)
+		Near(t, "the kernel", []float64{got}, []float64{Must(kernel.Exact(graphs[0], graphs[1], o))(t).Value}, 1e-10)
+	}
 }

@@ -27,8 +27,10 @@ type product struct {
 	partners [][]int
 	first    []int
 	pairs    int
+	// s holds each pair's similarity, or is nil if all are 1.
+	s []float64
 
-	row []float64 // scratch space, with a value for each vertex of h
+	row, scaled []float64 // scratch space, with a value for each vertex of h and for each pair
 }
 
 func newProduct(g, h coloured) (*product, error) {
@@ -40,12 +42,28 @@ func newProduct(g, h coloured) (*product, error) {
 	if p.pairs > maxPairs {
 		return nil, fmt.Errorf("graphs %q and %q have %d pairs of vertices with equal labels, and the limit is %d", g.Name, h.Name, p.pairs, maxPairs)
 	}
+	for v := 0; g.attributed && v < g.Order(); v++ {
+		for _, i := range p.partners[v] {
+			p.s = append(p.s, gaussian(g.Graph, h.Graph, v, i))
+		}
+	}
+	p.scaled = make([]float64, len(p.s))
 	return p, nil
 }
 
-// mulVec sets dst to W·x. As a matrix with a row for each vertex of g, that is A·X·Hᵀ at the pairs of equal
-// colours. So it forms each row of A·X, and then multiplies that by H.
+// mulVec sets dst to W·x, which is s ⊙ (A ⊗ H)(s ⊙ x).
 func (p *product) mulVec(dst, x []float64) {
+	if p.s == nil {
+		p.step(dst, x)
+		return
+	}
+	p.step(dst, floats.MulTo(p.scaled, p.s, x))
+	floats.Mul(dst, p.s)
+}
+
+// step sets dst to (A ⊗ H)·x. As a matrix with a row for each vertex of g, that is A·X·Hᵀ at the pairs of equal
+// colours. So it forms each row of A·X, and then multiplies that by H.
+func (p *product) step(dst, x []float64) {
 	for v, partners := range p.partners {
 		if len(partners) == 0 {
 			continue
@@ -121,8 +139,13 @@ func (p *product) radius() (float64, error) {
 func (p *product) appendEdges(edges []data.Edge, v, i, from int) []data.Edge {
 	for u, a := range p.g.Neighbours(v) {
 		for j, h := range p.h.Neighbours(i) {
-			if k, paired := slices.BinarySearch(p.partners[u], j); paired && a*h > 0 && len(edges) <= maxFormedEdges {
-				edges = append(edges, data.Edge{From: from, To: p.first[u] + k, Weight: a * h})
+			k, paired := slices.BinarySearch(p.partners[u], j)
+			to, weight := p.first[u]+k, a*h
+			if paired && p.s != nil {
+				weight *= p.s[from] * p.s[to]
+			}
+			if paired && weight > 0 && len(edges) <= maxFormedEdges {
+				edges = append(edges, data.Edge{From: from, To: to, Weight: weight})
 			}
 		}
 	}

@@ -30,9 +30,12 @@ func autoFamily(of *Family, fixed bool) *Family {
 			Solver: fixedpoint.Iteration, Tolerance: 1e-3, MaxIterations: fixedpoint.DefaultMaxIterations,
 			Epochs: 100, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
 		},
-		Reads:     hiddenSettings + "mlp without",
+		Reads:     hiddenSettings + "mlp without lone_vertices",
 		IsDefault: autoIsDefault,
-		Adapt: func(defaults *Settings, given Settings, _ *data.Dataset) {
+		Adapt: func(defaults *Settings, given Settings, d *data.Dataset) {
+			if isOwn(d) {
+				defaults.LoneVertices = Count
+			}
 			if !given.uses("normalising") {
 				defaults.Lambda = 0 // the dataset's
 			}
@@ -61,9 +64,8 @@ func autoFamily(of *Family, fixed bool) *Family {
 
 // autoIsDefault holds unless the dataset or a setting belongs to the paper.
 func autoIsDefault(s Settings, d *data.Dataset) bool {
-	ownDataset := d != nil && d.Lambda == 0 && d.Name != "ogbg-code2"
 	papersSetting := s.Lambda != 0 || s.Probabilistic || s.Counting
-	return s.Without != "" || ownDataset && !papersSetting
+	return s.Without != "" || isOwn(d) && !papersSetting
 }
 
 // belowCap returns a lower λ for normalised walks. They converge, so only a low cap can have been met first.
@@ -94,9 +96,32 @@ func extendForAuto(m Spec, g *data.Graph, features []float32) (extended []float3
 		return features
 	}
 	width := len(features) / g.Order()
-	for v, degree := range network.Degrees(g) {
+	for v, degree := range network.Degrees(m.walked(g)) {
 		extended = append(extended, features[v*width:][:width]...)
 		extended = append(extended, float32(network.Scale(degree)))
 	}
 	return extended
+}
+
+// walked returns the graph on which the walks run. No walk passes a vertex with no edge, so where such
+// a vertex is to count, it gets a self-loop.
+func (s Settings) walked(g *data.Graph) *data.Graph {
+	if s.LoneVertices != Count {
+		return g
+	}
+	var loops []data.Edge
+	for v, degree := range network.Degrees(g) {
+		if degree == 0 {
+			loops = append(loops, data.Edge{From: v, To: v})
+		}
+	}
+	if loops == nil {
+		return g
+	}
+	newGraph := data.NewGraph
+	if g.Directed() {
+		newGraph = data.NewDirectedGraph
+	}
+	looped, _ := newGraph(g.Order(), slices.AppendSeq(loops, g.Edges())) // its edges are valid
+	return looped
 }

@@ -117,7 +117,16 @@ func (f *Family) DefaultsFor(given Settings, d *data.Dataset) Settings {
 	}
 	defaults.Epochs = cmp.Or(defaults.Epochs, 300)
 	defaults.ChooseBy = cmp.Or(benchmarkScore(d), defaults.ChooseBy, task.Loss)
-	if given.ClassWeights != "" && defaults.ChooseBy == task.Accuracy { // accuracy would undo the weights
+	if isOwn(d) && given.ClassWeights == "" && given.Threshold == "" && task.HasRareClass(d) {
+		defaults.Threshold = Balanced
+	}
+	if cmp.Or(given.Threshold, defaults.Threshold) == Balanced {
+		defaults.ClassWeights = Balanced
+	}
+	if cmp.Or(given.ClassWeights, defaults.ClassWeights) != "" && defaults.ChooseBy == task.Accuracy { // accuracy would undo the weights
+		defaults.ChooseBy = task.Loss
+	}
+	if d != nil && len(d.Targets) > 0 && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
 		defaults.ChooseBy = task.Loss
 	}
 	if f.Adapt != nil {
@@ -125,6 +134,9 @@ func (f *Family) DefaultsFor(given Settings, d *data.Dataset) Settings {
 	}
 	return defaults
 }
+
+// isOwn holds for a user's own graphs, which get what is right for them. The paper's keep its protocol.
+func isOwn(d *data.Dataset) bool { return d != nil && d.Lambda == 0 && d.Name != "ogbg-code2" }
 
 // The paper and the Open Graph Benchmark have settings of their own for two kinds of dataset.
 func isMolHIV(d *data.Dataset) bool { return d != nil && d.Name == "ogbg-molhiv" }

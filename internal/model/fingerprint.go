@@ -23,8 +23,8 @@ import (
 	"github.com/grwnn/grwnn/internal/task"
 )
 
-// Fingerprint is [Spec.Fingerprint] for resolved settings on a dataset, and is empty for a built-in model.
-// With no graphs there is no program, and it returns a text that no record has in its key.
+// Fingerprint is [Spec.Fingerprint] for resolved settings on a dataset, with a digest of what the architecture
+// computes from its graphs in Go. It is empty for a built-in model. With no graphs there is no program, and it returns a text that no record has in its key.
 func Fingerprint(ctx context.Context, s Settings, d *data.Dataset) (string, error) {
 	switch {
 	case !s.Family().Registered:
@@ -42,7 +42,13 @@ func Fingerprint(ctx context.Context, s Settings, d *data.Dataset) (string, erro
 	if err != nil {
 		return "", err
 	}
-	return Spec{Settings: s, Encoding: data.NewEncoding(d.Graphs), Outputs: t.Head().Outputs()}.Fingerprint(ctx)
+	m := Spec{Settings: s, Encoding: data.NewEncoding(d.Graphs), Outputs: t.Head().Outputs()}
+	program, err := m.Fingerprint(ctx)
+	if err != nil {
+		return "", err
+	}
+	prepared, err := m.prepared(ctx, d.Graphs)
+	return program + prepared, err
 }
 
 // Fingerprint returns a digest of the network's weights' sizes and first values, and of every operation that

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/grwnn/grwnn/data"
@@ -57,4 +59,33 @@ func addEdges(ctx context.Context, packer *batch.Packer, written nn.Architecture
 		packer.AddMeasures(count, all)
 	}
 	return err
+}
+
+// prepared returns a digest of the clusters and the measures that the architecture finds in the graphs.
+// It is empty if it looks for neither.
+func (m Spec) prepared(ctx context.Context, graphs []*data.Graph) (string, error) {
+	clusterer, clusters := m.written().(nn.Clusterer)
+	measurer, measures := m.written().(nn.EdgeMeasurer)
+	measures = measures && m.Family().EdgeFeatures
+	if !clusters && !measures {
+		return "", nil
+	}
+	digest := sha256.New()
+	_, err := forEach(ctx, graphs, func(g *data.Graph) (int, error) {
+		var found nn.Clustering
+		var numbers []float32
+		var clusterErr, measureErr error
+		if clusters {
+			found, clusterErr = clusterer.Cluster(g)
+		}
+		if measures {
+			list := Messages{m.Encoding}.Of(g)
+			numbers, measureErr = measurer.MeasureEdges(g, list.From, list.To)
+		}
+		if err := cmp.Or(clusterErr, measureErr); err != nil {
+			return 0, err
+		}
+		return fmt.Fprintln(digest, found, numbers)
+	})
+	return fmt.Sprintf("%x", digest.Sum(nil)[:16]), err
 }

@@ -34,15 +34,23 @@ type Settings struct {
 	Seed                   uint64
 	Ensemble               int
 	Parts                  string
+
+	Threshold, LoneVertices string
 }
 
 // The JSON names of the settings that several families read.
 const (
 	commonSettings   = "model preset seed "
-	trainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights ensemble "
+	trainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights ensemble threshold "
 	walkSettings     = "lambda hidden_graphs hidden_vertices solver tolerance max_iterations backward_solve "
 	hiddenSettings   = trainingSettings + walkSettings + "min_hidden_vertices edges "
 )
 
 // none is the Dropout that means no dropout. Zero would mean the family's default.
 const none = -1
+
+// The values of Threshold and of LoneVertices.
+const (
+	Likeliest, Balanced = "likeliest", "balanced"
+	Ignore, Count       = "ignore", "count"
+)

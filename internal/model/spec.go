@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
@@ -49,12 +50,18 @@ type Learnt struct {
 	// Revision and Fingerprint identify the registered architecture that was trained.
 	Revision    int    `json:"revision,omitzero"`
 	Fingerprint string `json:"fingerprint,omitzero"`
+	// Prepared is a digest of what that architecture computed from the training graphs in Go.
+	Prepared string `json:"-"`
+	// Probes holds its outputs for some made-up graphs, by which a later program knows that it is the same.
+	Probes [][]float64 `json:"probes,omitzero"`
+	// Ranges is nil in a model of format 3 or earlier.
+	Ranges *Ranges `json:"ranges,omitzero"`
 }
 
 // Learn returns what the model takes from its training graphs.
 func (m Spec) Learn(ctx context.Context, graphs []*data.Graph) (Learnt, error) {
 	f, seen := m.Family(), data.NewEncoding(graphs)
-	m.Learnt = Learnt{Labels: seen.Labels, EdgeLabels: seen.EdgeLabels}
+	m.Learnt = Learnt{Labels: seen.Labels, EdgeLabels: seen.EdgeLabels, Ranges: NewRanges(graphs)}
 	if f.Learn != nil {
 		f.Learn(&m, graphs)
 	}
@@ -62,7 +69,11 @@ func (m Spec) Learn(ctx context.Context, graphs []*data.Graph) (Learnt, error) {
 		return m.Learnt, nil
 	}
 	fingerprint, err := m.Fingerprint(ctx)
+	if err != nil {
+		return m.Learnt, err
+	}
 	m.Learnt.Revision, m.Learnt.Fingerprint = f.Revision, fingerprint
+	m.Learnt.Prepared, err = m.prepared(ctx, graphs)
 	return m.Learnt, err
 }
 
@@ -109,7 +120,7 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if f.Merges && !ownRows && kinds == 0 {
 		newPacker = batch.NewMergingPacker
 	}
-	packer := newPacker(m.Graphs, features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
+	packer := newPacker(xslices.Map(m.Graphs, m.walked), features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
 	if kinds > 0 {
 		packer.AddKinds(m.Graphs, kinds, m.kindOf)
 	}

@@ -40,7 +40,7 @@ type Extra string
 
 // The extras.
 const (
-	Scaffold  Extra = "scaffold"
+	Parents   Extra = "parents"
 	Positions Extra = "positions"
 )
 
@@ -57,12 +57,18 @@ type Molecule struct {
 	// Centres has a label for each atom, and DoubleBonds one for each bond: none, Z, E or other. They
 	// follow the rules of Cahn, Ingold and Prelog, so unlike OGB's they do not depend on the spelling.
 	Centres, DoubleBonds []int
-	// Scaffold is the canonical SMILES of the Bemis-Murcko scaffold. It is empty if there is no ring.
-	Scaffold string
+	// Parents lists the parts that are no known salt or solvent, the largest first. There is at least one.
+	Parents []Parent
 	// Positions places each atom in a drawing.
 	Positions [][2]float64
 	// Properties holds the names and values of an SDF record's fields.
 	Properties [][2]string
+}
+
+// Parent is a connected part of a molecule, with no charges, isotopes or stereochemistry.
+type Parent struct {
+	// Name is its canonical SMILES, and Scaffold that of its Bemis-Murcko scaffold, or empty if it has no ring.
+	Name, Scaffold string
 }
 
 // Parse calls visit with each source's molecule, in order. One process parses them all.

@@ -13,6 +13,7 @@ from collections.abc import Sequence
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdCIPLabeler, rdDepictor
+from rdkit.Chem.MolStandardize import rdMolStandardize
 from rdkit.Chem.Scaffolds import MurckoScaffold
 
 CHIRALITIES = ("CHI_UNSPECIFIED", "CHI_TETRAHEDRAL_CW", "CHI_TETRAHEDRAL_CCW", "CHI_OTHER")
@@ -24,6 +25,22 @@ DOUBLE_BONDS = ("none", "Z", "E")
 
 # This bounds the time for a symmetric cage, whose centres then have the label "other".
 MAX_CIP_STEPS = 1_250_000
+
+CARBON = Chem.MolFromSmarts("[#6]")
+UNCHARGER = rdMolStandardize.Uncharger()
+SALT_REMOVER = rdMolStandardize.FragmentRemover(leave_last=False)
+# Counter-ions that RDKit's list lacks: tosylate, besylate, napsylate, camsylate, pamoate and picrate.
+FURTHER_SALTS = frozenset(
+    Chem.CanonSmiles(acid)
+    for acid in (
+        "Cc1ccc(cc1)S(=O)(=O)O",
+        "c1ccccc1S(=O)(=O)O",
+        "c1ccc2cc(ccc2c1)S(=O)(=O)O",
+        "CC1(C)C2CCC1(CS(=O)(=O)O)C(=O)C2",
+        "OC(=O)c1cc2ccccc2c(c1O)Cc1c(O)c(cc2ccccc12)C(=O)O",
+        "Oc1c(cc(cc1[N+](=O)[O-])[N+](=O)[O-])[N+](=O)[O-]",
+    )
+)
 
 
 def category(value: object, listed: Sequence[object]) -> int:
@@ -84,13 +101,33 @@ def cip_labels(molecule: Chem.Mol) -> tuple[list[int], list[int]]:
     )
 
 
-def scaffold(molecule: Chem.Mol) -> str:
-    """The rings and what links them, with no stereochemistry or isotopes."""
+def parents(molecule: Chem.Mol) -> list[Chem.Mol]:
+    """The parts that are no salt or solvent, the largest first, with no charges or stereochemistry."""
     flat = Chem.Mol(molecule)
     Chem.RemoveStereochemistry(flat)
     for atom in flat.GetAtoms():
         atom.SetAtomMapNum(0)
-    return str(Chem.MolToSmiles(MurckoScaffold.GetScaffoldForMol(flat), isomericSmiles=False))
+    pieces = [UNCHARGER.uncharge(piece) for piece in Chem.GetMolFrags(flat, asMols=True, sanitizeFrags=False)]
+    if len(pieces) == 1:
+        return pieces
+    pieces.sort(key=lambda piece: (-piece.GetNumAtoms(), name_of(piece)))
+    organic = [piece for piece in pieces if piece.HasSubstructMatch(CARBON)]
+    return [piece for piece in organic if not is_salt(piece)] or organic[:1] or pieces[:1]
+
+
+def is_salt(piece: Chem.Mol) -> bool:
+    return SALT_REMOVER.remove(piece).GetNumAtoms() == 0 or name_of(piece) in FURTHER_SALTS
+
+
+def name_of(molecule: Chem.Mol) -> str:
+    return str(Chem.MolToSmiles(molecule, isomericSmiles=False))
+
+
+def scaffold(piece: Chem.Mol) -> str:
+    """The rings and what links them."""
+    piece.UpdatePropertyCache(strict=False)
+    Chem.FastFindRings(piece)
+    return name_of(MurckoScaffold.GetScaffoldForMol(piece))
 
 
 def positions(molecule: Chem.Mol) -> list[list[float]]:
@@ -111,6 +148,19 @@ def parse(kind: str, text: str) -> Chem.Mol | None:
     return Chem.MolFromSmiles(text, options)
 
 
+def without_heavy_hydrogen(molecule: Chem.Mol) -> Chem.Mol:
+    """RDKit keeps deuterium and tritium as atoms of their own. No feature tells of isotopes, so they count as hydrogen."""
+    if molecule.GetNumAtoms() == molecule.GetNumHeavyAtoms():
+        return molecule
+    options = Chem.RemoveHsParameters()
+    options.removeIsotopes = True
+    light = Chem.RemoveHs(molecule, options)
+    if light.GetNumAtoms() == molecule.GetNumAtoms():
+        return molecule
+    Chem.AssignStereochemistry(light, cleanIt=True, force=True)
+    return light
+
+
 def describe(kind: str, text: str, extras: Sequence[str], log: io.StringIO) -> dict[str, object]:
     log.seek(0)
     log.truncate()
@@ -121,6 +171,7 @@ def describe(kind: str, text: str, extras: Sequence[str], log: io.StringIO) -> d
     if molecule is None or molecule.GetNumAtoms() == 0:
         complaint = re.sub(r"^\[[\d:]+\] ", "", log.getvalue().strip()).partition("\n")[0]
         return {"cause": complaint[:200] or "it has no atoms"}
+    molecule = without_heavy_hydrogen(molecule)
     atoms, bonds = parts(molecule)
     centres, double_bonds = cip_labels(molecule)
     return {
@@ -130,7 +181,7 @@ def describe(kind: str, text: str, extras: Sequence[str], log: io.StringIO) -> d
         "bonds": [label for bond in bonds for label in bond_labels(bond)],
         "centres": centres,
         "doubleBonds": double_bonds,
-        "scaffold": scaffold(molecule) if "scaffold" in extras else "",
+        "parents": [{"name": name_of(p), "scaffold": scaffold(p)} for p in parents(molecule)] if "parents" in extras else None,
         "positions": positions(molecule) if "positions" in extras else None,
         "properties": [(name, molecule.GetProp(name)) for name in molecule.GetPropNames()],
     }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -19,18 +18,17 @@ func (s Store) attempt(key string) (lock *flock.Flock, note string) {
 }
 
 // Attempt calls compute once no other process is at that key, and leaves a note unless it succeeds.
+// Where the cache cannot be written, it does without the lock and the note.
 func (s Store) Attempt(ctx context.Context, key string, compute func() error) error {
 	lock, note := s.attempt(key)
-	if err := cmp.Or(ctx.Err(), os.MkdirAll(filepath.Dir(note), 0o755)); err != nil {
-		return err
-	}
 	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
+	if os.MkdirAll(filepath.Dir(note), 0o755) == nil {
+		_, _ = lock.TryLockContext(ctx, 200*time.Millisecond)
+	}
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := os.WriteFile(note, []byte("it was killed"), 0o644); err != nil { // what stands if nothing more is written
-		return err
-	}
+	_ = os.WriteFile(note, []byte("it was killed"), 0o644) // what stands if nothing more is written
 	err := compute()
 	switch {
 	case err == nil:

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -59,19 +58,29 @@ func (s Store) Has(key string) bool {
 }
 
 // Get decodes the record with the key into record. A local one comes before one on the shelf.
+// One that is damaged counts as missing, so that its run is made again. One of a newer release is an error.
 func (s Store) Get(shelf Shelf, key string, record any) (found bool, err error) {
 	name := filepath.Join(s.Dir, fileName(key))
 	packed, err := os.ReadFile(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return s.getShipped(shelf, key, record)
-	}
 	if err == nil {
 		err = decode(packed, record)
 	}
-	if err != nil {
+	if errors.Is(err, errNewer) {
 		return false, fmt.Errorf("the record %s cannot be read: %w", name, err)
 	}
+	if err != nil {
+		return s.getShipped(shelf, key, record)
+	}
 	return true, nil
+}
+
+// Round gives a record the values that it has once it is stored and read again.
+func Round(record any) error {
+	text, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, record)
 }
 
 func (s Store) getShipped(shelf Shelf, key string, record any) (found bool, err error) {

@@ -58,13 +58,23 @@ func (t Task) Answer(members ...[]float64) Answer {
 	case data.Naming:
 		a.Words = t.words(a.Outputs)
 	default:
-		a.Class, a.Rank = floats.MaxIdx(a.Outputs), a.Outputs[1]-a.Outputs[0]
-		a.Spread = spread(members, func(outputs []float64) float64 { return t.Answer(outputs).Probabilities()[a.Class] })
 		if t.Calibration.Temperature > 0 {
 			a.Calibrated = t.tempered(a.Outputs, t.Calibration.Temperature)
 		}
+		a.Class, a.Rank = t.decide(a.Outputs), a.Outputs[1]-a.Outputs[0]
+		a.Spread = spread(members, func(outputs []float64) float64 { return t.Answer(outputs).Probabilities()[a.Class] })
 	}
 	return a
+}
+
+// Digits returns the significant digits with which to print a value: at least so many, and more
+// where the targets lie far from zero and close together.
+func Digits(value, deviation float64, least int) int {
+	const shown = 4
+	if !(deviation > 0 && math.Abs(value) > deviation) {
+		return least
+	}
+	return max(least, min(17, shown+int(math.Round(math.Log10(math.Abs(value)/deviation)))))
 }
 
 // mean averages the members' values or logits. So an ensemble's log-odds are the mean of its members',
@@ -125,7 +135,7 @@ func (t *Targets) Constant(train []int) (a Answer) {
 	if t.Kind == data.Naming {
 		a.Words = t.commonestWords(train)
 	} else {
-		a.Calibrated = counts // the classes' shares need no calibration
+		a.Class, a.Calibrated = floats.MaxIdx(counts), counts // the classes' shares need no calibration
 	}
 	return a
 }

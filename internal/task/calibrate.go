@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gomlx/gomlx/pkg/support/xslices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
@@ -13,15 +15,24 @@ import (
 const IntervalPercent = 90
 
 // Calibration makes a network's confidence match how often it is right on graphs that it was not
-// trained on. It changes no predicted class or value. The zero value does nothing.
+// trained on. It changes no value, and no class unless the task is Balanced. The zero value does nothing.
 type Calibration struct {
 	// Temperature divides the logits (Guo et al., ICML 2017).
 	Temperature float64 `json:"temperature,omitzero"`
+	// Offsets are then added to them (Platt, 1999), and Thresholds decide the class. Both are nil unless the task is Balanced.
+	Offsets    []float64 `json:"offsets,omitzero"`
+	Thresholds []float64 `json:"thresholds,omitzero"`
 	// A value's interval reaches Reach·√(Error² + spread²) to either side, where Error is the
 	// validation graphs' RMSE. Reach is the quantile of split conformal prediction.
 	Reach float64 `json:"reach,omitzero"`
 	Error float64 `json:"error,omitzero"`
+	// Crossed marks an ensemble of folds, whose misses were measured on one member at a time. Those hold
+	// the members' usual spread already, so an interval reaches Reach·max(Error, spread).
+	Crossed bool `json:"crossed,omitzero"`
 }
+
+// IsFitted is false for the zero value.
+func (c Calibration) IsFitted() bool { return c.Temperature > 0 || c.Error > 0 }
 
 // Calibrated returns the task with a Calibration for each target. Answers has one for each of the
 // picked graphs. A target with too few of them gets none.
@@ -48,11 +59,26 @@ func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
 	switch {
 	case len(graphs) == 0:
 	case t.Kind == data.Classification:
-		calibrated.Calibration = Calibration{Temperature: t.temperature(graphs, usable)}
+		calibrated.Calibration = t.scaling(graphs, usable)
 	case t.Kind == data.Regression:
 		calibrated.Calibration = t.conformal(graphs, usable)
 	}
 	return calibrated
+}
+
+// CalibratedAcross is Calibrated for an ensemble of folds. Each answer is by the members that did not see its graph.
+func (t *Targets) CalibratedAcross(picked []int, answers []Answer) Task {
+	calibrated := t.Calibrated(picked, xslices.Map(answers, Answer.withoutSpread))
+	calibrated.Calibration.Crossed = calibrated.Calibration.Error > 0
+	for i, part := range calibrated.Parts {
+		calibrated.Parts[i].Calibration.Crossed = part.Calibration.Error > 0
+	}
+	return calibrated
+}
+
+func (a Answer) withoutSpread() Answer {
+	a.Spread, a.Parts = 0, xslices.Map(a.Parts, Answer.withoutSpread)
+	return a
 }
 
 // tempered returns the logarithms of the probabilities at a temperature. A network that learnt with
@@ -67,17 +93,20 @@ func (t Task) tempered(outputs []float64, temperature float64) []float64 {
 
 // Offset is what calibration adds to a class's logit, after dividing it by the temperature.
 func (t Task) Offset(class int) float64 {
+	if t.Calibration.Offsets != nil {
+		return t.Calibration.Offsets[class]
+	}
 	if t.Weights == nil {
 		return 0
 	}
 	return -math.Log(t.Weights[class])
 }
 
-// temperature has the lowest log loss on the graphs.
+// scaling has the temperature, and for a Balanced task the offsets, with the lowest log loss on the graphs.
 //
 // As in Platt's scaling, a class of n graphs is taken to be right with probability (n + 1)/(n + 2).
 // Otherwise a few graphs that are all classified rightly would make the model certain.
-func (t *Targets) temperature(graphs []int, answers []Answer) float64 {
+func (t *Targets) scaling(graphs []int, answers []Answer) Calibration {
 	counts, size := classCounts(t.dataset, graphs), 0.0
 	wanted := make([][]float64, len(graphs))
 	for at, i := range graphs {
@@ -87,10 +116,18 @@ func (t *Targets) temperature(graphs []int, answers []Answer) float64 {
 		wanted[at][class] = 1 - doubt
 		size += (slices.Max(answers[at].Outputs) - slices.Min(answers[at].Outputs)) / float64(len(graphs))
 	}
+	fitted := t.Task
+	fitted.Calibration = Calibration{}
+	if t.Balanced {
+		fitted.Calibration.Thresholds = t.thresholds(graphs, answers)
+	}
 	// The loss is convex in 1/temperature, and this is its derivative by that.
 	slope := func(temperature float64) (slope float64) {
+		if fitted.Calibration.Thresholds != nil {
+			fitted.Calibration.Offsets = fitted.offsets(answers, wanted, temperature)
+		}
 		for at, a := range answers {
-			for class, log := range t.tempered(a.Outputs, temperature) {
+			for class, log := range fitted.tempered(a.Outputs, temperature) {
 				slope += (math.Exp(log) - wanted[at][class]) * a.Outputs[class]
 			}
 		}
@@ -106,7 +143,36 @@ func (t *Targets) temperature(graphs []int, answers []Answer) float64 {
 			high = middle
 		}
 	}
-	return math.Sqrt(low * high)
+	fitted.Calibration.Temperature = math.Sqrt(low * high)
+	return fitted.Calibration
+}
+
+// offsets gives each class as much probability in all as is wanted, by iterative scaling from the task's own.
+func (t Task) offsets(answers []Answer, wanted [][]float64, temperature float64) []float64 {
+	const mostRounds, tolerance = 100, 1e-4
+	offsets, wantedSums := make([]float64, len(t.Names)), make([]float64, len(t.Names))
+	for class := range offsets {
+		offsets[class] = t.Offset(class)
+	}
+	for _, probabilities := range wanted {
+		floats.Add(wantedSums, probabilities)
+	}
+	t.Calibration.Offsets = offsets
+	for range mostRounds {
+		sums := make([]float64, len(offsets))
+		for _, a := range answers {
+			for class, log := range t.tempered(a.Outputs, temperature) {
+				sums[class] += math.Exp(log)
+			}
+		}
+		for class := range offsets {
+			offsets[class] += math.Log(wantedSums[class] / max(sums[class], 1e-30))
+		}
+		if floats.EqualApprox(sums, wantedSums, tolerance) {
+			break
+		}
+	}
+	return offsets
 }
 
 // conformal finds the reach at which a new graph like these lies in its interval with the wanted
@@ -137,5 +203,8 @@ func (c Calibration) interval(a Answer) []float64 {
 		return nil
 	}
 	reach := c.Reach * math.Hypot(c.Error, a.Spread)
+	if c.Crossed {
+		reach = c.Reach * max(c.Error, a.Spread)
+	}
 	return []float64{a.Value - reach, a.Value + reach}
 }

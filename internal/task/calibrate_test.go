@@ -110,10 +110,38 @@ func TestSeveralTargetsAreScoredWhereTheyAreKnown(t *testing.T) {
 
 func TestOnlyARareClassThatIsMissedGetsANotice(t *testing.T) {
 	names := []string{"inactive", "active"}
-	if got := RareNotice(Missed("", names, [][]int{{1200, 3}, {72, 2}}), "", true); !strings.Contains(got, `2 of 74 in the class "active". --class-weights balanced`) {
+	if got := RareNotice(Missed("", names, [][]int{{1200, 3}, {72, 2}}), false, true); !strings.Contains(got, `2 of 74 in the class "active". Settings.Threshold`) {
 		t.Error(got)
 	}
 	if got := slices.Concat(Missed("", names, [][]int{{1200, 3}, {20, 54}}), Missed("", names, [][]int{{90, 3}, {72, 2}}), Missed("", names, [][]int{{9, 0}, {0, 0}})); got != nil {
 		t.Error(got)
+	}
+}
+
+func TestABalancedCalibrationFindsARareClassAndKeepsItsChances(t *testing.T) {
+	const graphs, rareEvery = 4000, 20
+	random := rand.New(rand.NewPCG(5, 5))
+	d := &data.Dataset{ClassNames: []string{"common", "rare"}}
+	var all []int
+	var outputs [][]float64
+	for i := range graphs {
+		class := i % rareEvery / (rareEvery - 1)
+		signal := random.NormFloat64() + 2*float64(class)
+		all, d.Classes = append(all, i), append(d.Classes, class)
+		outputs = append(outputs, normalise([]float64{0, 6*signal - 25})) // far too sure, and hardly ever of the rare class
+	}
+	targets := Must(New(d, all, ""))(t).AsBalanced().On(d)
+	var answers []Answer
+	for _, own := range outputs {
+		answers = append(answers, targets.Answer(own))
+	}
+	calibrated := targets.Calibrated(all, answers)
+
+	// The classes' signals are normal about 0 and 2, so the true log-odds are 2·signal − 2 − log 19, and the best cut is at 1.
+	at := func(signal float64) Answer { return calibrated.Answer(normalise([]float64{0, 6*signal - 25})) }
+	Near(t, "the chance midway", at(1).Probabilities()[1:], []float64{1.0 / rareEvery}, 0.15)
+	Near(t, "the chance at 2.5", at(2.5).Probabilities()[1:], []float64{1 / (1 + 19*math.Exp(-3))}, 0.15)
+	if below, above := at(0.85).Class, at(1.15).Class; below != 0 || above != 1 {
+		t.Errorf("the classes beside the best cut are %d and %d", below, above)
 	}
 }

@@ -20,6 +20,7 @@ const (
 	ROCAUC           = "roc_auc"
 	PRAUC            = "pr_auc"
 	F1               = "f1"
+	R2               = "r2"
 	RMSE             = "rmse"
 	MAE              = "mae"
 	// LogLoss and Coverage are defined only after calibration. They score the probabilities and the intervals.
@@ -29,14 +30,14 @@ const (
 
 // Scores lists those that may choose an epoch, and Reported those that a result shows.
 var (
-	Scores   = []string{Loss, Accuracy, BalancedAccuracy, ROCAUC, PRAUC, F1, RMSE, MAE}
-	Reported = []string{Accuracy, BalancedAccuracy, ROCAUC, PRAUC, LogLoss, F1, RMSE, MAE, Coverage}
+	Scores   = []string{Loss, Accuracy, BalancedAccuracy, ROCAUC, PRAUC, F1, R2, RMSE, MAE}
+	Reported = []string{Accuracy, BalancedAccuracy, ROCAUC, PRAUC, LogLoss, F1, R2, RMSE, MAE, Coverage}
 )
 
 // Title returns a score's name as a reader knows it.
 func Title(name string, kind data.Task) string {
 	switch {
-	case name == Accuracy && kind == data.Regression:
+	case Named(name, kind) == R2:
 		return "R²"
 	case name == Coverage:
 		return fmt.Sprintf("%d%% coverage", IntervalPercent)
@@ -44,6 +45,30 @@ func Title(name string, kind data.Task) string {
 		return strings.ReplaceAll(name, "_", " ")
 	}
 	return strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
+}
+
+// TitleFor is Title, with the positive class in a score that looks for one.
+func TitleFor(name string, kind data.Task, classes []string) string {
+	if (name == ROCAUC || name == PRAUC) && len(classes) == 2 {
+		return fmt.Sprintf("%s for %.20q", Title(name, kind), classes[1])
+	}
+	return Title(name, kind)
+}
+
+// WithPositive returns the name of one of several targets, with its positive class if it has two.
+func WithPositive(target string, classes []string) string {
+	if len(classes) != 2 {
+		return target
+	}
+	return fmt.Sprintf("%s = %.20s", target, classes[1])
+}
+
+// Named returns the score that a name stands for in a task. Regression has R² in place of the accuracy.
+func Named(name string, kind data.Task) string {
+	if name == Accuracy && kind == data.Regression {
+		return R2
+	}
+	return name
 }
 
 // Cost turns a score so that lower is better.
@@ -98,7 +123,7 @@ func (t *Tally) Add(i int, a Answer) {
 func (t *Tally) addValue(value float64, a Answer) {
 	miss := (a.Value - value) / t.targets.Scale
 	t.sums[Loss] += miss * miss
-	t.sums[Accuracy] += 1 - miss*miss
+	t.sums[R2] += 1 - miss*miss
 	t.sums[MAE] += math.Abs(miss) * t.targets.Scale
 	if a.Interval != nil {
 		inside := 0.0
@@ -118,7 +143,11 @@ func (t *Tally) addChoices(i int, a Answer) {
 	for position, choice := range row[:h.Positions] {
 		logs := a.Outputs[position*h.Choices:][:h.Choices]
 		t.sums[Loss] -= logs[int(choice)] * float64(row[h.Positions]) / float64(h.Positions)
-		if floats.MaxIdx(logs) != int(choice) {
+		given := floats.MaxIdx(logs)
+		if t.targets.Kind == data.Classification {
+			given = a.Class
+		}
+		if given != int(choice) {
 			right = 0
 		}
 	}

@@ -22,6 +22,8 @@ type Task struct {
 	Names []string `json:"names,omitzero"`
 	// Weights has one for each class, or is nil.
 	Weights []float64 `json:"weights,omitzero"`
+	// Balanced has the calibration also fit each class's offset and threshold, so that a rare class is found.
+	Balanced bool `json:"balanced,omitzero"`
 	// A regression learns (value − Mean) / Scale.
 	Mean  float64 `json:"mean,omitzero"`
 	Scale float64 `json:"scale,omitzero"`
@@ -73,6 +75,11 @@ func (t Task) Check() error {
 	}
 	if t.Calibration.Temperature < 0 || t.Weights != nil && (len(t.Weights) != len(t.Names) || slices.Min(append([]float64{1}, t.Weights...)) <= 0) {
 		return errors.New("the task has an impossible temperature or class weights")
+	}
+	for _, byClass := range [][]float64{t.Calibration.Offsets, t.Calibration.Thresholds} {
+		if byClass != nil && len(byClass) != len(t.Names) {
+			return errors.New("the calibration is for another number of classes")
+		}
 	}
 	if t.Kind == data.Regression && t.Scale > 0 || (t.Kind == data.Classification || t.Kind == data.Naming) && len(t.Names) >= 2 {
 		return nil

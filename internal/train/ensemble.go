@@ -44,13 +44,34 @@ func (s *Scorer) ScoreJointly(ctx context.Context, members []Weights, picked []i
 
 // MeasureJointly scores the members' joint answers for the picked graphs against their targets.
 func (s *Scorer) MeasureJointly(ctx context.Context, members []Weights, picked []int, targets *task.Targets) (Metrics, error) {
-	tally, pairs, outcomes := targets.Tally(), 0.0, map[fixedpoint.Outcome]float64{}
-	err := s.ScoreJointly(ctx, members, picked, func(i int, joint Joint) {
-		tally.Add(i, targets.Answer(joint.Outputs...))
-		for _, o := range joint.Outcomes {
-			outcomes[o]++
-			pairs++
-		}
-	})
-	return Metrics{tally.Result(), outcomes[fixedpoint.Capped] / max(pairs, 1), outcomes[fixedpoint.Diverged] / max(pairs, 1)}, err
+	meter := NewMeter(targets)
+	err := s.ScoreJointly(ctx, members, picked, func(i int, joint Joint) { meter.Add(i, targets.Answer(joint.Outputs...), joint.Outcomes) })
+	return meter.Metrics(), err
+}
+
+// Meter scores answers, and counts how their series ended.
+type Meter struct {
+	tally    *task.Tally
+	pairs    float64
+	outcomes map[fixedpoint.Outcome]float64
+}
+
+// NewMeter returns an empty one.
+func NewMeter(targets *task.Targets) *Meter {
+	return &Meter{tally: targets.Tally(), outcomes: map[fixedpoint.Outcome]float64{}}
+}
+
+// Add counts the answer for graph i.
+func (m *Meter) Add(i int, answer task.Answer, outcomes []fixedpoint.Outcome) {
+	m.tally.Add(i, answer)
+	for _, o := range outcomes {
+		m.outcomes[o]++
+		m.pairs++
+	}
+}
+
+// Metrics returns the scores so far.
+func (m *Meter) Metrics() Metrics {
+	pairs := max(m.pairs, 1)
+	return Metrics{m.tally.Result(), m.outcomes[fixedpoint.Capped] / pairs, m.outcomes[fixedpoint.Diverged] / pairs}
 }

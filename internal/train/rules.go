@@ -30,7 +30,8 @@ func (t *Training) followRules(p *Progress, validation Metrics) {
 	choices := map[string]Choice{} // a new map, since a checkpoint may hold the old one
 	maps.Copy(choices, p.Choices)
 	for _, rule := range Rules {
-		cost := task.Cost(rule, validation.Scores[rule])
+		score := task.Named(rule, t.Targets.Kind)
+		cost := task.Cost(score, validation.Scores[score])
 		held, chosen := choices[rule]
 		if rule == LastEpoch || !math.IsNaN(cost) && (!chosen || cost < held.Cost) {
 			choices[rule] = Choice{p.candidate(), p.Done, cost}

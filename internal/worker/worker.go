@@ -70,7 +70,7 @@ func (h Here) Train(ctx context.Context, fold data.Fold, settings grwnn.Settings
 			watch(done, m.Report.Resumed)
 		}
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, grwnn.ErrDiverged) { // Figure 1b shows such a training, and its report tells
 		return Trained{}, err
 	}
 	return Trained{model.Settings, model.Report}, nil

@@ -16,7 +16,9 @@ import (
 // test accuracy and its standard deviation over the folds.
 func Classify(gram *mat.Dense, d *data.Dataset) (mean, deviation float64) {
 	var scores []float64
-	for _, fold := range must(data.StratifiedFolds(d, 10, 0)).All {
+	plain := *d
+	plain.SplitTwins = true // the lessons' small tasks have few different graphs
+	for _, fold := range must(data.StratifiedFolds(&plain, 10, 0)).All {
 		centred, best, score := centre(gram, fold.Train), -1.0, 0.0
 		for _, ridge := range []float64{10, 1, 0.1, 0.01, 1e-3, 1e-4} {
 			accuracy := fitRidge(centred, d, fold.Train, ridge)

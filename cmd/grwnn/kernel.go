@@ -4,8 +4,10 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -16,31 +18,6 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-func infoCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "info SOURCE", Short: "Show a dataset's statistics", Args: arguments(1, 1)}
-	read, output := readerFlags(cmd), jsonFlag(cmd)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		d, err := read.dataset(args[0])
-		if err != nil {
-			return err
-		}
-		s := d.Stats()
-		perGraph := func(n int) string { return fmt.Sprintf("%d (%.2f a graph)", n, float64(n)/float64(s.Graphs)) }
-		table := plots.Table{Header: []string{"dataset", d.Name}}
-		table.Add("graphs", s.Graphs)
-		table.Add("vertices", perGraph(s.Vertices))
-		table.Add("edges", perGraph(s.Edges))
-		table.Add("task", cmp.Or(d.Task(), "none"))
-		table.Add("classes", s.Classes)
-		table.Add("features", s.Features)
-		table.Add("most vertices", s.MaxVertices)
-		table.Add("largest degree", s.MaxDegree)
-		table.Add("largest spectral radius", s.SpectralRadius)
-		return output(s, table.String())
-	}
-	return cmd
-}
-
 func kernelCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "kernel SOURCE [SOURCE] --lambda X", Short: "Print the geometric random walk kernel's matrix as CSV", Args: arguments(1, 2),
@@ -50,6 +27,7 @@ func kernelCommand() *cobra.Command {
 	var options kernel.Options
 	cmd.Flags().Var((*positive)(&options.Lambda), "lambda", "the decay λ, such as 1/20")
 	cmd.Flags().BoolVar(&options.Labelled, "labels", false, "count only walks whose vertex labels match")
+	cmd.Flags().BoolVar(&options.Attributed, "attributes", false, "weigh each pair of vertices by how alike their numbers are")
 	cmd.Flags().BoolVar(&options.Probabilistic, "probabilistic", false, "start and stop walks by uniform distributions")
 	normalise := cmd.Flags().Bool("normalise", false, "divide each value by the root of the two graphs' own")
 	cobra.CheckErr(cmd.MarkFlagRequired("lambda"))
@@ -74,6 +52,9 @@ func kernelCommand() *cobra.Command {
 			return err
 		}
 		rows, columns := sides[0], sides[len(args)-1]
+		if !options.Attributed && differOnlyInNumbers(matrix, slices.Concat(rows, columns)) {
+			return errors.New("the graphs differ only in their vertices' numbers, so every value would be the same: --attributes compares those")
+		}
 		tellWhatTheKernelIgnores(cmd, options, matrix, rows[0], columns[0])
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		if *asJSON {
@@ -86,13 +67,24 @@ func kernelCommand() *cobra.Command {
 	return cmd
 }
 
+// differOnlyInNumbers holds if the kernel tells no graphs apart, although their attributes do.
+func differOnlyInNumbers(matrix *mat.Dense, graphs []*data.Graph) bool {
+	const rounding = 1e-12
+	first := graphs[0]
+	differs := func(g *data.Graph) bool {
+		return g.Attributes != nil && first.Attributes != nil && !mat.Equal(g.Attributes, first.Attributes)
+	}
+	values := matrix.RawMatrix().Data
+	return len(values) > 1 && slices.ContainsFunc(graphs, differs) && slices.Min(values) > (1-rounding)*slices.Max(values)
+}
+
 // tellWhatTheKernelIgnores takes a graph of each source.
 func tellWhatTheKernelIgnores(cmd *cobra.Command, options kernel.Options, matrix *mat.Dense, g, h *data.Graph) {
-	switch attributes := g.Attributes != nil || h.Attributes != nil; {
-	case !options.Labelled && len(g.Labels)+len(h.Labels) > 0:
-		notice(cmd, "the vertices' features are not used; with --labels, their categories must match")
-	case attributes:
-		notice(cmd, "the vertices' numbers are not used; --labels compares those that --categorical names")
+	if !options.Labelled && len(g.Labels)+len(h.Labels) > 0 {
+		notice(cmd, "the vertices' categories are not used; with --labels they must match")
+	}
+	if !options.Attributed && (g.Attributes != nil || h.Attributes != nil) {
+		notice(cmd, "the vertices' numbers are not used; --attributes compares them")
 	}
 	if options.Labelled && mat.Max(matrix) == 0 {
 		notice(cmd, "no vertex of one source has the labels of a vertex of the other, so every value is 0")

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// goField matches how the library's messages name an option: ReadOptions.Group, or ReadOptions.Group = "none".
+var goField = regexp.MustCompile(`\b(?:ReadOptions|Settings|Plan|Options)\.([A-Z][A-Za-z]*)(?: = (?:"([^"]*)"|(\d[\d.e+-]*)))?`)
+
+// withFlags rewrites a message of the library for the command line, where each such field is a flag.
+func withFlags(cmd *cobra.Command, message string) string {
+	flags := map[string]string{} // by their letters alone
+	for _, c := range cmd.Root().Commands() {
+		c.Flags().VisitAll(func(f *pflag.Flag) { flags[strings.ReplaceAll(f.Name, "-", "")] = f.Name })
+	}
+	return goField.ReplaceAllStringFunc(message, func(field string) string {
+		parts := goField.FindStringSubmatch(field)
+		flag, exists := flags[strings.ToLower(parts[1])]
+		if !exists {
+			return field
+		}
+		return strings.TrimSpace("--" + flag + " " + parts[2] + parts[3])
+	})
+}

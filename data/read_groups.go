@@ -1,0 +1,100 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// grouping holds the graphs' columns that may bear on the folds.
+type grouping struct {
+	// named are the options' groups, and usual those whose names say that they are groups.
+	named, usual []series
+	// keywords are the options' groups that are no columns.
+	keywords []string
+	// splits has the split, if there is one, and others the columns that have no role.
+	splits, others []series
+}
+
+// setFolds finds what belongs together, and reads the split. It follows the targets and the features.
+func (d *draft) setFolds() error {
+	set, g := d.dataset, d.grouping
+	if set.Task() == "" {
+		return nil
+	}
+	set.SplitTwins = slices.Contains(g.keywords, none)
+	columns, unused := g.columnsFor(set)
+	if len(unused) > 0 {
+		set.remark("these columns of the graphs are not used: %s", listed(unused))
+	}
+	for _, s := range columns {
+		if err := set.groupByColumn(s); err != nil {
+			return err
+		}
+	}
+	if err := set.groupByKeywords(g.keywords); err != nil {
+		return d.firstFile.located(err)
+	}
+	var parts *split
+	if len(g.splits) > 0 {
+		var err error
+		parts, err = set.readSplit(g.splits[0])
+		asksForGroups := slices.Contains(g.keywords, byScaffold) || slices.Contains(g.keywords, byGraph)
+		if errors.Is(err, errDividesGroup) && asksForGroups && d.options.Split == "" {
+			set.remark("the column %q would divide a group, so it is not used", g.splits[0].name)
+		} else if err != nil {
+			return err
+		}
+	}
+	// A split may divide these, which then still keep its validation graphs apart from its training graphs.
+	if !set.SplitTwins && set.areMolecules() {
+		set.groupMolecules(d.options.Group == "" && len(columns) == 0)
+	}
+	if parts != nil {
+		set.Folds = parts.folds(set)
+	}
+	return nil
+}
+
+// columnsFor returns the columns whose values no fold divides, and the names of those that have no role.
+func (g grouping) columnsFor(d *Dataset) (columns []series, unused []string) {
+	columns = g.named
+	if len(columns) == 0 && !d.SplitTwins {
+		columns = slices.Concat(g.usual, bidsSubjects(d.Graphs))
+	}
+	if len(columns) == 0 && !d.SplitTwins && len(g.splits) == 0 && !d.areMolecules() {
+		columns = d.likelySubjects(slices.Concat(g.others, partsOfNames(d.Graphs)))
+	}
+	for _, s := range slices.Concat(g.usual, g.others) {
+		if !slices.ContainsFunc(columns, func(used series) bool { return used.name == s.name }) {
+			unused = append(unused, s.name)
+		}
+	}
+	return columns, unused
+}
+
+func (d *Dataset) groupByColumn(s series) error {
+	names := make([]string, len(s.texts))
+	for i, text := range s.texts {
+		if text == "" && d.HasTarget(i) {
+			return s.places(i).fault("the value of %q is missing", s.name)
+		}
+		names[i] = strings.ToLower(nameID(text))
+	}
+	d.joinGroups(names, s.name)
+	return nil
+}
+
+func (d *Dataset) groupByKeywords(keywords []string) error {
+	if slices.Contains(keywords, byScaffold) {
+		if !d.areMolecules() {
+			return fmt.Errorf("the graphs have no column %q, and scaffolds are computed only for molecules from SMILES or SDF", byScaffold)
+		}
+		d.groupMolecules(true)
+	}
+	if slices.Contains(keywords, byGraph) {
+		d.groupTwins()
+	}
+	return nil
+}
