@@ -46,7 +46,8 @@ func (s series) looksMeasured() bool {
 		return false
 	}
 	repeated := 2*len(names) <= len(s.texts)
-	manyNumbers := len(names) > maxNumberedClasses+words && !(repeated && lists(classKeys, s.name))
+	manyClasses := repeated && lists(classKeys, s.name)
+	manyNumbers := len(names) > maxNumberedClasses+words && !manyClasses
 	return whole+fractions >= words && (fractions > 0 || manyNumbers || bounds > 0 && !repeated)
 }
 

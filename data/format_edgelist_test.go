@@ -68,6 +68,7 @@ func TestTheFirstLineOfAnEdgeList(t *testing.T) {
 		"R":                    {files: one("l.txt", "\"from\" \"to\" \"weight\"\n\"4\" \"a b\" \"c\" 2\n\"9\" \"c\" \"d\" 3\n"), want: "l: a b c d; 0-1*2 1-2*3"},
 		"R with tabs":          {files: one("l.tsv", "\"from\"\t\"to\"\n\"1\"\t5\t6\n\"2\"\t6\t7\n"), want: "l: 5 6 7; 0-1 1-2"},
 		"graphs with spaces":   {files: one("l.txt", "graph source target\ng a b\nh a c\n"), want: "g: a b; 0-1\nh: a c; 0-1"},
+		"a title above tabs":   {files: one("l.txt", "Liver network\n\ntf\tgene\nTP53\tMDM2\nMDM2\tATM\n"), want: "l: TP53 MDM2 ATM; 0-1 1-2", notice: "up to line 1"},
 		"a title":              {files: one("l.csv", "sep=;\nMy edges of 3 May;\n1;2\n2;3\n"), want: "l: 1 2 3; 0-1 1-2", notice: "up to line 2"},
 	})
 	checkRefusals(t, data.ReadOptions{}, map[string][]string{

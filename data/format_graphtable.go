@@ -35,7 +35,7 @@ func (d *draft) describeOnEdge(firsts map[graphColumn]cell, key graphColumn, at 
 }
 
 func sameValue(a, b string) bool {
-	return a == b || identifier(a) == identifier(b) || truthOf(a) != "" && truthOf(a) == truthOf(b)
+	return a == b || spellingKey(identifier(a)) == spellingKey(identifier(b)) || truthOf(a) != "" && truthOf(a) == truthOf(b)
 }
 
 // settleColumnsOnEdges refuses a column whose value changes within a graph, unless nothing would use it.

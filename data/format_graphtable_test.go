@@ -13,6 +13,7 @@ func TestWhatDescribesTheGraphs(t *testing.T) {
 		"the table before the file":  {files: []string{"g.json", `{"edges": [[0, 1]], "label": "drawing"}`, "labels.csv", "graph,class\ng,x\n"}, want: "g=x: 0 1; 0-1", notice: `own "label" is not used`},
 		"with no target":             {files: one("edges.csv", edges), options: data.ReadOptions{NoTarget: true}, want: "1: a b c; 0-1 1-2\n2: a b; 0-1", notice: "edges are not used: label"},
 		"two forms of an accent":     {files: one("e.csv", "graph,source,target,y\n1,a,b,sûr\n1,b,c,su\u0302r\n"), want: "1=sûr: a b c; 0-1 1-2", notice: anyNotice},
+		"two letter cases":           {files: one("e.csv", "graph,source,target,y\n1,a,b,sick\n1,b,c,SICK\n"), want: "1=sick: a b c; 0-1 1-2", notice: anyNotice},
 		"row by row":                 {files: []string{"g.g6", "A_\nBg\n", "labels.csv", "y,note\n2,p\n1,q\n"}, want: "1=2: 0 1; 0-1\n2=1: 0 1 2; 0-1 1-2", notice: "row by row"},
 		"any column of names":        {files: []string{"a.edges", "1 2", "b.edges", "1 3", "labels.csv", "y,scan\n0,b\n1,a\n"}, want: "a=1: 1 2; 0-1\nb=0: 1 3; 0-1", notice: "described by"},
 		"names as typed":             {files: []string{"edges.csv", "graph,source,target\n2.0,1.0,1.5\n", "labels.csv", "graph,y\n2,a\n"}, want: "2.0=a: 1.0 1.5; 0-1", notice: anyNotice},

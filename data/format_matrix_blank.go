@@ -2,33 +2,45 @@ package data
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
-// withZeroDiagonal writes 0 into a matrix's diagonal if that alone is blank, as pandas leaves NaN.
+// withZeroDiagonal writes 0 into a matrix's diagonal if that is blank, as pandas leaves NaN.
 // It returns any other text as it is.
 func withZeroDiagonal(text []byte) []byte {
-	body := bytes.TrimRight(text, "\n ")
-	if len(body) == 0 || !strings.Contains(separators, string(body[len(body)-1:])) {
+	isFilled := func(cell string) bool { return strings.Trim(cell, `" `+separators) != "" }
+	body := bytes.TrimRight(text, "\n \""+separators)
+	end := bytes.IndexAny(text[len(body):], separators+"\n")
+	if end < 0 || text[len(body)+end] == '\n' { // the last row has no blank cell at its end
 		return text
 	}
-	separator, lines := body[len(body)-1:], bytes.Split(body, []byte("\n"))
-	width := bytes.Count(lines[len(lines)-1], separator) + 1
-	filled := 0 // from the last row up, since names may stand above and before the entries
-	for ; filled < min(width, len(lines)); filled++ {
-		row, column := len(lines)-1-filled, width-1-filled
-		cells := bytes.Split(lines[row], separator)
-		if len(cells) != width || len(bytes.TrimSpace(cells[column])) > 0 {
+	separator, lines := string(text[len(body)+end]), strings.Split(string(text), "\n")
+	column := bytes.Count(body[bytes.LastIndexByte(body, '\n')+1:], []byte(separator)) + 1
+	width, filled := column+1, 0
+	for row, line := range slices.Backward(lines) { // since names may stand above and before the entries
+		if !isFilled(line) {
+			continue
+		}
+		cells := strings.Split(line, separator)
+		if column < 0 || len(cells) < width || isFilled(cells[column]) || column == 0 && namesColumns(cells[1:width]) {
 			break
 		}
-		if names := trimmed(strings.Split(string(lines[row]), string(separator))[1:]); column == 0 && (!mostly(names, isNumber) || countsUp(names)) {
-			break // the blank is a header's corner
-		}
-		cells[column] = []byte("0")
-		lines[row] = bytes.Join(cells, separator)
+		cells[column] = "0"
+		lines[row] = strings.Join(cells, separator)
+		column--
+		filled++
 	}
 	if filled < max(2, width-1) {
 		return text
 	}
-	return bytes.Join(lines, []byte("\n"))
+	return []byte(strings.Join(lines, "\n"))
+}
+
+func namesColumns(cells []string) bool {
+	var names []string
+	for _, cell := range cells {
+		names = append(names, strings.Trim(cell, `" `))
+	}
+	return !mostly(names, isEntry) || len(names) > 1 && countsUp(names)
 }

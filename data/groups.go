@@ -96,7 +96,8 @@ func (d *Dataset) joinSharing(what string, namesOf func(graph int) []string) {
 		joined[i] = cmp.Or(names[0], fmt.Sprint("graph ", leader(i)+1))
 	}
 	d.Groups = joined
-	if !slices.Contains(d.GroupedBy, what) && !(what == byParent && slices.Contains(d.GroupedBy, byScaffold)) {
+	impliedByScaffold := what == byParent && slices.Contains(d.GroupedBy, byScaffold)
+	if !slices.Contains(d.GroupedBy, what) && !impliedByScaffold {
 		d.GroupedBy = append(slices.Clip(d.GroupedBy), what)
 	}
 }

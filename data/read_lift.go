@@ -22,7 +22,7 @@ func (d *Dataset) byGraph(s series) (values []string) {
 			return nil // molecules have no rows
 		}
 		own := texts[:g.Order()]
-		if slices.ContainsFunc(own, func(text string) bool { return !sameValue(text, own[0]) }) {
+		if slices.ContainsFunc(own, func(text string) bool { return identifier(text) != identifier(own[0]) }) {
 			return nil
 		}
 		values, texts = append(values, own[0]), texts[g.Order():]

@@ -35,7 +35,7 @@ func newLooseText(file string, text []byte) looseText {
 		}
 		first, numbers = append(first, line), append(numbers, at.line)
 	}
-	if len(first) > 0 && t.isSpreadsheet(first[len(first)-1]) {
+	if last := len(first) - 1; last >= 0 && (t.isSpreadsheet(first[last]) || strings.Contains(first[last], "\t")) {
 		titles := slices.IndexFunc(first, hasSeparator)
 		if titles > 0 && !slices.ContainsFunc(first[:titles], isAllNumbers) {
 			t.titles, first = numbers[titles-1], first[titles:]

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -70,7 +72,7 @@ func (r *reader) apply(file, source string) (*applied, error) {
 		notice(r.cmd, fmt.Sprintf("the series did not converge for %d graphs; see the columns outcome and safe_lambda", unfinished))
 	}
 	if unusual > 0 {
-		notice(r.cmd, fmt.Sprintf("%d graphs are unlike those of the training; see the column notices", unusual))
+		notice(r.cmd, english.Plural(unusual, "graph is", "graphs are")+" unlike those of the training; see the column notices")
 	}
 	return a, nil
 }

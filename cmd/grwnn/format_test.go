@@ -11,15 +11,15 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// Each NAME.json in testdata/format1 is a model of format 1, and NAME.txt is what it predicted when it
-// was saved. They must never be made anew.
-func TestModelsOfFormat1PredictAsTheyDid(t *testing.T) {
-	files := Must(filepath.Glob("testdata/format1/*.json"))(t)
+// Each NAME.json in testdata/formatN is a model of format N, and NAME.txt is what it predicted for
+// the edges.csv beside it when it was saved. They must never be made anew.
+func TestStoredModelsPredictAsTheyDid(t *testing.T) {
+	files := Must(filepath.Glob("testdata/format*/*.json"))(t)
 	if len(files) == 0 {
 		t.Fatal("there are no models")
 	}
 	for _, file := range files {
-		stdout, stderr := succeed(t, "predict", file, "testdata/format1/edges.csv")
+		stdout, stderr := succeed(t, "predict", file, filepath.Join(filepath.Dir(file), "edges.csv"))
 		got, _ := rows(t, stdout)
 		want, _ := rows(t, string(Must(os.ReadFile(strings.TrimSuffix(file, "json")+"txt"))(t)))
 		for key, text := range want {
