@@ -97,6 +97,22 @@ func TestAMoleculeStaysWithItsSalts(t *testing.T) {
 	}
 }
 
+func TestASplitOfMoleculesGetsValidationGraphsOfOtherScaffolds(t *testing.T) {
+	t.Parallel()
+	table := "smiles,y,split\n"
+	for i := range 44 {
+		table += fmt.Sprintf("%sC1%sC1,0.5,%s\n", strings.Repeat("N", i%4), strings.Repeat("C", 1+i/4), []string{"train", "test"}[i/40])
+	}
+	validation := Must(folder(data.ReadOptions{}, "m.csv", table))(t).Folds.All[0].Validation
+	if len(validation) != 4 || slices.Min(validation)/4 != slices.Max(validation)/4 {
+		t.Errorf("the validation graphs are %v, want the four of one ring", validation)
+	}
+	given := Must(folder(data.ReadOptions{}, "m.csv", table+"CCO,1.5,valid\n"))(t).Folds.All[0].Validation
+	if !slices.Equal(given, []int{44}) {
+		t.Errorf("the validation graphs are %v, want those of the file", given)
+	}
+}
+
 func TestTooFewGroupsGiveFewerFoldsOrNameTheWayOut(t *testing.T) {
 	patients := func(count int) *data.Dataset {
 		return Must(described(data.ReadOptions{}, "patient,y", func(i int) string { return fmt.Sprint(i%count, ",", i, ".5") }))(t)

@@ -26,7 +26,7 @@ type moleculeQueue struct {
 // moleculeSource is what a graph keeps of the molecule that it was made from. Its fields are exported for package gob.
 type moleculeSource struct {
 	molecule.Source
-	// Parents is set unless the options ask for no folds that need them.
+	// Parents is set only where the folds may need it.
 	Parents []molecule.Parent
 	// Chiralities and BondStereos are OGB's labels, for the models that learnt from those.
 	Chiralities, BondStereos []int
@@ -56,7 +56,7 @@ func (d *draft) parseMolecules() error {
 		d.dataset.notice("bonds have no direction, so ReadOptions.Directed is not used for molecules")
 	}
 	var extras []molecule.Extra
-	if !o.NoTarget && !strings.EqualFold(o.Group, none) {
+	if d.needsParents() {
 		extras = append(extras, molecule.Parents)
 	}
 	return molecule.Parse(d.ctx, queue.sources, extras, os.Stderr, func(i int, m molecule.Molecule) {
@@ -69,6 +69,19 @@ func (d *draft) parseMolecules() error {
 			g.ready = features.of(moleculeGraph(m, queue.sources[i]))
 		}
 	})
+}
+
+// needsParents holds unless no fold can depend on them. For peptides they take longer than all the rest.
+func (d *draft) needsParents() bool {
+	o := d.options
+	if o.NoTarget || strings.EqualFold(o.Group, none) {
+		return false
+	}
+	split := indexOfName(d.about.names, append(commaList(o.Split), splitKeys...)...)
+	isValidation := func(c rowCell) bool { return partNames[plain(c.text)] == partNames["validation"] }
+	isTraining := func(c rowCell) bool { return strings.HasPrefix(plain(c.text), "train") }
+	givesAllParts := split >= 0 && slices.ContainsFunc(d.about.columns[split], isValidation) && slices.ContainsFunc(d.about.columns[split], isTraining)
+	return !givesAllParts || o.Group != ""
 }
 
 // moleculeGraph has all features of the atoms and bonds, with the CIP labels in place of OGB's stereochemistry.

@@ -48,7 +48,7 @@ func (d *draft) setFolds() error {
 		}
 	}
 	// A split may divide these, which then still keep its validation graphs apart from its training graphs.
-	if !set.SplitTwins && set.areMolecules() {
+	if !set.SplitTwins && set.areMolecules() && set.Graphs[0].molecule.Parents != nil {
 		set.groupMolecules(d.options.Group == "" && len(columns) == 0)
 	}
 	if parts != nil {
