@@ -138,3 +138,28 @@ func TestAutoIgnoresTheUnitsOfAttributesAndTheGraphsThatItDoesNotTrainOn(t *test
 		t.Error(plain)
 	}
 }
+
+func TestOnlyOwnGraphsGetTheDefaultsForARareClass(t *testing.T) {
+	papers := *mutag
+	papers.Classes = make([]int, len(mutag.Graphs))
+	for i := 0; i < len(papers.Classes); i += 10 {
+		papers.Classes[i] = 1
+	}
+	own := papers
+	own.Lambda = 0
+	for name, c := range map[string]struct {
+		d     *data.Dataset
+		given grwnn.Settings
+		want  [3]string // the threshold, the weights and the score that chooses
+	}{
+		"her own":     {&own, grwnn.Settings{}, [3]string{"balanced", "balanced", "loss"}},
+		"turned off":  {&own, grwnn.Settings{Threshold: "likeliest"}, [3]string{"likeliest", "", "accuracy"}},
+		"her weights": {&own, grwnn.Settings{ClassWeights: "1=3"}, [3]string{"", "1=3", "loss"}},
+		"the paper's": {&papers, grwnn.Settings{Preset: "auto"}, [3]string{"", "", "accuracy"}},
+	} {
+		s := Must(c.given.Resolve(c.d))(t)
+		if got := [3]string{s.Threshold, s.ClassWeights, s.ChooseBy}; got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

@@ -41,6 +41,7 @@ func (m *Model) learn(ctx context.Context, graphs []*data.Graph, train []int) (e
 
 // schedule lets the family change how the training loop runs.
 func (m *Model) schedule(training *train.Training) {
+	training.ChooseEarly = training.Targets.MayChooseEarly(training.Fold.Validation)
 	if change := m.Settings.family().Schedule; change != nil {
 		change(model.Settings(m.Settings), training)
 	}

@@ -136,6 +136,9 @@ func TestABalancedCalibrationFindsARareClassAndKeepsItsChances(t *testing.T) {
 		answers = append(answers, targets.Answer(own))
 	}
 	calibrated := targets.Calibrated(all, answers)
+	if nine, ten := targets.MayChooseEarly(all[:9*rareEvery]), targets.MayChooseEarly(all[:10*rareEvery]); nine || !ten {
+		t.Errorf("choosing early is %v with nine rare graphs, and %v with ten", nine, ten)
+	}
 
 	// The classes' signals are normal about 0 and 2, so the true log-odds are 2·signal − 2 − log 19, and the best cut is at 1.
 	at := func(signal float64) Answer { return calibrated.Answer(normalise([]float64{0, 6*signal - 25})) }

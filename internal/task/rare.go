@@ -37,6 +37,24 @@ func (t Task) AsBalanced() Task {
 	return t
 }
 
+// MayChooseEarly tells whether these validation graphs may choose an epoch from the first half of a training.
+// A network soon knows a rare class's graphs by heart, so an early epoch is often the best. But with only
+// a few of them to validate on, one would win by luck.
+func (t *Targets) MayChooseEarly(validation []int) bool {
+	const enough = 10
+	each := t.parts
+	if each == nil {
+		each = []*Targets{t}
+	}
+	rare := 0.0
+	for _, own := range each {
+		if own.Balanced {
+			rare += slices.Min(classCounts(own.dataset, known(own.dataset, validation)))
+		}
+	}
+	return rare >= enough
+}
+
 // againstRest returns the log-odds of one class against all others, given the logarithms of their probabilities.
 func againstRest(outputs []float64, class int) float64 {
 	return outputs[class] - floats.LogSumExp(slices.Delete(slices.Clone(outputs), class, class+1))

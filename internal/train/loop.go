@@ -26,6 +26,8 @@ type Training struct {
 	// Anneal keeps the rate for half of the epochs, and then halves it five times in equal spans.
 	// An epoch of the first half is never the choice, so Patience and StopAfter count from its end.
 	Anneal bool
+	// ChooseEarly lets an epoch of that first half be the choice after all.
+	ChooseEarly bool
 	// Average makes an epoch of the second half stand for the mean of the weights after it and after
 	// each earlier epoch of that half. The steps go on from the weights themselves.
 	Average bool
@@ -153,11 +155,14 @@ func (p *Progress) candidate() Weights {
 	return p.Weights
 }
 
+// tooEarly tells whether the epoch with this number may not be the choice.
+func (t *Training) tooEarly(epoch int) bool { return t.Anneal && !t.ChooseEarly && 2*epoch <= t.Epochs }
+
 // judge ends an epoch: it keeps the best weights, and sets the next rate.
 func (t *Training) judge(p *Progress, validation Metrics) {
 	p.Done++
 	score, defined := validation.Scores[t.ChooseBy]
-	if t.Anneal && 2*p.Done <= t.Epochs {
+	if t.tooEarly(p.Done) {
 		p.Best = Result{Weights: p.candidate(), Epoch: p.Done}
 	} else if cost := task.Cost(t.ChooseBy, score); defined && cost < p.Lowest || len(t.Fold.Validation) == 0 {
 		p.Best, p.Lowest, p.Waited = Result{Weights: p.candidate(), Epoch: p.Done}, cost, 0

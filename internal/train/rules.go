@@ -24,7 +24,7 @@ type Choice struct {
 
 // followRules gives the epoch that has just ended to each rule that prefers it. A tie goes to the earlier epoch.
 func (t *Training) followRules(p *Progress, validation Metrics) {
-	if len(t.Fold.Validation) == 0 || t.Anneal && 2*p.Done <= t.Epochs {
+	if len(t.Fold.Validation) == 0 || t.tooEarly(p.Done) {
 		return
 	}
 	choices := map[string]Choice{} // a new map, since a checkpoint may hold the old one
