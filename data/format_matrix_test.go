@@ -51,6 +51,7 @@ func TestAdjacencyMatrices(t *testing.T) {
 			want:  replace("sub-1_ses-1=well:_\nsub-1_ses-2=well:_\nsub-2=ill:_", ":_", counted[1:]), notice: "described by participants.tsv",
 		},
 	})
+	checkRefusals(t, data.ReadOptions{Features: []string{"vertex name"}}, map[string][]string{"whose rows have names": one("m.csv", matrix)})
 	wide := strings.Repeat("0,", 8192) + "0\n"
 	checkRefusals(t, data.ReadOptions{}, map[string][]string{
 		"m.csv:2: the weight -3 is negative":    one("m.csv", replace(matrix, "3", "-3")),

@@ -9,6 +9,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
 	"gonum.org/v1/gonum/mat"
@@ -68,7 +69,7 @@ func openMatrixStack(files fs.FS, name string) (s matrixStack, err error) {
 	header := r.Header.Descr
 	entry := npy.TypeFrom(header.Type)
 	if entry == nil || entry.Kind() != reflect.Bool && !entry.ConvertibleTo(reflect.TypeFor[float64]()) {
-		return s, fmt.Errorf("the array's type is %.20q, and not real numbers: save it with astype(float)", header.Type)
+		return s, fmt.Errorf("the array's type is %.20q, and only real numbers of the usual sizes are read: save it with astype(float)", strings.Trim(header.Type, "'"))
 	}
 	if err := s.layOut(header.Shape, header.Fortran); err != nil {
 		return s, err

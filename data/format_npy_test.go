@@ -31,7 +31,7 @@ func TestNumPyArrays(t *testing.T) {
 	})
 	checkRefusals(t, data.ReadOptions{}, map[string][]string{
 		"neither a square":     npyFile("<f4", "False", "1, 4", oneWay),
-		"not real numbers":     npyFile("|O", "False", "2, 2", oneWay),
+		"only real numbers":    npyFile("|O", "False", "2, 2", oneWay),
 		"cut short":            npyFile("<f4", "False", "1000000000, 2, 2", oneWay),
 		"above the limit":      npyFile("<f4", "False", "9000, 9000", oneWay),
 		"not a finite":         npyFile("<f8", "False", "2, 2", []float64{0, math.NaN(), 1, 0}),

@@ -31,7 +31,9 @@ type featureRules struct {
 
 func (d *draft) featureRules() (featureRules, error) {
 	o, names := d.options, d.vertices.names
-	if name, absent := firstAbsent(slices.Concat(o.Features, o.Categorical, o.Numeric), names); absent {
+	if name, absent := firstAbsent(slices.Concat(o.Features, o.Categorical, o.Numeric), names); name == vertexNameFeature {
+		return featureRules{}, d.firstFile.fault("the feature %q needs matrices whose rows have names: give them a header, or name a table of them with ReadOptions.VertexTable", name)
+	} else if absent {
 		return featureRules{}, place{file: d.vertices.places[0].file}.fault("the vertices have no feature %q; they have %.200q", name, names)
 	}
 	r := featureRules{

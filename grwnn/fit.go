@@ -44,8 +44,9 @@ type Model struct {
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
 // the best validation score, or after the last if the fold has no validation graphs. The presets
-// "auto" and "stacked" choose within the second half of the epochs, unless a class is rare. A network's probabilities, or the intervals
-// of its values, are then calibrated on the validation graphs. Only after that are the test graphs scored.
+// "auto" and "stacked" choose within the second half of the epochs, unless a class is rare. A network's
+// probabilities, or the intervals of its values, are then calibrated on the validation graphs.
+// Only after that are the test graphs scored.
 //
 // If watch is not nil, it is given the model as it stands before the first epoch and after each, with
 // no calibration. Of an ensemble it is given one member after another.

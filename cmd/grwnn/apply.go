@@ -67,7 +67,7 @@ func (r *reader) apply(file, source string) (*applied, error) {
 		unreadable := entry{name: s.Name, outcome: "unreadable", graph: -1, Prediction: grwnn.Prediction{Notices: []string{s.Cause}}}
 		a.entries = slices.Insert(a.entries, s.Before, unreadable)
 	}
-	r.cmd.PrintErrf("%d graphs on %s, by %s\n", len(predictions), a.backend, model.Settings.Summary())
+	r.cmd.PrintErrf("%s on %s, by %s\n", english.Plural(len(predictions), "graph", ""), a.backend, model.Settings.Summary())
 	if unfinished > 0 {
 		notice(r.cmd, fmt.Sprintf("the series did not converge for %d graphs; see the columns outcome and safe_lambda", unfinished))
 	}
