@@ -56,8 +56,11 @@ func (m *Model) checkConverged(d *data.Dataset) error {
 	return m.Report.Diverged()
 }
 
+// fewCapped is the share of a training's series at the cap from which the user is told.
+const fewCapped = 0.01
+
 // Trouble says what share of pairs did not converge and how many steps were skipped.
-// It is empty if all went well.
+// It is empty if all went well, or if under 1% stopped at the cap, and only in training.
 func (r Report) Trouble() string {
 	epochs := r.Epochs
 	for _, member := range r.Members[min(1, len(r.Members)):] { // the first's are Epochs
@@ -69,7 +72,7 @@ func (r Report) Trouble() string {
 	capped := sum(func(e Epoch) float64 { return max(e.Forward.Capped, e.Backward.Capped) }) / count
 	skipped := sum(func(e Epoch) float64 { return e.Skipped })
 	switch {
-	case diverged+capped+r.Test.Diverged+r.Test.Capped > 0:
+	case diverged+r.Test.Diverged+r.Test.Capped > 0 || capped >= fewCapped:
 		return fmt.Sprintf("Of the pairs of an input graph and a hidden graph, %s diverged and %s stopped at the cap in training, "+
 			"and %s and %s in the test; %.0f steps were skipped. A smaller λ converges.",
 			percent(diverged), percent(capped), percent(r.Test.Diverged), percent(r.Test.Capped), skipped)
