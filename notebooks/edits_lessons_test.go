@@ -152,7 +152,7 @@ func init() {
 		},
 		edit{
 			name: "λ past the limit", change: []string{"Lambda: 0.1, Epochs: 150", "Lambda: 2, Epochs: 2"},
-			runs: afterTraining[:2], shows: []string{"λ = 2 ", "% diverged", "The solve: diverged."},
+			runs: afterTraining, shows: []string{"λ = 2 ", "% diverged", "The solve: diverged.", "no answer to compare with"},
 		},
 		edit{
 			name: "fewer motifs and seeds", change: []string{"PlantedMotif(200, 0)", "PlantedMotif(40, 1)", "Lambda: 0.05, Epochs: 100", "Lambda: 2, Epochs: 2", "range 5", "range 2"},

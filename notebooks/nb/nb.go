@@ -52,6 +52,13 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
+// Tolerate ends the cell as Must does, unless the error is nil or the tolerated one.
+func Tolerate(err, tolerated error) {
+	if !errors.Is(err, tolerated) {
+		Must(0, err)
+	}
+}
+
 // here is empty outside a notebook.
 func here() string {
 	source, err := cell.Own()
