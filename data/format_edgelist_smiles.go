@@ -25,9 +25,12 @@ func (l *edgeList) checkNotMolecules() error {
 			first = line
 		}
 		for column, field := range line.fields[:min(2, len(line.fields))] {
-			if smilesText.MatchString(field) {
-				molecules[column]++
-				chains[column] += len(carbonChain.FindStringSubmatch(field))
+			if !smilesText.MatchString(field) {
+				continue
+			}
+			molecules[column]++
+			if carbonChain.MatchString(field) {
+				chains[column]++
 			}
 		}
 		if lines++; lines == maxTitleLines {

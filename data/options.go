@@ -13,7 +13,7 @@ type ReadOptions struct {
 	// are directed only if a graph lists some pairs both ways and others one way, or a pair with two weights.
 	// Undirected makes every edge count both ways.
 	Directed, Undirected bool
-	// KeepSelfLoops keeps self-loops as diagonal entries. Otherwise they are dropped with a notice.
+	// KeepSelfLoops keeps self-loops as diagonal entries. Otherwise they are dropped, and a remark counts them.
 	KeepSelfLoops bool
 	// Weight names the edges' column of weights. Empty means "weight", if there is one, and "none" gives every edge the weight 1.
 	Weight string

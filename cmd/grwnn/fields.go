@@ -13,16 +13,24 @@ var goField = regexp.MustCompile(`\b(?:ReadOptions|Settings|Plan|Options)\.([A-Z
 
 // withFlags rewrites a message of the library for the command line, where each such field is a flag.
 func withFlags(cmd *cobra.Command, message string) string {
-	flags := map[string]string{} // by their letters alone
-	for _, c := range cmd.Root().Commands() {
-		c.Flags().VisitAll(func(f *pflag.Flag) { flags[strings.ReplaceAll(f.Name, "-", "")] = f.Name })
-	}
 	return goField.ReplaceAllStringFunc(message, func(field string) string {
 		parts := goField.FindStringSubmatch(field)
-		flag, exists := flags[strings.ToLower(parts[1])]
-		if !exists {
+		flag := flagOf(cmd, parts[1])
+		if flag == "" {
 			return field
 		}
 		return strings.TrimSpace("--" + flag + " " + parts[2] + parts[3])
 	})
+}
+
+// flagOf returns the name of the flag with a field's letters, in any command, or "".
+func flagOf(cmd *cobra.Command, field string) (name string) {
+	for _, c := range cmd.Root().Commands() {
+		c.Flags().VisitAll(func(f *pflag.Flag) {
+			if strings.EqualFold(strings.ReplaceAll(f.Name, "-", ""), field) {
+				name = f.Name
+			}
+		})
+	}
+	return name
 }

@@ -123,10 +123,9 @@ func (f *Family) DefaultsFor(given Settings, d *data.Dataset) Settings {
 	if cmp.Or(given.Threshold, defaults.Threshold) == Balanced {
 		defaults.ClassWeights = Balanced
 	}
-	if cmp.Or(given.ClassWeights, defaults.ClassWeights) != "" && defaults.ChooseBy == task.Accuracy { // accuracy would undo the weights
-		defaults.ChooseBy = task.Loss
-	}
-	if d != nil && len(d.Targets) > 0 && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
+	weighted := cmp.Or(given.ClassWeights, defaults.ClassWeights) != ""
+	severalTargets := d != nil && len(d.Targets) > 0
+	if (weighted || severalTargets) && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
 		defaults.ChooseBy = task.Loss
 	}
 	if f.Adapt != nil {
