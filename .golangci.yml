@@ -8,7 +8,7 @@ linters:
     staticcheck:
       # GoMLX's graph package is made to be imported so, and reads as mathematics then.
       dot-import-whitelist:
-        - github.com/gomlx/gomlx/pkg/core/graph
+        - github.com/gomlx/gomlx/core/graph
         - github.com/grwnn/grwnn/internal/testenv
   exclusions:
     presets: [std-error-handling]

@@ -67,7 +67,7 @@ func counted(label, most int, thing string) string {
 	return fmt.Sprintf("%d %ss", label, thing)
 }
 
-// atomWords describes an atom by one label, whose numbers internal/molecule gives.
+// atomWords describes an atom by one label, whose numbers data/internal/molecule gives.
 func atomWords(column string, label int, spelt string) string {
 	switch column {
 	case "element":

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grwnn/grwnn/internal/workbook"
+	"github.com/grwnn/grwnn/data/internal/workbook"
 )
 
 var errNoWorkbooks = errors.New(`to read .xlsx files, a Go program or a notebook adds the line: import _ "github.com/grwnn/grwnn/data/xlsx"`)

@@ -3,7 +3,7 @@ package data
 import (
 	"slices"
 
-	"github.com/grwnn/grwnn/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 )
 
 func (d *Dataset) areMolecules() bool {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grwnn/grwnn/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 )
 
 // findMolecules returns the text as a table of SMILES, or nil if it is none. A table of edges is one

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/grwnn/grwnn/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 )
 
 // OGB's labels of a bond are its order, its stereo and whether it is conjugated.

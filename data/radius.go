@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
 
-	"github.com/grwnn/grwnn/internal/exact"
+	"github.com/grwnn/grwnn/internal/graphalg/exact"
 )
 
 // SpectralRadius returns the largest magnitude of an eigenvalue of the adjacency matrix, to about

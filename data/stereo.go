@@ -3,7 +3,7 @@ package data
 import (
 	"slices"
 
-	"github.com/grwnn/grwnn/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 )
 
 // OGB's chirality says which way an atom's bonds turn in the order in which the file lists them, so

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/grwnn/grwnn/internal/twin"
+	"github.com/grwnn/grwnn/data/internal/twin"
 )
 
 // Twins counts the test graphs of the folds that are identical to a training or validation graph of

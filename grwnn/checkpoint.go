@@ -13,7 +13,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	"github.com/grwnn/grwnn/internal/train"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -126,9 +126,9 @@ func foldOutputs(named map[string][]float32, factors []float64) map[string][]flo
 }
 
 // addContributions adds those of a network with one output to the explanations of the picked graphs.
-func addContributions(ctx context.Context, scorer *train.Scorer, narrow network.Geometric, weights train.Weights, picked []int, all []Explanation) error {
+func addContributions(ctx context.Context, scorer *train.Scorer, narrow walk.Geometric, weights train.Weights, picked []int, all []Explanation) error {
 	series := len(narrow.Sizes())
-	return scorer.Look(ctx, network.Contributions{Geometric: narrow}, weights, picked, func(picked []int, out [][]float64) {
+	return scorer.Look(ctx, walk.Contributions{Geometric: narrow}, weights, picked, func(picked []int, out [][]float64) {
 		margins, bases, parts, outcomes := out[0], out[1], out[2], out[3]
 		for slot, i := range picked {
 			e := &all[i]

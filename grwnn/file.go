@@ -10,8 +10,8 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/classic"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -37,7 +37,7 @@ type savedModel struct {
 	Weights  map[string][]float32 `json:"weights,omitzero"`
 	// Further has the weights of an ensemble's other members.
 	Further []map[string][]float32 `json:"further_weights,omitzero"`
-	SVM     *classic.Model         `json:"svm,omitzero"`
+	SVM     *svm.Model             `json:"svm,omitzero"`
 }
 
 func checksum(text []byte) string { return fmt.Sprintf("%x", sha256.Sum256(text)) }
@@ -102,7 +102,7 @@ func decodeModel(text []byte) (*Model, error) {
 		return nil, errors.New("the report has more targets than the model")
 	}
 	if settings.family().IsKernel() {
-		m.svm = cmp.Or(saved.SVM, &classic.Model{})
+		m.svm = cmp.Or(saved.SVM, &svm.Model{})
 		return m, m.svm.Check(len(m.ClassNames))
 	}
 	if err := m.checkRevision(); err != nil {

@@ -16,8 +16,8 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/classic"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -39,7 +39,7 @@ type Model struct {
 	learnt  model.Learnt
 	weights train.Weights
 	further []train.Weights // of an ensemble's other members
-	svm     *classic.Model  // in place of the weights, for a kernel
+	svm     *svm.Model      // in place of the weights, for a kernel
 }
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -29,7 +29,7 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	var all []HiddenGraph
 	for _, weights := range m.members() {
 		var adjacency, similarity []float64
-		if err := scorer.Look(ctx, network.Hidden{Geometric: geometric}, weights, []int{0}, func(_ []int, out [][]float64) {
+		if err := scorer.Look(ctx, walk.Hidden{Geometric: geometric}, weights, []int{0}, func(_ []int, out [][]float64) {
 			adjacency, similarity = out[0], out[1]
 		}); err != nil {
 			return nil, err
@@ -43,8 +43,8 @@ func (m *Model) HiddenGraphs(ctx context.Context, g *data.Graph) ([]HiddenGraph,
 	return all, nil
 }
 
-// hiddenGraphs reads the outputs of the view network.Hidden.
-func hiddenGraphs(geometric network.Geometric, g *data.Graph, adjacency, similarity []float64) (_ []HiddenGraph, err error) {
+// hiddenGraphs reads the outputs of the view walk.Hidden.
+func hiddenGraphs(geometric walk.Geometric, g *data.Graph, adjacency, similarity []float64) (_ []HiddenGraph, err error) {
 	sizes := geometric.Sizes()
 	c, all := sizes[0], make([]HiddenGraph, len(sizes))
 	columns := mat.NewDense(g.Order(), len(all)*c, similarity[:g.Order()*len(all)*c])
@@ -64,13 +64,13 @@ func hiddenGraphs(geometric network.Geometric, g *data.Graph, adjacency, similar
 }
 
 // geometric returns a scorer in which each vertex has its own row.
-func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model network.Geometric, err error) {
+func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model walk.Geometric, err error) {
 	if !m.Settings.family().Geometric {
 		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	if graphs, err = m.Encoding.Conform(graphs); err == nil {
 		scorer, _, err = m.scorer(ctx, graphs, true)
 	}
-	model, _ = scorer.Model.(network.Geometric)
+	model, _ = scorer.Model.(walk.Geometric)
 	return scorer, model, err
 }

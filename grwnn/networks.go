@@ -9,9 +9,9 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // This file is where a Model asks its family, so that the others need to know none.

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/compute"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // Family describes an architecture of your own to [Register].
@@ -63,7 +63,7 @@ func register(f Family) error {
 
 // Backend returns the GoMLX backend that [Fit] uses, for computations of your own. The first call chooses it, and
 // installs XLA's plugin into the cache if it is missing. The whole process shares it, so do not finalize it.
-func Backend(ctx context.Context) (backends.Backend, error) {
+func Backend(ctx context.Context) (compute.Backend, error) {
 	b, err := backend.Open(ctx)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/model"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -203,7 +203,7 @@ func (s Settings) check() error {
 	among("the threshold", s.Threshold, model.Likeliest, model.Balanced)
 	among("what becomes of lone vertices", s.LoneVertices, model.Count, model.Ignore)
 	need(!s.Counting || !s.Probabilistic, "counting", "set", "left out with probabilistic")
-	need(s.Edges == "" || network.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
+	need(s.Edges == "" || walk.EdgeFunctions[s.Edges] != nil, "the edge function", s.Edges, "relu-tanh, relu or sigmoid")
 	need(s.Lambda >= 0 && s.Lambda <= 1e6, "lambda", s.Lambda, "positive and at most 1e6")
 	need(s.C >= 0 && s.C <= 1e9, "C", s.C, "positive and at most 1e9")
 	need(s.Dropout < 1, "the dropout", s.Dropout, "below 1")

@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // applied is a saved model's view of a file.

@@ -7,26 +7,26 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/experiment"
-	"github.com/grwnn/grwnn/internal/backend"
-	"github.com/grwnn/grwnn/internal/cluster"
+	"github.com/grwnn/grwnn/internal/sweep/slurm"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // spread is the flags that take a reproduction to other machines.
 type spread struct {
 	cmd     *cobra.Command
 	slurm   bool
-	shard   cluster.Shard
-	request cluster.Request
+	shard   slurm.Shard
+	request slurm.Request
 }
 
 // spreadFlags takes the program's arguments, which the workers get too.
 func spreadFlags(cmd *cobra.Command, args []string) *spread {
-	s := &spread{cmd: cmd, request: cluster.Request{Args: args}}
+	s := &spread{cmd: cmd, request: slurm.Request{Args: args}}
 	cmd.Flags().BoolVar(&s.slurm, "slurm", false, "submit the missing runs to Slurm; options for sbatch go after --")
 	cmd.Flags().Var((*count)(&s.request.Tasks), "tasks", "the most tasks in an array, which then share the runs (default: as many as the cluster takes)")
 	cmd.Flags().Var(&s.shard, "shard", "compute only every N-th run, from the I-th, and write no files; I counts from 0 or from 1")
@@ -47,7 +47,7 @@ func (s *spread) take(names []string) ([]string, error) {
 	case !s.slurm && (len(r.Options) > 0 || r.Tasks > 0 && !worker):
 		return nil, errors.New("--tasks, and options after --, need --slurm")
 	}
-	return names, cluster.CheckOptions(r.Options)
+	return names, slurm.CheckOptions(r.Options)
 }
 
 // jobs lists the runs of all exhibits, in an order that is the same for every worker.
@@ -124,12 +124,12 @@ func (r reproduction) figureJobs(subject *experiment.Subject) (all []experiment.
 
 func unfinished(j experiment.Job) bool { return !j.Done }
 
-func forCluster(jobs []experiment.Job) []cluster.Job {
-	return xslices.Map(jobs, func(j experiment.Job) cluster.Job { return cluster.Job{Key: j.Key, Final: j.Final, Done: j.Done} })
+func forCluster(jobs []experiment.Job) []slurm.Job {
+	return xslices.Map(jobs, func(j experiment.Job) slurm.Job { return slurm.Job{Key: j.Key, Final: j.Final, Done: j.Done} })
 }
 
 // work computes a shard, and then what that has made ready in it.
-func (r reproduction) work(shard cluster.Shard) error {
+func (r reproduction) work(shard slurm.Shard) error {
 	for {
 		all, err := r.jobs()
 		if err != nil {
@@ -163,7 +163,7 @@ func (r reproduction) work(shard cluster.Shard) error {
 }
 
 // submit gives Slurm what is missing. Finished means that every run has its record.
-func (r reproduction) submit(request cluster.Request) (finished bool, err error) {
+func (r reproduction) submit(request slurm.Request) (finished bool, err error) {
 	jobs, err := r.jobs()
 	if err != nil || !slices.ContainsFunc(jobs, unfinished) {
 		return err == nil, err
@@ -173,10 +173,10 @@ func (r reproduction) submit(request cluster.Request) (finished bool, err error)
 			return false, fmt.Errorf("%w, so nothing was submitted; --datasets leaves it out", err)
 		}
 	}
-	if err := backend.Fetch(r.cmd.Context(), cluster.WantsGPU(request.Options), r.cmd.ErrOrStderr()); err != nil {
+	if err := backend.Fetch(r.cmd.Context(), slurm.WantsGPU(request.Options), r.cmd.ErrOrStderr()); err != nil {
 		return false, err
 	}
-	arrays, err := cluster.Submit(r.cmd.Context(), forCluster(jobs), request)
+	arrays, err := slurm.Submit(r.cmd.Context(), forCluster(jobs), request)
 	for _, a := range arrays {
 		stage := map[bool]string{false: "the runs that can start", true: "the final trainings"}[a.Final]
 		r.cmd.Printf("Submitted array %s, with %s for %s. A task has up to %s.\n",
@@ -193,7 +193,7 @@ func (r reproduction) submit(request cluster.Request) (finished bool, err error)
 }
 
 // mostInATask counts the unfinished runs of an array's fullest task, for which --time must suffice.
-func mostInATask(jobs []experiment.Job, a cluster.Array) int {
+func mostInATask(jobs []experiment.Job, a slurm.Array) int {
 	runs := make([]int, a.Shards)
 	for position, j := range jobs {
 		if !j.Done && j.Final == a.Final {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/cmd/grwnn/internal/selfcheck"
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/jupyter"
-	"github.com/grwnn/grwnn/internal/selfcheck"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/plots"
 )
 

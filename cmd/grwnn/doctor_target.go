@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/grwnn/grwnn/internal/backend"
-	"github.com/grwnn/grwnn/internal/selfcheck"
+	"github.com/grwnn/grwnn/cmd/grwnn/internal/selfcheck"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/plots"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grwnn/grwnn/internal/selfcheck"
+	"github.com/grwnn/grwnn/cmd/grwnn/internal/selfcheck"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/internal/jupyter"
-	"github.com/grwnn/grwnn/internal/worker"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 )
 
 func main() {

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/grwnn/experiment"
-	"github.com/grwnn/grwnn/internal/cluster"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/slurm"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -46,7 +46,7 @@ func statusCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		statuses, err := cluster.Statuses(cmd.Context(), forCluster(jobs))
+		statuses, err := slurm.Statuses(cmd.Context(), forCluster(jobs))
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func statusCommand() *cobra.Command {
 
 // adoptLatest gives the command the flags and the folder of the last submission, and returns its exhibits.
 func adoptLatest(cmd *cobra.Command) ([]string, error) {
-	latest, err := cluster.Latest()
+	latest, err := slurm.Latest()
 	if err != nil || latest.Args == nil {
 		return nil, err
 	}
@@ -69,20 +69,20 @@ func adoptLatest(cmd *cobra.Command) ([]string, error) {
 	return slices.DeleteFunc(cmd.Flags().Args(), func(arg string) bool { return arg == "reproduce" }), nil
 }
 
-func statusResult(jobs []experiment.Job, statuses []cluster.Status) (map[string]any, string) {
+func statusResult(jobs []experiment.Job, statuses []slurm.Status) (map[string]any, string) {
 	const shownFailures = 10
 	type cell struct{ dataset, model string }
 	var cells []cell
 	all, text, failures := cell{"all", ""}, "", []map[string]any{}
-	counts := map[cell]map[cluster.State]int{all: {}}
+	counts := map[cell]map[slurm.State]int{all: {}}
 	for i, j := range jobs {
 		c, s := cell{j.Dataset, j.Settings.Model}, statuses[i]
 		if counts[c] == nil {
-			cells, counts[c] = append(cells, c), map[cluster.State]int{}
+			cells, counts[c] = append(cells, c), map[slurm.State]int{}
 		}
 		counts[c][s.State]++
 		counts[all][s.State]++
-		if s.State != cluster.Failed {
+		if s.State != slurm.Failed {
 			continue
 		}
 		failures = append(failures, map[string]any{"dataset": j.Dataset, "fold": j.Fold, "settings": j.Settings, "reason": s.Reason, "log": s.Log})
@@ -94,12 +94,12 @@ func statusResult(jobs []experiment.Job, statuses []cluster.Status) (map[string]
 		text += "--json lists all failures.\n"
 	}
 	object, table := map[string]any{"failures": failures}, plots.Table{Header: []string{"dataset", "model"}}
-	for _, state := range cluster.States {
+	for _, state := range slurm.States {
 		object[string(state)], table.Header = counts[all][state], append(table.Header, string(state))
 	}
 	for _, c := range append(cells, all) {
 		row := []any{c.dataset, c.model}
-		for _, state := range cluster.States {
+		for _, state := range slurm.States {
 			row = append(row, counts[c][state])
 		}
 		table.Add(row...)

@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/grwnn/grwnn/internal/backend"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 const slurmConf = `ClusterName=test

@@ -17,7 +17,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/grwnn/grwnn/internal/workbook"
+	"github.com/grwnn/grwnn/data/internal/workbook"
 )
 
 func init() { workbook.Read = read }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/grwnn"

@@ -7,8 +7,8 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/worker"
 )
 
 // BenchmarkTenFolds reports the time of ten folds at once over that of the same runs in a row, each of

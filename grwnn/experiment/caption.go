@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
 )
 
 // provenance is method with the dataset's notices, for a figure that is passed on alone.

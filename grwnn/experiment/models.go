@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"

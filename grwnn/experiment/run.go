@@ -19,7 +19,7 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	"github.com/grwnn/grwnn/internal/task"
 )
 

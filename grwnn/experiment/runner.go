@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	"github.com/grwnn/grwnn/notebooks/results"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/notebooks/results"
 	"github.com/grwnn/grwnn/plots"

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 )
 
 // study lists the runs behind one result, such as a cell of a table.

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/store"
+	"github.com/grwnn/grwnn/internal/sweep/store"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 	"github.com/grwnn/grwnn/internal/train"
-	"github.com/grwnn/grwnn/internal/worker"
 )
 
 // sweep computes a set of runs.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/plots"
 )
 

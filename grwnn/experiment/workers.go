@@ -5,9 +5,9 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 	"github.com/grwnn/grwnn/internal/train"
-	"github.com/grwnn/grwnn/internal/worker"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // workers is how a sweep's runs share the machine.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/worker"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 func TestMain(m *testing.M) {

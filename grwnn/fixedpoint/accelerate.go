@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Method is a way of finding the fixed point.
@@ -41,16 +41,16 @@ func (s series) solve(b, weight *Node) Pass {
 		panic(fmt.Errorf("the method is %q, but must be %s, %s or %s", s.Method, Iteration, Anderson, ConjugateGradients))
 	}
 
-	residual := Sub(Add(b, s.apply(compat.Outside, z)), z)
+	residual := Sub(Add(b, s.apply(ops.Outside, z)), z)
 	proved := s.proved
 	if !s.signed() {
 		passes := LogicalAnd(GreaterOrEqual(z, ZerosLike(z)), LessOrEqual(residual, MulScalar(b, 0.5)))
-		proved = atMostZero(s.perSystem(compat.Outside, ConvertDType(LogicalNot(passes), z.DType())))
+		proved = atMostZero(s.perSystem(ops.Outside, ConvertDType(LogicalNot(passes), z.DType())))
 	}
 	// A loop that ended before the cap has met the tolerance, in the norm that the settings ask for.
-	unfinished := LogicalNot(atMostZero(s.shortfall(compat.Outside, residual, z)))
+	unfinished := LogicalNot(atMostZero(s.shortfall(ops.Outside, residual, z)))
 	unproved := LogicalOr(LogicalNot(proved), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
-	again := BroadcastToShape(s.spread(compat.Outside, ConvertDType(unproved, z.DType())), s.shape)
+	again := BroadcastToShape(s.spread(ops.Outside, ConvertDType(unproved, z.DType())), s.shape)
 
 	pass := s.sum(Mul(b, again), weight)
 	pass.Solution = StopGradient(Add(pass.Solution, Mul(z, OneMinus(again))))

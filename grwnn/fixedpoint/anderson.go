@@ -1,9 +1,9 @@
 package fixedpoint
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // depth is the number of differences between iterates that Anderson's method keeps.
@@ -32,8 +32,8 @@ func (m *mixture) fields() []**Node {
 // anderson corrects each new g by the mix of its latest changes whose changes of f best cancel f
 // (Walker and Ni, 2011). It starts one step after z = 0.
 func (s series) anderson(b *Node) (count, z *Node) {
-	start := mixture{count: Const(b.Graph(), int32(1)), z: b, g: bounded(Add(b, s.apply(compat.Outside, b))), lastF: b, lastG: b}
-	noChange, noProduct := ZerosLike(b), ZerosLike(s.perSystem(compat.Outside, b))
+	start := mixture{count: Const(b.Graph(), int32(1)), z: b, g: bounded(Add(b, s.apply(ops.Outside, b))), lastF: b, lastG: b}
+	noChange, noProduct := ZerosLike(b), ZerosLike(s.perSystem(ops.Outside, b))
 	for i := range depth - 1 {
 		start.changesOfF[i], start.changesOfG[i] = noChange, noChange
 		for j := range depth - 1 {

@@ -1,9 +1,9 @@
 package fixedpoint
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // This file is the plain iteration as a card runs it best. It takes the same turns and the same tests.
@@ -21,11 +21,11 @@ func (s series) sumInPlace(b, weight *Node) Pass {
 	start := testedSum{count: Const(g, int32(0)), z: BroadcastToShape(b, s.shape), again: Const(g, true)}
 	again := func(_ Use, p testedSum) *Node { return p.again }
 	next := func(use Use, p testedSum) testedSum {
-		term := compat.StoredEverywhere(Sub(nextZ(use, p.z), p.z))
+		term := ops.BarrierEverywhere(Sub(nextZ(use, p.z), p.z))
 		sum := partialSum{count: OnePlus(p.count), z: Add(p.z, term), term: term}
 		return testedSum{sum.count, sum.z, s.goesOn(use, sum, weight)}
 	}
 	end := loop(start, again, next)
-	further := partialSum{count: OnePlus(end.count), z: StopGradient(nextZ(compat.Outside, end.z)), before: end.z}
+	further := partialSum{count: OnePlus(end.count), z: StopGradient(nextZ(ops.Outside, end.z)), before: end.z}
 	return Pass{Solution: end.z, Iterations: end.count, Outcome: s.outcome(b, end.count, further.inside)}
 }

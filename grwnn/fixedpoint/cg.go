@@ -1,9 +1,9 @@
 package fixedpoint
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // descent is the state of conjugate gradients. Squared is each system's squared residual.
@@ -16,7 +16,7 @@ func (d *descent) fields() []**Node {
 // conjugateGradients solves (I − M)z = b from z = 0, with its own step lengths for each system.
 // A system whose matrix shows itself not positive definite has no sum, and stops.
 func (s series) conjugateGradients(b *Node) (count, z *Node) {
-	start := descent{count: Const(b.Graph(), int32(0)), z: ZerosLike(b), residual: b, direction: b, squared: s.dot(compat.Outside, b, b)}
+	start := descent{count: Const(b.Graph(), int32(0)), z: ZerosLike(b), residual: b, direction: b, squared: s.dot(ops.Outside, b, b)}
 	again := func(use Use, d descent) *Node { return s.unmet(d.count, s.shortfall(use, d.residual, d.z)) }
 	next := func(use Use, d descent) descent {
 		applied := Sub(d.direction, s.apply(use, d.direction))

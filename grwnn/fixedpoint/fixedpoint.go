@@ -23,10 +23,11 @@ import (
 	"cmp"
 	"errors"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Use gives a function that may run inside a loop its copy of a node from outside the loop.
@@ -124,7 +125,7 @@ type Pass struct {
 }
 
 func (p Pass) kept() Pass {
-	return Pass{compat.Kept(p.Solution), compat.Kept(p.Iterations), compat.Kept(p.Outcome)}
+	return Pass{ops.SavedForBackward(p.Solution), ops.SavedForBackward(p.Iterations), ops.SavedForBackward(p.Outcome)}
 }
 
 // Result holds the nodes of a solved Problem.
@@ -147,18 +148,18 @@ func (r *Result) Value() *Node { return Add(r.First, r.Rest) }
 func Solve(problem Problem, settings Settings) *Result {
 	s := newSolver(problem, settings)
 	p, q := s.p, s.q
-	result := &Result{First: s.Sum(compat.Outside, Mul(q, p))}
+	result := &Result{First: s.Sum(ops.Outside, Mul(q, p))}
 	forward, turn := s.forward.run(s.Start, nil)
 	result.Forward = forward
 	z := forward.Solution
-	later := s.Map(compat.Outside, z) // z − p, without the cancellation
+	later := s.Map(ops.Outside, z) // z − p, without the cancellation
 	rest := Mul(q, later)
 	if turn != nil && s.selfAdjoint { // a fast path that spares that product
 		z, later, rest = turn.reused(q)
 	}
 
 	gradients := func(upstream *Node) []*Node {
-		weight, x := s.Spread(compat.Outside, upstream), z
+		weight, x := s.Spread(ops.Outside, upstream), z
 		if !s.selfAdjoint {
 			// The paper solves for weight·x. Solving for x keeps the saturation bound's meaning,
 			// and with the weight in the norm the loop stops at the same iteration.
@@ -168,7 +169,7 @@ func Solve(problem Problem, settings Settings) *Result {
 		byP, byQ := Mul(weight, Sub(x, q)), Mul(weight, later)
 		return append([]*Node{byP, byQ}, s.Gradient(weight, x, z)...)
 	}
-	result.Rest = compat.CustomGradient(s.Sum(compat.Outside, rest), s.inputs(), gradients)
+	result.Rest = ops.CustomGradient(s.Sum(ops.Outside, rest), s.inputs(), gradients)
 	return result
 }
 
@@ -184,12 +185,12 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 	result := &Result{First: Mul(q, p)}
 	result.Forward, _ = s.forward.run(s.Start, nil)
 	z := result.Forward.Solution
-	later := s.Map(compat.Outside, z)
+	later := s.Map(ops.Outside, z)
 
 	gradients := func(g *Node) []*Node {
 		// The loop solves for x over this scale, so that its squares neither vanish nor saturate.
 		scale := largest(Mul(g, q))
-		b := compat.Stored(Div(Mul(g, q), scale))
+		b := ops.Barrier(Div(Mul(g, q), scale))
 		backward := s.backward
 		backward.proved = Equal(result.Forward.Outcome, Const(g.Graph(), int32(Converged)))
 		pass, _ := backward.run(b, nil)
@@ -199,7 +200,7 @@ func SolveByEntry(problem Problem, settings Settings) *Result {
 		byP, byQ := Mul(scale, Sub(x, b)), Mul(g, later)
 		return append([]*Node{byP, byQ}, s.Gradient(scale, x, z)...)
 	}
-	result.Rest = compat.CustomGradient(Mul(q, later), s.inputs(), gradients)
+	result.Rest = ops.CustomGradient(Mul(q, later), s.inputs(), gradients)
 	return result
 }
 
@@ -255,5 +256,5 @@ func (problem Problem) automaticGradient(weight, x, z *Node) []*Node {
 		copyOf[param] = copies[i]
 	}
 	mapped := problem.Map(func(n *Node) *Node { return cmp.Or(copyOf[n], n) }, z)
-	return Gradient(ReduceAllSum(Mul(StopGradient(Mul(weight, x)), mapped)), copies...)
+	return autodiff.Gradient(ReduceAllSum(Mul(StopGradient(Mul(weight, x)), mapped)), copies...)
 }

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/backends/simplego"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	. "github.com/grwnn/grwnn/internal/testenv"
@@ -23,10 +24,10 @@ func matrixProblem(m, p, q *Node) fixedpoint.Problem {
 
 func TestValueAndGradientsOfASmallSystem(t *testing.T) {
 	// (I − M)⁻¹ is [[2, 1], [0, 2]], so z = (4, 4) and x = (6, 5).
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		out := Compute(t, b, dtypes.Float64, func(in []*Node) []*Node {
 			r := fixedpoint.Solve(matrixProblem(in[0], in[1], in[2]), fixedpoint.Settings{Tolerance: 1e-14})
-			return append(Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Backward.Solution)
+			return append(autodiff.Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Backward.Solution)
 		}, [][]float64{{0.5, 0.25}, {0, 0.5}}, []float64{1, 2}, []float64{3, 1})
 		for i, want := range [][]float64{{24, 24, 20, 20}, {6, 5}, {4, 4}, {16}, {4, 4}, {6, 5}} {
 			Near(t, fmt.Sprint("output ", i), out[i], want, 1e-12)
@@ -50,7 +51,7 @@ func TestBothPassesReportIterationsAndOutcome(t *testing.T) {
 	} {
 		out := Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
 			r := fixedpoint.Solve(matrixProblem(in[0], in[1], nil), fixedpoint.Settings{OneNorm: true})
-			Gradient(MulScalar(r.Rest, -1e-6), in[0])
+			autodiff.Gradient(MulScalar(r.Rest, -1e-6), in[0])
 			return []*Node{Stack([]*Node{r.Forward.Iterations, r.Backward.Iterations, r.Forward.Outcome, r.Backward.Outcome}, 0)}
 		}, test.m, []float64{1, 1})
 		Near(t, test.name, out[0], []float64{test.iterations, test.iterations, float64(test.outcome), float64(test.outcome)}, 0)
@@ -61,7 +62,7 @@ func TestTheProgramDoesNotGrowWithTheIterations(t *testing.T) {
 	size := func(iterations int) int {
 		g := NewGraph(XLA(t), "series")
 		m := Const(g, [][]float32{{0.5}})
-		Gradient(fixedpoint.Solve(matrixProblem(m, Const(g, []float32{1}), nil), fixedpoint.Settings{MaxIterations: iterations}).Rest, m)
+		autodiff.Gradient(fixedpoint.Solve(matrixProblem(m, Const(g, []float32{1}), nil), fixedpoint.Settings{MaxIterations: iterations}).Rest, m)
 		return len(g.Nodes())
 	}
 	if few, many := size(10), size(1000); few != many {
@@ -71,14 +72,14 @@ func TestTheProgramDoesNotGrowWithTheIterations(t *testing.T) {
 
 // The series 1 + r + r² + … is 1/(1 − r), and its derivative is 1/(1 − r)².
 func ExampleSolve() {
-	backend, _ := simplego.New("ops_sequential")
+	backend, _ := gobackend.New("ops_sequential")
 	out := MustNewExec(backend, func(r *Node) []*Node {
 		sum := fixedpoint.Solve(fixedpoint.Problem{
 			Map:    func(use fixedpoint.Use, z *Node) *Node { return Mul(use(r), z) },
 			Start:  OnesLike(r),
 			Params: []*Node{r},
 		}, fixedpoint.Settings{Tolerance: 1e-9}).Value()
-		return append(Gradient(sum, r), sum)
+		return append(autodiff.Gradient(sum, r), sum)
 	}).MustExec(0.75)
 	fmt.Printf("sum %.4f, derivative %.4f\n", out[1].Value(), out[0].Value())
 	// Output: sum 4.0000, derivative 16.0000

@@ -1,9 +1,9 @@
 package fixedpoint
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // loopState is a struct of the nodes that a loop carries. Its method lists the address of each.
@@ -27,7 +27,7 @@ func loop[S any, P loopState[S]](start S, again func(Use, S) *Node, next func(Us
 		}
 		return state
 	}
-	return named(compat.Loop(listed(start),
+	return named(ops.Loop(listed(start),
 		func(use Use, nodes []*Node) *Node { return again(use, named(nodes)) },
 		func(use Use, nodes []*Node) []*Node { return listed(next(use, named(nodes))) }))
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // This file is the plain iteration as a CPU runs it best in training, where each pass over memory counts.
@@ -42,7 +42,7 @@ func scaledSumOf(list []*Node) scaledSum { return scaledSum{list[0], list[1], li
 func (s series) runsScaled(g *Graph) bool {
 	iterates := cmp.Or(s.Method, Iteration) == Iteration
 	coarse := cmp.Or(s.Tolerance, DefaultTolerance) >= finestScaled
-	return s.factors != nil && s.OneNorm && !s.BackwardSolve && iterates && coarse && !compat.ForCard(g)
+	return s.factors != nil && s.OneNorm && !s.BackwardSolve && iterates && coarse && !ops.ForGPU(g)
 }
 
 // sumScaled is run for such a series.
@@ -50,7 +50,7 @@ func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 	scale := s.factors.Scale
 	weight = normWeight(weight)
 	stateOf := func(use Use, count, y *Node) scaledSum {
-		y = compat.Stored(y)
+		y = ops.Barrier(y)
 		return scaledSum{count, y, s.factors.First(use, y)}
 	}
 	next := func(use Use, state []*Node) []*Node {
@@ -62,17 +62,17 @@ func (s series) sumScaled(b, weight *Node) (Pass, *lastTurn) {
 		again := func(use Use, state []*Node) *Node {
 			p := scaledSumOf(state)
 			excess := s.weighedExcess(use, s.ahead(use, b, p), weight)
-			return LogicalAnd(LogicalNot(atMostZero(compat.Total(choose(excess)))), s.belowCap(p.count))
+			return LogicalAnd(LogicalNot(atMostZero(ops.Total(choose(excess)))), s.belowCap(p.count))
 		}
-		return scaledSumOf(compat.Loop(p.list(), again, next))
+		return scaledSumOf(ops.Loop(p.list(), again, next))
 	}
 
 	zero, y := Const(b.Graph(), int32(0)), Mul(scale, b)
-	p := stateOf(compat.Outside, zero, y)
+	p := stateOf(ops.Outside, zero, y)
 	if b.Rank() > 1 && b.Shape().Size() == b.Shape().Dim(0) {
 		// With one b for each row, y costs a product no more to read than the scale. A loop would need it stored,
 		// so the first turn is taken outside.
-		p = scaledSumOf(next(compat.Outside, scaledSum{zero, y, s.factors.First(compat.Outside, y)}.list()))
+		p = scaledSumOf(next(ops.Outside, scaledSum{zero, y, s.factors.First(ops.Outside, y)}.list()))
 	}
 	longest := slices.Max(append([]int{1}, s.shape.Dimensions...))
 	if stride := min(longest/smallestSample, widestStride); stride >= narrowestStride {
@@ -101,20 +101,20 @@ func (s series) conclude(b *Node, end scaledSum) (Pass, *lastTurn) {
 	outcome := s.outcome(b, end.count, func(use Use) partialSum {
 		return s.ahead(use, b, scaledSumOf(xslices.Map(end.list(), use)))
 	})
-	end = scaledSumOf(xslices.Map(end.list(), compat.Kept))
+	end = scaledSumOf(xslices.Map(end.list(), ops.SavedForBackward))
 	scale := s.factors.Scale
 	before := StopGradient(unscaled(end.y, scale, BroadcastToShape(b, s.shape)))
 	if s.factors.Reuse != nil {
 		s.factors.Reuse(before, end.y, end.half)
 	}
-	tested, met := s.ahead(compat.Outside, b, end), s.belowCap(end.count)
+	tested, met := s.ahead(ops.Outside, b, end), s.belowCap(end.count)
 	pass := Pass{
-		Solution:   StopGradient(compat.Stored(Where(met, tested.z, before))),
+		Solution:   StopGradient(ops.Barrier(Where(met, tested.z, before))),
 		Iterations: Where(met, tested.count, end.count),
-		Outcome:    compat.Kept(outcome),
+		Outcome:    ops.SavedForBackward(outcome),
 	}
 	change := Where(met, Sub(Mul(scale, tested.z), end.y), ZerosLike(before))
-	return pass, &lastTurn{before: before, scale: scale, product: s.factors.Second(compat.Outside, end.half), change: change}
+	return pass, &lastTurn{before: before, scale: scale, product: s.factors.Second(ops.Outside, end.half), change: change}
 }
 
 // lastTurn is the turn that met the tests. With z before it, and the term r that it added, it holds z, D, BDz and Dr.

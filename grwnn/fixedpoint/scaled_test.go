@@ -5,9 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	. "github.com/grwnn/grwnn/internal/testenv"
@@ -31,7 +32,7 @@ func TestFactorsChangeNoResult(t *testing.T) {
 	} {
 		// Enough copies for a sample, which takes every sixteenth entry.
 		copies := func(x []float64) []float64 { return slices.Repeat(append(x[:1:1], slices.Repeat(x[1:], 8)[1:]...), 16) }
-		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+		OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 			solve := func(factored bool, dims []int) [][]float64 {
 				return Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
 					rate, scale := Reshape(in[0], dims...), Reshape(in[1], dims...)
@@ -46,7 +47,7 @@ func TestFactorsChangeNoResult(t *testing.T) {
 						problem.Factors = &fixedpoint.Factors{Scale: scale, First: first, Second: second}
 					}
 					r := fixedpoint.Solve(problem, fixedpoint.Settings{OneNorm: true, Tolerance: 1e-5, MaxIterations: test.limit})
-					return append(Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
+					return append(autodiff.Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
 				}, copies(test.rate), copies(test.scale))
 			}
 			for _, dims := range [][]int{{-1}, {-1, 1}} { // with rows, the first turn is taken outside the loop

@@ -3,11 +3,11 @@ package fixedpoint
 import (
 	"cmp"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // series is the plain iteration z ← b + Mz from z = b. After t steps z is the sum of the terms
@@ -55,7 +55,7 @@ func (s series) run(b, weight *Node) (Pass, *lastTurn) {
 // sum runs the loop. Under OneNorm, a weight scales each system in the norms.
 func (s series) sum(b, weight *Node) Pass {
 	weight = normWeight(weight)
-	if compat.ForCard(b.Graph()) {
+	if ops.ForGPU(b.Graph()) {
 		return s.sumInPlace(b, weight)
 	}
 	start := partialSum{count: Const(b.Graph(), int32(0)), z: BroadcastToShape(b, s.shape), before: Zeros(b.Graph(), s.shape)}
@@ -87,7 +87,7 @@ func (s series) belowCap(count *Node) *Node {
 // finished tells whether the stopping tests hold, for every system or for all of them together.
 func (s series) finished(use Use, p partialSum, weight *Node) *Node {
 	if s.OneNorm {
-		return atMostZero(compat.Total(s.weighedExcess(use, p, weight)))
+		return atMostZero(ops.Total(s.weighedExcess(use, p, weight)))
 	}
 	return atMostZero(ReduceAllMax(s.perSystem(use, s.excess(p, nil))))
 }
@@ -123,9 +123,9 @@ func (s series) excess(p partialSum, weight *Node) *Node {
 // passes over memory that this takes are made only at the cap.
 func (s series) outcome(b, turns *Node, end func(Use) partialSum) *Node {
 	_, overwhelming := limits(b.DType())
-	systems := s.perSystem(compat.Outside, Zeros(b.Graph(), s.shape)).Shape().Dimensions
+	systems := s.perSystem(ops.Outside, Zeros(b.Graph(), s.shape)).Shape().Dimensions
 	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
-	return compat.When(LogicalNot(s.belowCap(turns)), all(Converged), b, func(use Use, one *Node) *Node {
+	return ops.When(LogicalNot(s.belowCap(turns)), all(Converged), b, func(use Use, one *Node) *Node {
 		p := end(func(outer *Node) *Node { // tied to one, or XLA would compute what it can ahead of the condition
 			if outer.DType() != one.DType() {
 				return use(outer)

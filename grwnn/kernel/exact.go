@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/exact"
+	"github.com/grwnn/grwnn/internal/graphalg/exact"
 )
 
 // Options choose a variant of the kernel of a graph of n vertices and one of c vertices.

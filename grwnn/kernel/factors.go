@@ -1,10 +1,10 @@
 package kernel
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // factors writes the product λWz as s ⊙ (A y λH) with y = s ⊙ z, for the solver's fast path. Where edges have no
@@ -47,7 +47,7 @@ func (terms byKind) second(use fixedpoint.Use, stored []*Node) *Node {
 
 // reuse takes the solver's last product as the step from z.
 func (terms byKind) reuse(z, y *Node, stored []*Node) {
-	for i, mixed := range terms.mixed(compat.Outside, stored) {
+	for i, mixed := range terms.mixed(ops.Outside, stored) {
 		terms[i].steps[stepKey{terms[i].graphs.Adjacency, z}] = step{scaled: y, spread: stored[i], mixed: mixed}
 	}
 }

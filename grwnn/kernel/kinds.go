@@ -1,10 +1,10 @@
 package kernel
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // byKind is the product graph where edges have kinds, and each hidden edge has a preference for each kind:
@@ -18,7 +18,7 @@ func newByKind(whole productGraph) (terms byKind) {
 	for _, kind := range whole.graphs.Kinds[:whole.graphs.KindCount] {
 		term := whole
 		term.graphs.Adjacency, term.graphs.Reverse = kind.Adjacency, kind.Reverse
-		term.h = compat.StoredInOrder(Mul(whole.h, whole.storeHidden(kind.Preference)))
+		term.h = ops.BarrierInOrder(Mul(whole.h, whole.storeHidden(kind.Preference)))
 		terms = append(terms, term)
 	}
 	return terms

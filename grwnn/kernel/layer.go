@@ -13,13 +13,13 @@
 package kernel
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute/dtypes"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
@@ -63,8 +63,8 @@ func Attributed(x, q *Node) *Node {
 	layout := layoutFor(q.Shape().Dim(1))
 	// The logits are made in the order in which Layer stores them. XLA cancels the transposes.
 	logits := layout.logits(x, q)
-	s := compat.Kept(Sigmoid(logits))
-	return layout.load(compat.CustomGradient(s, []*Node{logits}, func(upstream *Node) []*Node {
+	s := ops.SavedForBackward(Sigmoid(logits))
+	return layout.load(ops.CustomGradient(s, []*Node{logits}, func(upstream *Node) []*Node {
 		return []*Node{Mul(upstream, Mul(s, OneMinus(s)))}
 	}))
 }

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
@@ -61,7 +62,7 @@ func star(leaves int) *data.Graph {
 
 // Exact sees each pair alone and unpadded, so this also shows that padding and companions change nothing.
 func TestABatchMatchesEachPairAlone(t *testing.T) {
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		for seed, c := range []int{3, 3, 3, 21, 21} { // both layouts
 			random, directed, weighted, ownStop := rand.New(rand.NewPCG(uint64(seed), 1)), seed%2 == 1, seed == 2 || seed == 3, seed >= 2
 			graphs := []*data.Graph{RandomGraph(random, 9, 0.4, directed, weighted), Complete(1, 0), star(35), RandomGraph(random, 6, 0.5, false, false)}
@@ -74,7 +75,7 @@ func TestABatchMatchesEachPairAlone(t *testing.T) {
 					layer.Stop, layer.Probabilistic = in[4], true
 				}
 				value := layer.Build().Value()
-				return append(Gradient(ReduceAllSum(value), in[1], in[2]), value)
+				return append(autodiff.Gradient(ReduceAllSum(value), in[1], in[2]), value)
 			}, lambda, stack(hidden...), s, p, q)
 
 			byHidden, byS, first := make([]float64, 2*c*c), tensors.FromFlatDataAndDimensions(out[1], rows, 2, c), 0
@@ -140,7 +141,7 @@ func TestImplicitUnrolledAndNumericalGradientsAgree(t *testing.T) {
 				return Log(ReduceAllSum(result.Value()))
 			}
 			numerical := DivScalar(Sub(implicit(1e-5), implicit(-1e-5)), 2e-5)
-			gradients := Gradient(implicit(0), in[1], in[2])
+			gradients := autodiff.Gradient(implicit(0), in[1], in[2])
 			if ran := result.Backward != nil; ran != test.backward {
 				t.Errorf("%+v: the backward loop ran: %v", test, ran)
 			}
@@ -151,7 +152,7 @@ func TestImplicitUnrolledAndNumericalGradientsAgree(t *testing.T) {
 			for range 30 {
 				z = OnePlus(Mul(s, MatMul(MatMul(in[5], Mul(s, z)), h)))
 			}
-			return slices.Concat(gradients, Gradient(Log(ReduceAllSum(z)), in[1], in[2]), []*Node{along, numerical})
+			return slices.Concat(gradients, autodiff.Gradient(Log(ReduceAllSum(z)), in[1], in[2]), []*Node{along, numerical})
 		}, slices.Concat([]any{x}, weights, direction, []any{tensors.FromFlatDataAndDimensions(g.Adjacency().RawMatrix().Data, 7, 7)})...)
 		Near(t, "by the hidden edges", out[0], out[2], 1e-8)
 		Near(t, "by the hidden features", out[1], out[3], 1e-8)
@@ -166,7 +167,7 @@ func TestLabelledWalksMatchThroughout(t *testing.T) {
 	options, want := kernel.Options{Lambda: 0.5, Labelled: true}, []float64{(3 + 4*0.5) / (1 - 2*0.25)}
 	Near(t, "Exact", []float64{Must(kernel.Exact(g, h, options))(t).Value}, want, 1e-12)
 	Near(t, "Matrix", Must(kernel.Matrix(t.Context(), []*data.Graph{g}, []*data.Graph{h}, options))(t).RawRowView(0), want, 1e-12)
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		Near(t, "Layer", Compute(t, b, dtypes.Float64, func(in []*Node) []*Node {
 			match := kernel.Labelled(Const(in[0].Graph(), g.Labels[0]), Const(in[0].Graph(), h.Labels), dtypes.Float64)
 			return []*Node{kernel.Layer{Graphs: kernel.Pack(in[0].Graph(), dtypes.Float64, g), Lambda: in[0], Hidden: in[1], Similarity: match, Start: match, Solver: tight}.Build().Value()}
@@ -174,16 +175,16 @@ func TestLabelledWalksMatchThroughout(t *testing.T) {
 	})
 }
 
-func plain(t *testing.T, b backends.Backend, lambda float64, solver fixedpoint.Settings, h *data.Graph, graphs ...*data.Graph) (rest, outcomes, gradient []float64) {
+func plain(t *testing.T, b compute.Backend, lambda float64, solver fixedpoint.Settings, h *data.Graph, graphs ...*data.Graph) (rest, outcomes, gradient []float64) {
 	out := Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
 		r := kernel.Layer{Graphs: kernel.Pack(in[0].Graph(), dtypes.Float32, graphs...), Lambda: in[0], Hidden: in[1], Solver: solver}.Build()
-		return append([]*Node{r.Rest, r.Forward.Outcome}, Gradient(ReduceAllSum(r.Rest), in[1])...)
+		return append([]*Node{r.Rest, r.Forward.Outcome}, autodiff.Gradient(ReduceAllSum(r.Rest), in[1])...)
 	}, lambda, stack(h))
 	return out[0], out[1], out[2]
 }
 
 func TestEachPairHasItsOwnOutcome(t *testing.T) {
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		for _, oneNorm := range []bool{false, true} {
 			// Against K5, the complete graphs have λρ = 0.245·(n−1).
 			rest, outcomes, gradient := plain(t, b, 0.06125, fixedpoint.Settings{OneNorm: oneNorm}, Complete(5, 0), Complete(3, 0), Complete(5, 0), Complete(6, 0), Complete(30, 0))

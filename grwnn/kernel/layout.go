@@ -1,10 +1,10 @@
 package kernel
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // layout is the order in which a value for each row, hidden graph and hidden vertex is stored. The
@@ -48,9 +48,9 @@ func (small) fuses() bool               { return true }
 func (small) overHidden(x *Node) *Node  { return ReduceSum(x, 1) }
 
 func (small) logits(x, q *Node) *Node {
-	flat := compat.Product(x, Reshape(Transpose(q, 0, 2), x.Shape().Dim(1), -1))
+	flat := ops.Product(x, Reshape(Transpose(q, 0, 2), x.Shape().Dim(1), -1))
 	return IdentityWithCustomGradient(Reshape(flat, -1, q.Shape().Dim(1), q.Shape().Dim(0)),
-		func(_, gradient *Node) *Node { return compat.Stored(gradient) })
+		func(_, gradient *Node) *Node { return ops.Barrier(gradient) })
 }
 
 func (small) mix(h, x *Node) *Node {
@@ -65,11 +65,11 @@ func (small) mix(h, x *Node) *Node {
 // outer sums in blocks, because XLA would store all n·c·c·N products of a longer sum.
 func (small) outer(x, y *Node) *Node {
 	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
-	if count%batch.Lanes == 0 && !compat.ForCard(x.Graph()) {
+	if count%batch.Lanes == 0 && !ops.ForGPU(x.Graph()) {
 		return outerByVector(x, y)
 	}
 	products := Mul(Reshape(x, -1, batch.Block, c, 1, count), Reshape(y, -1, batch.Block, 1, c, count))
-	return ReduceSum(compat.ShortSum(products, 1), 0)
+	return ReduceSum(ops.ShortSum(products, 1), 0)
 }
 
 // outerByVector is outer for one vector of hidden graphs at a time. A CPU then keeps a block of x in its registers
@@ -81,7 +81,7 @@ func outerByVector(x, y *Node) *Node {
 		return Transpose(Reshape(x, -1, rows, c, count/batch.Lanes, batch.Lanes), 2, 3)
 	}
 	products := Mul(InsertAxes(blocks(x), 4), InsertAxes(blocks(y), 3))
-	sums := compat.Stored(ReduceSum(compat.ShortSum(products, 1), 0)) // [vectors, c, c, lanes]
+	sums := ops.Barrier(ReduceSum(ops.ShortSum(products, 1), 0)) // [vectors, c, c, lanes]
 	return Reshape(TransposeAllAxes(sums, 1, 2, 0, 3), c, c, count)
 }
 
@@ -98,5 +98,5 @@ func (large) mix(h, x *Node) *Node      { return Einsum("gni,gij->gnj", x, h) }
 func (large) outer(x, y *Node) *Node    { return Einsum("gni,gnj->gij", x, y) }
 
 func (large) logits(x, q *Node) *Node {
-	return compat.Product(BroadcastPrefix(x, q.Shape().Dim(0)), Transpose(q, 1, 2))
+	return ops.Product(BroadcastPrefix(x, q.Shape().Dim(0)), Transpose(q, 1, 2))
 }

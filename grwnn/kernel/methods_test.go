@@ -4,9 +4,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
@@ -16,7 +17,7 @@ import (
 var accelerated = []fixedpoint.Method{fixedpoint.Anderson, fixedpoint.ConjugateGradients}
 
 func TestAcceleratedMethodsMatchTheReferenceInFewerIterations(t *testing.T) {
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		for _, method := range accelerated {
 			for _, r := range references(t) {
 				g := graphOf(t, r.A)
@@ -28,7 +29,7 @@ func TestAcceleratedMethodsMatchTheReferenceInFewerIterations(t *testing.T) {
 						Graphs: kernel.Pack(in[0].Graph(), dtypes.Float64, g), Lambda: in[0], Similarity: InsertAxes(in[1], 1), Hidden: InsertAxes(in[2], 0),
 						Solver: fixedpoint.Settings{Method: method, Tolerance: 1e-12, MaxIterations: 2000},
 					}.Build()
-					return append(Gradient(ReduceAllSum(result.Value()), in...), result.Value(), result.Forward.Solution, result.Forward.Iterations)
+					return append(autodiff.Gradient(ReduceAllSum(result.Value()), in...), result.Value(), result.Forward.Solution, result.Forward.Iterations)
 				}, r.Lambda, r.S, r.H)
 				r.check(t, 1e-9, out[3][0], out[0][0], out[4][:len(r.A)*len(r.H)], out[1], out[2])
 				// Plain iteration needs log(1e-12)/log(radius): about 500 and 54.

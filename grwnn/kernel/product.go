@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/exact"
+	"github.com/grwnn/grwnn/internal/graphalg/exact"
 )
 
 const (

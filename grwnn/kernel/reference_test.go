@@ -6,9 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
@@ -91,7 +92,7 @@ func TestLayerMatchesTheReference(t *testing.T) {
 		dtype          dtypes.DType
 		solver, result float64
 	}{{dtypes.Float64, 1e-13, 1e-9}, {dtypes.Float32, 1e-7, 1e-4}}
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		for _, p := range precisions {
 			for _, r := range references(t) {
 				out := Compute(t, b, p.dtype, func(in []*Node) []*Node {
@@ -100,7 +101,7 @@ func TestLayerMatchesTheReference(t *testing.T) {
 						Lambda: in[0], Similarity: InsertAxes(in[1], 1), Hidden: InsertAxes(in[2], 0), Probabilistic: r.Probabilistic,
 						Solver: fixedpoint.Settings{Tolerance: p.solver, MaxIterations: 2000},
 					}.Build()
-					return append(Gradient(ReduceAllSum(result.Value()), in...), result.Value(), result.Forward.Solution, result.Forward.Outcome)
+					return append(autodiff.Gradient(ReduceAllSum(result.Value()), in...), result.Value(), result.Forward.Solution, result.Forward.Outcome)
 				}, r.Lambda, r.S, r.H)
 				r.check(t, p.result, out[3][0], out[0][0], out[4][:len(r.A)*len(r.H)], out[1], out[2])
 				if outcome := fixedpoint.Outcome(out[5][0]); outcome != fixedpoint.Converged {

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
@@ -80,7 +81,7 @@ func (v vertexCase) compile(t *testing.T) func(weights []*tensors.Tensor) [][]fl
 		signs := Sin(MulScalar(Slice(graphs.Features, AxisRange(), AxisRange(0, 2)), 5))
 		loss := ReduceAllSum(Mul(Mul(vertices, signs), Log1p(result.Value())))
 		sums := MatMul(graphs.Member, Mul(vertices, result.Value()))
-		return append([]*Node{loss, sums, v.layer(graphs, in).Build().Value(), ReduceAllSum(Sign(graphs.Mask))}, Gradient(loss, in...)...)
+		return append([]*Node{loss, sums, v.layer(graphs, in).Build().Value(), ReduceAllSum(Sign(graphs.Mask))}, autodiff.Gradient(loss, in...)...)
 	})
 	t.Cleanup(exec.Finalize)
 	return func(weights []*tensors.Tensor) (outputs [][]float64) {
@@ -149,7 +150,7 @@ func TestTheGradientByVertexSurvivesAnyScaleAndADivergingNeighbour(t *testing.T)
 		layer := kernel.Layer{Graphs: kernel.Pack(g, dtypes.Float32, star(2), Complete(10, 0)), Lambda: lambda, Hidden: hidden, Similarity: similarity}
 		result := layer.BuildByVertex()
 		signs := Const(g, [][]float32{{1}, {-2}, {0.5}, {-1}})
-		gradient := Gradient(Mul(scale, ReduceAllSum(Mul(signs, Slice(result.Rest, AxisRange(0, 4))))), similarity)[0]
+		gradient := autodiff.Gradient(Mul(scale, ReduceAllSum(Mul(signs, Slice(result.Rest, AxisRange(0, 4))))), similarity)[0]
 		return []*Node{ConvertDType(Reshape(gradient, -1), dtypes.Float64), result.Backward.Outcome}
 	})
 	defer exec.Finalize()

@@ -3,11 +3,11 @@ package kernel
 import (
 	"cmp"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // productGraph is the matrix λW of every pair of an input graph and a hidden graph, as its factors.
@@ -23,10 +23,10 @@ type productGraph struct {
 func newProductGraph(l Layer) productGraph {
 	count, c := l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
 	p := productGraph{layout: layoutFor(c), graphs: batch.Unseal(l.Graphs), steps: map[stepKey]step{}}
-	p.h = compat.StoredInOrder(p.storeHidden(Mul(l.Hidden, l.Lambda)))
+	p.h = ops.BarrierInOrder(p.storeHidden(Mul(l.Hidden, l.Lambda)))
 	whole := p.store(BroadcastToDims(l.Lambda, p.graphs.Mask.Shape().Dim(0), count, c))
 	p.similarity = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
-	p.s = compat.Kept(compat.Stored(p.similarity))
+	p.s = ops.SavedForBackward(ops.Barrier(p.similarity))
 	return p
 }
 
@@ -46,12 +46,12 @@ type stepKey struct {
 }
 
 // step builds the stages once for each z, so that the gradient shares those of the last product.
-// compat.Stored changes no value: it tells XLA which tensors to keep in memory.
+// ops.Barrier changes no value: it tells XLA which tensors to keep in memory.
 func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step {
 	if built, found := p.steps[stepKey{a, z}]; found {
 		return built
 	}
-	scaled := compat.Stored(Mul(use(p.s), z))
+	scaled := ops.Barrier(Mul(use(p.s), z))
 	spread := a.Times(use, scaled, p.rowAxis())
 	mixed := p.mix(use(p.h), spread)
 	p.steps[stepKey{a, z}] = step{scaled, spread, mixed}
@@ -61,8 +61,8 @@ func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step
 // gradient differentiates weight·xᵀ(λW)z by s and h. It equals the automatic gradient of walk, and is
 // several times as fast.
 func (p productGraph) gradient(weight, x, z *Node) []*Node {
-	ahead := p.step(compat.Outside, p.graphs.Adjacency, z)
-	behind := p.step(compat.Outside, p.graphs.Reverse, x)
+	ahead := p.step(ops.Outside, p.graphs.Adjacency, z)
+	behind := p.step(ops.Outside, p.graphs.Reverse, x)
 	byS := Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed)))
 	byH := p.outer(Mul(weight, behind.scaled), ahead.spread)
 	return []*Node{byS, byH}
@@ -95,10 +95,10 @@ func (p productGraph) stored(x *Node) *Node {
 // what the values must be divided by, the sum of p times the sum of q: [G, N].
 func (p productGraph) toProbabilities(problem fixedpoint.Problem, result *fixedpoint.Result) *Node {
 	mass := func(x *Node) *Node {
-		sum := p.sum(compat.Outside, BroadcastToDims(x, problem.Dimensions...))
+		sum := p.sum(ops.Outside, BroadcastToDims(x, problem.Dimensions...))
 		return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
 	}
 	start, stop := mass(problem.Start), mass(cmp.Or(problem.Stop, problem.Start))
-	result.Forward.Solution = Mul(result.Forward.Solution, p.spread(compat.Outside, StopGradient(Reciprocal(start))))
+	result.Forward.Solution = Mul(result.Forward.Solution, p.spread(ops.Outside, StopGradient(Reciprocal(start))))
 	return Mul(start, stop)
 }

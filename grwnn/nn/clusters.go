@@ -3,7 +3,7 @@ package nn
 import (
 	"errors"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // ReLU is max(x, 0).
@@ -15,7 +15,7 @@ func ReLU(x *Node) *Node { return MaxScalar(x, 0) }
 
 // Product is the matrix product of a [m, k] and b [k, n], or of two equally long stacks of them.
 // Its gradient is about ten times as fast as that of GoMLX's own.
-func Product(a, b *Node) *Node { return compat.Product(a, b) }
+func Product(a, b *Node) *Node { return ops.Product(a, b) }
 
 // LinearParams returns the weights of [Batch.Linear], name.weight and name.bias. They start as PyTorch's do.
 func LinearParams(name string, inputs, outputs int) []Param {

@@ -2,13 +2,11 @@
 // like the built-in ones when it is given to grwnn.Register.
 //
 // Its forward function builds a GoMLX computation, and may use any operation of
-// github.com/gomlx/gomlx/pkg/core/graph beside the methods of [Batch]. Like all graph-building code it
+// github.com/gomlx/gomlx/core/graph beside the methods of [Batch]. Like all graph-building code it
 // panics if shapes disagree, and grwnn.Fit returns that as an error.
 package nn
 
-import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-)
+import . "github.com/gomlx/gomlx/core/graph"
 
 // Architecture is a network that reads graphs.
 type Architecture interface {

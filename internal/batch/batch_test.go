@@ -6,16 +6,17 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/autodiff"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
-	"github.com/grwnn/grwnn/internal/compat"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 func TestRandomBatchesShareFewShapes(t *testing.T) {
@@ -100,7 +101,7 @@ func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
 	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
 		b := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) }))
 		twice := graph.BroadcastPrefix(graph.InsertAxes(in[0], -1), 2)
-		return []*graph.Node{b.Adjacency.Times(compat.Outside, in[0], 0), b.Reverse.Times(compat.Outside, twice, 1)}
+		return []*graph.Node{b.Adjacency.Times(ops.Outside, in[0], 0), b.Reverse.Times(ops.Outside, twice, 1)}
 	}, x)
 	Near(t, "A·x", got[0], ahead, 1e-12)
 	Near(t, "two copies of Aᵀ·x", got[1], slices.Repeat(behind, 2), 1e-12)
@@ -125,7 +126,7 @@ func TestHubsOfOneChunkAreSummed(t *testing.T) {
 		if a.hubs == nil || !a.hubs.isIdentity() {
 			t.Errorf("the format is %+v", p.Format)
 		}
-		return []*graph.Node{a.Times(compat.Outside, in[0], 0)}
+		return []*graph.Node{a.Times(ops.Outside, in[0], 0)}
 	}, x)
 	Near(t, "A·x", got[0], want, 0)
 }
@@ -134,7 +135,7 @@ func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
 	for _, order := range []int{5, 3000} { // the second is added up by a product
 		graphs := []*data.Graph{Must(data.NewGraph(order, nil))(t), Must(data.NewGraph(2, nil))(t)}
 		packer := NewPacker(graphs, nil, 3, dtypes.Float64)
-		OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+		OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 			got := Compute(t, b, dtypes.Float64, func(in []*graph.Node) []*graph.Node {
 				var nodes []*graph.Node
 				for _, tensor := range packer.Pack(packer.All()) {
@@ -142,8 +143,8 @@ func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
 				}
 				packed := packer.Read(nodes)
 				everyRow := graph.BroadcastToDims(in[0], packed.Mask.Shape().Dim(0), 2) // padding too, which must not count
-				sums := packed.SumByGraph(compat.Outside, everyRow)
-				return []*graph.Node{sums, graph.Gradient(graph.ReduceAllSum(sums), in[0])[0]}
+				sums := packed.SumByGraph(ops.Outside, everyRow)
+				return []*graph.Node{sums, autodiff.Gradient(graph.ReduceAllSum(sums), in[0])[0]}
 			}, [][]float64{{1, 10}})
 			n := float64(order)
 			Near(t, "the sums", got[0][:4], []float64{n, 10 * n, 2, 20}, 0)

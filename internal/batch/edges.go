@@ -1,10 +1,10 @@
 package batch
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute/dtypes"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // EdgeList lists the messages that pass in one graph, each with a row of features.
@@ -81,7 +81,7 @@ func (f Format) readEdges(b Graphs, nodes []*Node) *Edges {
 
 // Collect adds up the messages [edges, d] that arrive at each row.
 func (e *Edges) Collect(messages *Node) *Node {
-	return compat.SumByGroup(messages, e.To, e.Rows)
+	return ops.SumByGroup(messages, e.To, e.Rows)
 }
 
 // Degrees returns the number of messages that arrive at each row: [n, 1].

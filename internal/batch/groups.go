@@ -1,10 +1,10 @@
 package batch
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute/dtypes"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // A step adds up the rows of each graph and, where a vertex's only feature is the number of its label, those
@@ -19,19 +19,19 @@ func (b Graphs) Label() *Node { return ConvertDType(b.Features, dtypes.Int32) }
 
 // SumByLabel turns x [n, d], whose rows of padding must be zero, into [labels, d].
 func (b Graphs) SumByLabel(x *Node, labels int) *Node {
-	if compat.ForCard(x.Graph()) {
+	if ops.ForGPU(x.Graph()) {
 		return Einsum("nl,nd->ld", OneHot(Reshape(b.Label(), -1), labels, x.DType()), x)
 	}
-	return compat.SumByGroup(compat.Stored(x), b.Label(), labels)
+	return ops.SumByGroup(ops.Barrier(x), b.Label(), labels)
 }
 
 // SumByGraph turns x [n, d] into [G, d]. It has a gradient by x. The batch is read through use, so it can run inside a loop.
 func (b Graphs) SumByGraph(use func(*Node) *Node, x *Node) *Node {
-	if compat.ForCard(x.Graph()) || x.Shape().Dim(0) > longestRun {
-		return compat.Product(use(b.Member), x)
+	if ops.ForGPU(x.Graph()) || x.Shape().Dim(0) > longestRun {
+		return ops.Product(use(b.Member), x)
 	}
 	slots := b.Present.Shape().Dim(0)
-	withPadding := compat.SumByGroup(compat.Stored(x), InsertAxes(use(b.Owner), -1), slots+1)
+	withPadding := ops.SumByGroup(ops.Barrier(x), InsertAxes(use(b.Owner), -1), slots+1)
 	return Slice(withPadding, AxisRange(0, slots))
 }
 

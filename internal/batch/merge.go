@@ -3,10 +3,10 @@ package batch
 import (
 	"math"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/compute/dtypes"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/hash"
+	"github.com/grwnn/grwnn/internal/graphalg/hash"
 )
 
 // worthwhile is the share of vertices that merging must remove, to repay the weights that it puts on edges.

@@ -1,11 +1,11 @@
 package batch
 
 import (
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Graphs is a batch inside a computation: G slots for graphs, and n rows for their vertices.
@@ -98,7 +98,7 @@ func (b Graphs) members() *Node {
 func (b Graphs) Counts() *Node { return Square(b.Mask) }
 
 // Orders returns [G, 1], the number of each graph's vertices.
-func (b Graphs) Orders() *Node { return b.SumByGraph(compat.Outside, InsertAxes(b.Counts(), -1)) }
+func (b Graphs) Orders() *Node { return b.SumByGraph(ops.Outside, InsertAxes(b.Counts(), -1)) }
 
 // Propagate returns A·x for x [n, d], with zero in the rows of padding. It has a gradient by x.
 //
@@ -108,14 +108,14 @@ func (b Graphs) Propagate(x *Node) *Node {
 	if !b.merged {
 		return b.scaledProduct(Mul(x, roots), roots)
 	}
-	inverse := compat.Stored(Div(Sign(roots), MaxScalar(roots, 1)))
+	inverse := ops.Barrier(Div(Sign(roots), MaxScalar(roots, 1)))
 	return Mul(b.scaledProduct(Mul(x, roots), Sign(roots)), inverse)
 }
 
 // scaledProduct multiplies x by the adjacency as it is packed. Real [n, 1] is 0 for padding and otherwise 1.
 func (b Graphs) scaledProduct(x, real *Node) *Node {
-	return compat.CustomGradient(b.Adjacency.Times(compat.Outside, compat.Stored(x), 0), []*Node{x}, func(upstream *Node) []*Node {
-		return []*Node{b.Reverse.Times(compat.Outside, compat.Stored(Mul(upstream, real)), 0)}
+	return ops.CustomGradient(b.Adjacency.Times(ops.Outside, ops.Barrier(x), 0), []*Node{x}, func(upstream *Node) []*Node {
+		return []*Node{b.Reverse.Times(ops.Outside, ops.Barrier(Mul(upstream, real)), 0)}
 	})
 }
 
@@ -128,7 +128,7 @@ type Adjacency struct {
 type tableNodes struct{ entries, weights *Node }
 
 // Times multiplies x by the matrix along the given axis of x, 0 or 1. The rows of padding
-// in x must be zero, and x should be compat.Stored. Every node of the matrix is read through use, so it can run inside a loop.
+// in x must be zero, and x should be ops.Barrier. Every node of the matrix is read through use, so it can run inside a loop.
 func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
 	dims, copies := x.Shape().Dimensions, 1
 	if axis == 1 {
@@ -141,13 +141,13 @@ func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
 func (a *Adjacency) times(use func(*Node) *Node, x *Node, copies int) *Node {
 	sum := ReduceSum(a.first.gather(use, x, copies), 0)
 	if a.hubs != nil {
-		hubs := compat.Stored(ReduceSum(a.chunks.gather(use, x, copies), 0))
+		hubs := ops.Barrier(ReduceSum(a.chunks.gather(use, x, copies), 0))
 		if !a.hubs.isIdentity() {
 			hubs = a.hubs.times(use, hubs, copies)
 		}
 		sum = Add(sum, Squeeze(a.hubOf.gather(use, hubs, copies), 0))
 	}
-	return compat.Stored(sum)
+	return ops.Barrier(sum)
 }
 
 // isIdentity holds for the hubs' level if each hub has one chunk. Hubs and chunks then have the same numbers.
@@ -159,9 +159,9 @@ func (a *Adjacency) Max(x *Node) *Node {
 	rows := func(t tableNodes, x *Node) *Node { return Gather(x, InsertAxes(t.entries, -1)) }
 	candidates := rows(a.first, x)
 	if a.hubs != nil {
-		candidates = Concatenate([]*Node{candidates, rows(a.hubOf, a.hubs.Max(compat.Largest(rows(a.chunks, x), 0)))}, 0)
+		candidates = Concatenate([]*Node{candidates, rows(a.hubOf, a.hubs.Max(ops.Largest(rows(a.chunks, x), 0)))}, 0)
 	}
-	return compat.Largest(candidates, 0)
+	return ops.Largest(candidates, 0)
 }
 
 // Squared returns the matrix with each entry squared.

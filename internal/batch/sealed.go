@@ -1,6 +1,6 @@
 package batch
 
-import . "github.com/gomlx/gomlx/pkg/core/graph"
+import . "github.com/gomlx/gomlx/core/graph"
 
 // Sealed is Graphs as the public API hands them round, with the layout out of users' reach.
 type Sealed struct{ graphs Graphs }

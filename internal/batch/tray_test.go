@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	. "github.com/grwnn/grwnn/internal/testenv"

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/programs"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 type timedCell struct {

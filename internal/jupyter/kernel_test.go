@@ -10,8 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grwnn/grwnn/internal/programs"
+	"github.com/grwnn/grwnn/grwnn/kernel"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {

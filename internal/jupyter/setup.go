@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // The tools, in the order in which they are set up.

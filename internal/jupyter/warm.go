@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/cache"
-	"github.com/grwnn/grwnn/internal/programs"
+	"github.com/grwnn/grwnn/internal/xla/backend"
+	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 // Warm runs the start page and the lessons that use a backend, so that a reader finds their programs

@@ -1,9 +1,9 @@
 package layer
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // epsilon is added to a variance before a norm divides by its root.
@@ -25,7 +25,7 @@ func (p *Pass) Standardise(name string, x, mask *Node) *Node {
 		p.measure(name+".mean", mean)
 		p.measure(name+".variance", unbiased)
 	}
-	return Mul(Sub(x, mean), compat.Stored(Reciprocal(Sqrt(AddScalar(variance, epsilon)))))
+	return Mul(Sub(x, mean), ops.Barrier(Reciprocal(Sqrt(AddScalar(variance, epsilon)))))
 }
 
 // measure moves a running statistic towards a batch's value.

@@ -1,11 +1,11 @@
 package layer
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/compute/shapes"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // blockRows is the number of rows that [productInBlocks] multiplies at once.
@@ -18,7 +18,7 @@ func ProductByGraph(graphs batch.Graphs, s, x *Node) *Node {
 		return productInBlocks(graphs, s, x)
 	}
 	own := Mul(InsertAxes(graphs.Member, 1), InsertAxes(Transpose(s, 0, 1), 0)) // [G, k, n], with zeros for other graphs' rows
-	return Reshape(compat.Product(Reshape(own, -1, rows), x), slots, -1, x.Shape().Dim(1))
+	return Reshape(ops.Product(Reshape(own, -1, rows), x), slots, -1, x.Shape().Dim(1))
 }
 
 // productInBlocks is the same for large graphs, where multiplying those zeros would be most of the work.
@@ -31,8 +31,8 @@ func productInBlocks(graphs batch.Graphs, s, x *Node) *Node {
 		empty := Zeros(g, shapes.Make(x.DType(), blocks*blockRows, x.Shape().Dim(1)))
 		return Reshape(ScatterSum(empty, Column(place), x, true, true), blocks, blockRows, -1)
 	}
-	products := compat.Product(Transpose(apart(s), 1, 2), apart(x))
+	products := ops.Product(Transpose(apart(s), 1, 2), apart(x))
 	owner := StopGradient(ReduceMax(apart(Transpose(graphs.Member, 0, 1)), 1)) // [blocks, G]
-	sums := compat.Product(Transpose(owner, 0, 1), Reshape(products, blocks, -1))
+	sums := ops.Product(Transpose(owner, 0, 1), Reshape(products, blocks, -1))
 	return Reshape(sums, slots, -1, x.Shape().Dim(1))
 }

@@ -5,10 +5,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"
@@ -16,7 +17,7 @@ import (
 )
 
 func TestProductByGraphIsEachGraphsOwn(t *testing.T) {
-	OnBothBackends(t, func(t *testing.T, b backends.Backend) {
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		for _, orders := range [][]int{{3, 1, 20}, {blockRows, 1, 2, 5*blockRows + 1, blockRows - 1}} { // whole, and in blocks
 			t.Run(fmt.Sprint(orders), func(t *testing.T) { checkProductByGraph(t, b, orders) })
 		}
@@ -24,7 +25,7 @@ func TestProductByGraphIsEachGraphsOwn(t *testing.T) {
 }
 
 // checkProductByGraph compares the products P with plain loops, and so the gradient of ‖P‖²/2.
-func checkProductByGraph(t *testing.T, b backends.Backend, orders []int) {
+func checkProductByGraph(t *testing.T, b compute.Backend, orders []int) {
 	const k, width = 2, 3
 	var graphs []*data.Graph
 	for _, n := range orders {
@@ -56,7 +57,7 @@ func checkProductByGraph(t *testing.T, b backends.Backend, orders []int) {
 
 	exec := MustNewExec(b, func(in []*Node) []*Node {
 		products := ProductByGraph(p.Read(in[2:]), in[0], in[1])
-		return append(Gradient(DivScalar(ReduceAllSum(Square(products)), 2), in[0], in[1]), products)
+		return append(autodiff.Gradient(DivScalar(ReduceAllSum(Square(products)), 2), in[0], in[1]), products)
 	})
 	inputs := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(s, len(owners), k), tensors.FromFlatDataAndDimensions(x, len(owners), width)}
 	got := Must(exec.Exec(append(inputs, packed...)))(t)

@@ -8,7 +8,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -96,9 +96,9 @@ func extendForAuto(m Spec, g *data.Graph, features []float32) (extended []float3
 		return features
 	}
 	width := len(features) / g.Order()
-	for v, degree := range network.Degrees(m.walked(g)) {
+	for v, degree := range walk.Degrees(m.walked(g)) {
 		extended = append(extended, features[v*width:][:width]...)
-		extended = append(extended, float32(network.Scale(degree)))
+		extended = append(extended, float32(walk.Scale(degree)))
 	}
 	return extended
 }
@@ -110,7 +110,7 @@ func (s Settings) walked(g *data.Graph) *data.Graph {
 		return g
 	}
 	var loops []data.Edge
-	for v, degree := range network.Degrees(g) {
+	for v, degree := range walk.Degrees(g) {
 		if degree == 0 {
 			loops = append(loops, data.Edge{From: v, To: v})
 		}

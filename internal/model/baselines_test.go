@@ -8,9 +8,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
@@ -134,7 +135,7 @@ func compile(t *testing.T, m nn.Architecture, p *batch.Packer) func(weights []fl
 			outputs = GrowRight(outputs, 0, 1, 0)
 			outputs = Add(outputs, Mul(out.Penalty, ConstAs(outputs, []float64{0, 0, 0, 0, 1})))
 		}
-		gradients := Gradient(ReduceAllSum(outputs), params...)
+		gradients := autodiff.Gradient(ReduceAllSum(outputs), params...)
 		for i, g := range gradients {
 			gradients[i] = Reshape(g, -1)
 		}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var diffPool = &Family{
@@ -108,7 +108,7 @@ func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
 	graphs, slots := layer.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
 	st := stage{
 		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
-		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(compat.Outside, layer.Column(graphs.Mask), 0)),
+		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(ops.Outside, layer.Column(graphs.Mask), 0)),
 		pairs:       ReduceAllSum(Square(ReduceSum(graphs.Member, 1))),
 		pool:        func(s, x *Node) *Node { return layer.ProductByGraph(graphs, s, x) },
 	}
@@ -124,11 +124,11 @@ func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
 		link := Add(Sub(st.squaredNorm, MulScalar(ReduceAllSum(Mul(s, as)), 2)), ReduceAllSum(Square(st.pool(s, s))))
 		entropy := Neg(ReduceAllSum(Mul(s, logS)))
 		out.Penalty = Add(out.Penalty, Add(Div(Sqrt(MaxScalar(link, 1e-12)), st.pairs), Div(entropy, ReduceAllSum(st.mask))))
-		readouts = append(readouts, compat.Largest(x, 1))
+		readouts = append(readouts, ops.Largest(x, 1))
 		st = denseStage(x, st.pool(s, as), graphs.Present)
 	}
 	last := m.network(b, fmt.Sprint("level", poolings, ".embed"), st)
-	out.Embedding = Concatenate(append(readouts, compat.Largest(Reshape(last, slots, m.clusters(poolings-1), -1), 1)), 1)
+	out.Embedding = Concatenate(append(readouts, ops.Largest(Reshape(last, slots, m.clusters(poolings-1), -1), 1)), 1)
 	out.Logits = m.classify(b, out.Embedding)
 	return out
 }

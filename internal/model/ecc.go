@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var ecc = &Family{
@@ -76,13 +76,13 @@ func (m ECC) Forward(b nn.Batch) (out nn.Output) {
 	c := graphs.Coarse
 	rows := c.Mask.Shape().Dim(0)
 	collect := func(at, x *Node) *Node {
-		return compat.SumByGroup(x, at, rows)
+		return ops.SumByGroup(x, at, rows)
 	}
 	best := layer.Winners(h, c.Parent, rows)
 	h = layer.Over(collect(c.Parent, Mul(h, best)), StopGradient(collect(c.Parent, best)))
 	sizes := OnePlus(collect(c.To, OnesLike(c.Weight)))
 	block(m.Layers, c.Graphs, func(name string, h *Node) *Node {
-		messages := Reshape(compat.Stored(Mul(layer.Column(basis(name, c.Weight)), InsertAxes(Gather(h, c.From), 1))), c.Weight.Shape().Dim(0), -1)
+		messages := Reshape(ops.Barrier(Mul(layer.Column(basis(name, c.Weight)), InsertAxes(Gather(h, c.From), 1))), c.Weight.Shape().Dim(0), -1)
 		return layer.Over(Add(nn.Product(collect(c.To, messages), b.Weight(name+".weight")), nn.Product(h, theta(name, 0))), sizes)
 	})
 

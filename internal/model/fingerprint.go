@@ -4,23 +4,22 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
-	"github.com/gomlx/gomlx/pkg/support/exceptions"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/support/exceptions"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/xla/backend"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Fingerprint is [Spec.Fingerprint] for resolved settings on a dataset, with a digest of what the architecture
@@ -64,8 +63,8 @@ func (m Spec) Fingerprint(ctx context.Context) (string, error) {
 		params := m.Network().Params()
 		checkParams(params)
 		fmt.Fprintln(digest, params)
-		m.trace(digest, opened.Backend, true)
-		m.trace(digest, opened.Backend, false)
+		ops.Describe(digest, opened.Backend, func(g *Graph) []*Node { return m.trace(g, true) })
+		ops.Describe(digest, opened.Backend, func(g *Graph) []*Node { return m.trace(g, false) })
 	})
 	if panicked != nil {
 		return "", fmt.Errorf("the model %s cannot be built: %v", m.Model, panicked)
@@ -107,10 +106,8 @@ func checkGradients(params []nn.Param, gradients []*Node) {
 	}
 }
 
-// trace builds the network on a small batch, with its gradient if training, and writes the operations down.
-func (m Spec) trace(w io.Writer, b backends.Backend, training bool) {
-	g := NewGraph(b, "trace")
-	defer g.Finalize()
+// trace builds the network on a small batch. It returns its gradients if training, and otherwise its outputs.
+func (m Spec) trace(g *Graph, training bool) []*Node {
 	input := func(shape shapes.Shape) *Node { return Parameter(g, fmt.Sprint("input", g.NumParameters()), shape) }
 
 	network := m.Network()
@@ -128,10 +125,10 @@ func (m Spec) trace(w io.Writer, b backends.Backend, training bool) {
 		if out.Penalty != nil {
 			objective = Add(objective, out.Penalty)
 		}
-		outputs = Gradient(objective, weights...)
+		outputs = autodiff.Gradient(objective, weights...)
 		checkGradients(network.Params(), outputs)
 	}
-	compat.Describe(w, outputs)
+	return outputs
 }
 
 // sample returns a batch of three edges, as inputs of a computation.

@@ -1,11 +1,11 @@
 package model
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var gcn = &Family{
@@ -30,8 +30,8 @@ func (GCN) params(name string, width int) []nn.Param {
 func (GCN) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	e := b.Edges()
 	h = b.Linear(name, h)
-	scale := compat.Stored(Reciprocal(Sqrt(OnePlus(layer.Inside(b).Graphs.Edges.Degrees()))))
-	messages := compat.Stored(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
+	scale := ops.Barrier(Reciprocal(Sqrt(OnePlus(layer.Inside(b).Graphs.Edges.Degrees()))))
+	messages := ops.Barrier(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
 	loop := Mul(scale, nn.ReLU(Add(h, b.Weight(name+".loop"))))
 	return Mul(scale, Add(e.Sum(messages), loop))
 }

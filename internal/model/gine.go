@@ -3,10 +3,10 @@ package model
 import (
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // gine has the title that the Open Graph Benchmark gives it.
@@ -36,7 +36,7 @@ func (GINE) apply(b nn.Batch, name string, h, edges *Node) *Node {
 
 // sumOfMessages returns Σ ReLU(h + edge) over the edges that arrive at each vertex.
 func sumOfMessages(e nn.Edges, h, edges *Node) *Node {
-	return e.Sum(compat.Stored(nn.ReLU(Add(e.From(h), edges))))
+	return e.Sum(ops.Barrier(nn.ReLU(Add(e.From(h), edges))))
 }
 
 func perceptronParams(name string, width int) []nn.Param {

@@ -7,7 +7,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 )
 
 // grwnn is the paper's model, as its authors' program has it. In grwnnFixed the hidden graphs stay as they were drawn.
@@ -62,20 +62,20 @@ func hiddenGrid(g grid) grid {
 func geometricGrid(g grid) grid { return vary(hiddenGrid(g), dropout, none, 0.1) }
 
 // hiddenShape returns the sizes of a network with hidden graphs.
-func (m Spec) hiddenShape() network.Shape {
+func (m Spec) hiddenShape() walk.Shape {
 	shape := m.shape()
 	smallest := m.MinHiddenVertices
 	if smallest == 0 {
 		smallest = m.HiddenVertices
 	}
-	return network.Shape{
+	return walk.Shape{
 		Features: shape.Features, Indexed: shape.Indexed, Classes: m.Outputs, Width: m.Width, Edges: m.Edges, Dropout: m.Dropout,
 		HiddenGraphs: m.HiddenGraphs, MinVertices: smallest, MaxVertices: m.HiddenVertices,
 	}
 }
 
-func (m Spec) geometric(fixed bool) network.GRWNN {
-	return network.GRWNN{Shape: m.hiddenShape(), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.solver()}
+func (m Spec) geometric(fixed bool) walk.GRWNN {
+	return walk.GRWNN{Shape: m.hiddenShape(), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.solver()}
 }
 
 func (s Settings) solver() fixedpoint.Settings {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grwnn/grwnn/internal/backend"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 func TestTheMemoryGuardNamesWhatIsTooSmall(t *testing.T) {

@@ -4,20 +4,20 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/compute/dtypes"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
 func TestMergingChangesNoBaseline(t *testing.T) {
 	// A hub with leaves of two features, two weights and two directions; a clique beside isolated vertices.
 	features := [][]float32{slices.Repeat([]float32{1, 0, 0.5, 0, 1, -1}, 41)[:3*81], slices.Repeat([]float32{1, 2, -0.5}, 9)}
-	merging := map[string]nn.Architecture{"rwnn": network.RWNN{
-		Shape: network.Shape{Features: 3, Classes: 2, HiddenGraphs: 3, MinVertices: 3, MaxVertices: 3, Width: 4, Edges: "sigmoid"}, Steps: 2,
+	merging := map[string]nn.Architecture{"rwnn": walk.RWNN{
+		Shape: walk.Shape{Features: 3, Classes: 2, HiddenGraphs: 3, MinVertices: 3, MaxVertices: 3, Width: 4, Edges: "sigmoid"}, Steps: 2,
 	}}
 	for _, name := range []string{"gin sum", "gin mean", "graphsage sum", "graphsage mean", "graphsage max"} {
 		merging[name] = models[name]

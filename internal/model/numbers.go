@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/network"
-	"github.com/grwnn/grwnn/internal/structure"
+	"github.com/grwnn/grwnn/internal/graphalg/structure"
+	"github.com/grwnn/grwnn/internal/model/walk"
 )
 
 // This file has the numeric features of a vertex under the presets auto and stacked.
@@ -34,7 +34,7 @@ func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
 		columns = append(columns, values)
 	}
 	if m.uses("degrees") {
-		degrees := network.Degrees(g)
+		degrees := walk.Degrees(g)
 		column(func(v int) float64 { return math.Log1p(degrees[v]) })
 	}
 	if m.has("returns") {

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 const passingSettings = trainingSettings + "layers flag"
@@ -72,7 +72,7 @@ func (m Passing) Forward(b nn.Batch) nn.Output {
 	for i := range m.Layers {
 		name := fmt.Sprint("layer", i)
 		edges := b.Linear(name+".edge", b.Edges().Features())
-		next := m.Convolution.apply(b, name, compat.Stored(h), edges)
+		next := m.Convolution.apply(b, name, ops.Barrier(h), edges)
 		next = b.BatchNorm(name+".norm", layer.Masked(pass.Graphs, next), b.VertexMask())
 		if residual || i < m.Layers-1 {
 			next = nn.ReLU(next)

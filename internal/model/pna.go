@@ -3,12 +3,12 @@ package model
 import (
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var pna = &Family{
@@ -40,12 +40,12 @@ func (m PNA) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	e := b.Edges()
 	own := e.To(nn.Product(h, b.Weight(name+".own.weight")))
 	other := e.From(nn.Product(h, b.Weight(name+".other.weight")))
-	messages := compat.Stored(Add(edges, Add(own, other)))
+	messages := ops.Barrier(Add(edges, Add(own, other)))
 	degrees := layer.Inside(b).Graphs.Edges.Degrees()
 	mean := e.Mean(messages)
-	variance := e.Mean(compat.Stored(Square(Sub(messages, e.To(mean)))))
+	variance := e.Mean(ops.Barrier(Square(Sub(messages, e.To(mean)))))
 	deviation := Where(GreaterThan(variance, ConstAs(h, leastVariance)), Sqrt(MaxScalar(variance, leastVariance)), ZerosLike(variance))
-	all := compat.Stored(Concatenate([]*Node{mean, e.Max(messages), Neg(e.Max(Neg(messages))), deviation}, 1))
-	gain := compat.Stored(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
+	all := ops.Barrier(Concatenate([]*Node{mean, e.Max(messages), Neg(e.Max(Neg(messages))), deviation}, 1))
+	gain := ops.Barrier(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
 	return b.Linear(name, Concatenate([]*Node{h, all, Mul(all, gain), Div(all, gain)}, 1))
 }

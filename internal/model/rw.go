@@ -5,15 +5,15 @@ import (
 	"math"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/classic"
+	"github.com/grwnn/grwnn/internal/model/svm"
 )
 
 // plainWalks is the geometric random walk kernel of two input graphs, with no labels and nothing learnt.
 var plainWalks = &Family{
-	Name: classic.Walks, Title: "plain walk kernel", Revision: 1, Reads: "c lambda",
-	Kernel: &Kernel{Candidates: func(s Settings, graphs []*data.Graph) (kernels []classic.Kernel) {
+	Name: svm.Walks, Title: "plain walk kernel", Revision: 1, Reads: "c lambda",
+	Kernel: &Kernel{Candidates: func(s Settings, graphs []*data.Graph) (kernels []svm.Kernel) {
 		if s.Lambda != 0 {
-			return []classic.Kernel{{Name: classic.Walks, Lambda: s.Lambda}}
+			return []svm.Kernel{{Name: svm.Walks, Lambda: s.Lambda}}
 		}
 		radius := 0.0
 		for _, g := range graphs {
@@ -21,7 +21,7 @@ var plainWalks = &Family{
 		}
 		for _, share := range []float64{0.1, 0.5, 0.9} { // of the λ at which the kernel diverges
 			lambda := float32(share / cmp.Or(radius*radius, 1)) // rounded, to be the same on every processor
-			kernels = append(kernels, classic.Kernel{Name: classic.Walks, Lambda: float64(lambda)})
+			kernels = append(kernels, svm.Kernel{Name: svm.Walks, Lambda: float64(lambda)})
 		}
 		return kernels
 	}},

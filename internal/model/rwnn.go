@@ -3,7 +3,7 @@ package model
 import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -23,6 +23,6 @@ func newRWNN() *Family {
 		Grid:       hiddenGrid,
 		SafeLambda: belowBothRadii,
 	}
-	f.Build = func(m Spec) nn.Architecture { return network.RWNN{Shape: m.hiddenShape(), Steps: f.number(m.Model)} }
+	f.Build = func(m Spec) nn.Architecture { return walk.RWNN{Shape: m.hiddenShape(), Steps: f.number(m.Model)} }
 	return f
 }

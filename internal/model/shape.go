@@ -1,11 +1,11 @@
 package model
 
 import (
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/compat"
-	"github.com/grwnn/grwnn/internal/embed"
+	"github.com/grwnn/grwnn/internal/model/embed"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Shape is what all the baselines have. Layers counts the graph convolutions of a network or of a block,
@@ -37,5 +37,5 @@ func matrixParams(name string, inputs, outputs int) []nn.Param {
 // unit scales each row to length 1.
 func unit(x *Node) *Node {
 	length := Sqrt(MaxScalar(ReduceAndKeep(Square(x), ReduceSum, 1), 1e-12))
-	return Mul(x, compat.Stored(Reciprocal(length)))
+	return Mul(x, ops.Barrier(Reciprocal(length)))
 }

@@ -4,15 +4,15 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/embed"
+	"github.com/grwnn/grwnn/internal/model/embed"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -60,7 +60,7 @@ func checkStacked(s Settings) error {
 }
 
 func buildStacked(m Spec) nn.Architecture {
-	built := network.Stacked{
+	built := walk.Stacked{
 		Shape: m.hiddenShape(), Blocks: m.Layers, BatchNorm: m.has("batchnorm"),
 		Sum: m.has("sum"), Mean: m.has("mean"), Max: m.has("max"),
 		Spread: m.has("spread"), Kinds: m.edgeKinds(), Solver: m.solver(),

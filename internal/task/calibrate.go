@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/support/xslices"
-
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"

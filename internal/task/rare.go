@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/metric"
+	"github.com/grwnn/grwnn/internal/task/metric"
 )
 
 // Names are learnt by the rules of the Open Graph Benchmark's ogbg-code2.

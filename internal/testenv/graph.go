@@ -4,17 +4,17 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
 )
 
 // Compute builds and runs a computation on float64 inputs converted to dtype, and returns each
 // output's values in order.
-func Compute(t testing.TB, b backends.Backend, dtype dtypes.DType, build func(in []*graph.Node) []*graph.Node, inputs ...any) [][]float64 {
+func Compute(t testing.TB, b compute.Backend, dtype dtypes.DType, build func(in []*graph.Node) []*graph.Node, inputs ...any) [][]float64 {
 	t.Helper()
 	exec := graph.MustNewExec(b, func(in []*graph.Node) []*graph.Node {
 		var converted, outputs []*graph.Node

@@ -5,15 +5,15 @@ import (
 	"math"
 	"testing"
 
-	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/compute"
 
-	"github.com/grwnn/grwnn/internal/backend"
-	_ "github.com/grwnn/grwnn/internal/backend/keepmemory" // benchmarks measure what the command does
-	"github.com/grwnn/grwnn/internal/programs"
+	"github.com/grwnn/grwnn/internal/xla/backend"
+	_ "github.com/grwnn/grwnn/internal/xla/backend/keepmemory" // benchmarks measure what the command does
+	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 // XLA opens the backend, and fails the test unless it is XLA's.
-func XLA(t testing.TB) backends.Backend {
+func XLA(t testing.TB) compute.Backend {
 	t.Helper()
 	b := Must(backend.Open(t.Context()))(t)
 	if b.Label != backend.CPU && b.Label != backend.CUDA {
@@ -23,9 +23,9 @@ func XLA(t testing.TB) backends.Backend {
 }
 
 // OnBothBackends runs a test on XLA and on the pure-Go backend.
-func OnBothBackends(t *testing.T, test func(t *testing.T, b backends.Backend)) {
+func OnBothBackends(t *testing.T, test func(t *testing.T, b compute.Backend)) {
 	t.Run("xla", func(t *testing.T) { test(t, XLA(t)) })
-	t.Run("go", func(t *testing.T) { test(t, Must(backends.NewWithConfig(backend.PureGoConfig))(t)) })
+	t.Run("go", func(t *testing.T) { test(t, Must(compute.NewWithConfig(backend.PureGoConfig))(t)) })
 }
 
 // EmptyCache gives the test a cache with the installed tools and the compiled programs, and no data or records.

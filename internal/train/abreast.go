@@ -5,13 +5,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/vmap"
+	"github.com/grwnn/grwnn/internal/xla/vmap"
 )
 
 // stepsInACall bounds the steps for which a training cannot be stopped.
@@ -19,7 +19,7 @@ const stepsInACall = 16
 
 // berth is what a group of runs with one program keeps on its device from epoch to epoch.
 type berth struct {
-	device backends.DeviceNum
+	device compute.DeviceNum
 	// runs is the most that the group has had, so that no program is compiled again when some have ended.
 	runs      int
 	packers   []*batch.Packer // of each run
@@ -52,7 +52,7 @@ func (b *berth) plan(group []*entrant) (plan vmap.Plan, calls int) {
 // pass takes an epoch's steps for a group.
 func (b *berth) pass(group []*entrant) error {
 	if group[0].Packer.Splits() {
-		return backends.ErrNotImplemented
+		return compute.ErrNotImplemented
 	}
 	b.admit(group)
 	first := group[0]

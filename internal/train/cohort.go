@@ -5,14 +5,14 @@ import (
 	"context"
 	"sync"
 
-	"github.com/gomlx/gomlx/backends"
+	"github.com/gomlx/compute"
 )
 
 // Cohort is a set of trainings that take their steps together, because one alone cannot fill a card.
 // They meet before every epoch. Those with the same program then run abreast, in one.
 // Each keeps its own loop, and so its own schedule, checkpoints and end.
 type Cohort struct {
-	device backends.DeviceNum
+	device compute.DeviceNum
 
 	mutex   sync.Mutex
 	seats   int
@@ -23,7 +23,7 @@ type Cohort struct {
 // NewCohort returns a cohort on a device, for so many goroutines. Each must train under the context
 // of Join, and call Leave when it has no more to train. Until then the others wait for it.
 func NewCohort(device, seats int) *Cohort {
-	return &Cohort{device: backends.DeviceNum(device), seats: seats, berths: map[abreastKey]*berth{}}
+	return &Cohort{device: compute.DeviceNum(device), seats: seats, berths: map[abreastKey]*berth{}}
 }
 
 type cohortKey struct{}

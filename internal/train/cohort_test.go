@@ -10,9 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/compat"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // outcome is what a training came to. Runs that shared a program have the same times.
@@ -28,7 +28,7 @@ func unlikeRuns(t *testing.T, solver fixedpoint.Settings) (runs []*train.Trainin
 		model.Solver, model.Dropout = solver, 0.3
 		o := &outcome{}
 		run := training(t, model, packer, &o.curves)
-		run.Backend, run.Lambda, run.Seed, run.Epochs, run.Rate = compat.Card{Backend: run.Backend}, lambda, uint64(i), 4-i, 0.01/float64(1+i)
+		run.Backend, run.Lambda, run.Seed, run.Epochs, run.Rate = ops.AsGPU{Backend: run.Backend}, lambda, uint64(i), 4-i, 0.01/float64(1+i)
 		run.Fold.Train = run.Fold.Train[15*i:]
 		record := run.OnEpoch
 		run.OnEpoch = func(e train.Epoch, w train.Weights, progress func() train.Progress) {

@@ -7,10 +7,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 )
 
 // A device runs one program at a time, and on a CPU each core is a device. Every training occupies
@@ -18,20 +18,20 @@ import (
 // runs of a sweep get one each.
 var devices = struct {
 	sync.Mutex
-	users   map[backends.Backend][]int
-	helpers map[backends.Backend][]func() *helper // each starts when its device is first borrowed
-}{users: map[backends.Backend][]int{}, helpers: map[backends.Backend][]func() *helper{}}
+	users   map[compute.Backend][]int
+	helpers map[compute.Backend][]func() *helper // each starts when its device is first borrowed
+}{users: map[compute.Backend][]int{}, helpers: map[compute.Backend][]func() *helper{}}
 
 // coresOf returns the backend under which the users of a backend's devices are counted.
-func coresOf(backend backends.Backend) backends.Backend {
-	if twin, ok := backend.(interface{ SameCoresAs() backends.Backend }); ok {
+func coresOf(backend compute.Backend) compute.Backend {
+	if twin, ok := backend.(interface{ SameCoresAs() compute.Backend }); ok {
 		return twin.SameCoresAs()
 	}
 	return backend
 }
 
 // claim takes the device with the fewest users, unless that has some and it must be idle.
-func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, claimed bool) {
+func claim(backend compute.Backend, idle bool) (device compute.DeviceNum, claimed bool) {
 	devices.Lock()
 	defer devices.Unlock()
 	backend = coresOf(backend)
@@ -47,16 +47,16 @@ func claim(backend backends.Backend, idle bool) (device backends.DeviceNum, clai
 		return 0, false
 	}
 	users[at]++
-	return backends.DeviceNum(at), true
+	return compute.DeviceNum(at), true
 }
 
-func release(backend backends.Backend, device backends.DeviceNum) {
+func release(backend compute.Backend, device compute.DeviceNum) {
 	devices.Lock()
 	defer devices.Unlock()
 	devices.users[coresOf(backend)][device]--
 }
 
-func helperOf(backend backends.Backend, device backends.DeviceNum) *helper {
+func helperOf(backend compute.Backend, device compute.DeviceNum) *helper {
 	devices.Lock()
 	defer devices.Unlock()
 	return devices.helpers[coresOf(backend)][device]()
@@ -83,7 +83,7 @@ type crew struct {
 
 // member is one device of a crew, with its copies of the inputs that all parts have in common.
 type member struct {
-	device backends.DeviceNum
+	device compute.DeviceNum
 	common []*tensors.Tensor
 }
 
@@ -185,14 +185,14 @@ func unlessFailed(results [][]*tensors.Tensor, err error) ([][]*tensors.Tensor, 
 	return results, nil
 }
 
-func (s *Scorer) copies(originals []*tensors.Tensor, from, to backends.DeviceNum) (copies []*tensors.Tensor, err error) {
+func (s *Scorer) copies(originals []*tensors.Tensor, from, to compute.DeviceNum) (copies []*tensors.Tensor, err error) {
 	for _, t := range originals {
 		buffer, err := t.Buffer(s.Backend, from)
 		if err == nil {
 			buffer, err = copyBuffer(s.Backend, buffer, t.Shape(), to)
 		}
 		if err == nil {
-			t, err = tensors.FromBuffer(s.Backend, buffer)
+			t, err = tensors.FromBuffer(buffer)
 		}
 		if err != nil {
 			return copies, err
@@ -203,11 +203,11 @@ func (s *Scorer) copies(originals []*tensors.Tensor, from, to backends.DeviceNum
 }
 
 // copyBuffer copies host memory itself. PJRT would wake another thread for it, which takes longer.
-func copyBuffer(backend backends.Backend, buffer backends.Buffer, shape shapes.Shape, to backends.DeviceNum) (backends.Buffer, error) {
+func copyBuffer(backend compute.Backend, buffer compute.Buffer, shape shapes.Shape, to compute.DeviceNum) (compute.Buffer, error) {
 	if !backend.HasSharedBuffers() {
-		return backend.BufferCopyToDevice(buffer, to)
+		return buffer.CopyToDevice(to)
 	}
-	source, err := backend.BufferData(buffer)
+	source, err := buffer.Data()
 	if err != nil {
 		return nil, err
 	}

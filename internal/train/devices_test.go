@@ -3,8 +3,8 @@ package train
 import (
 	"testing"
 
-	"github.com/grwnn/grwnn/internal/backend"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 func TestPartsBorrowNoCoreThatAWholeBatchUses(t *testing.T) {

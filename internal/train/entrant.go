@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/batch"
 )
@@ -41,7 +41,7 @@ func (t *Training) steps(ctx context.Context, state []*tensors.Tensor, order []i
 		undrawn := *dropout
 		e := t.entrant(ctx, state, order, rate, rand.New(dropout))
 		cohort.enter(e)
-		if !errors.Is(e.err, backends.ErrNotImplemented) {
+		if !errors.Is(e.err, compute.ErrNotImplemented) {
 			return e.took, e.err
 		}
 		*dropout = undrawn

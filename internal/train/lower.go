@@ -2,16 +2,18 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/exceptions"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/support/exceptions"
 
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/inside"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Lowered is a program as StableHLO text, which any XLA plugin can compile.
@@ -50,13 +52,16 @@ func (t *Training) Lower(abreast int) ([]Lowered, error) {
 	var all []Lowered
 	for _, j := range jobs {
 		var outputs []*graph.Node
-		panicked := exceptions.Try(func() { outputs = j.trace(t.Backend, xslices.Map(j.inputs, (*tensors.Tensor).Shape)) })
+		panicked := exceptions.Try(func() {
+			outputs = j.trace(ops.AsGPU{Backend: inside.Lowering{Backend: t.Backend}}, xslices.Map(j.inputs, (*tensors.Tensor).Shape))
+		})
 		if panicked != nil {
 			return nil, fmt.Errorf("%v", panicked)
 		}
-		text, err := compat.Lower(outputs)
+		err := outputs[0].Graph().Compile(outputs...)
 		outputs[0].Graph().Finalize()
-		if err != nil {
+		text, lowered := errors.AsType[inside.Lowered](err)
+		if !lowered {
 			return nil, err
 		}
 		all = append(all, Lowered{j.name, text})

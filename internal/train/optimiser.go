@@ -4,11 +4,12 @@ import (
 	"math"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Optimiser departs from Adam at a constant rate. A Model chooses one by a method Optimiser.
@@ -37,7 +38,7 @@ func optimiserOf(m Model) Optimiser {
 // gradients differentiates the objective by the parameters.
 func (o Optimiser) gradients(in layer.Pass, params []*Node, objective func(layer.Pass) *Node) []*Node {
 	if o.Adversarial == 0 {
-		return Gradient(objective(in), params...)
+		return autodiff.Gradient(objective(in), params...)
 	}
 	const ascents = 3
 	var shift *Node
@@ -51,7 +52,7 @@ func (o Optimiser) gradients(in layer.Pass, params []*Node, objective func(layer
 	means := xslices.Map(params, ZerosLike)
 	for range ascents {
 		loss := objective(in)
-		gradients := Gradient(loss, append(slices.Clip(params), shift)...)
+		gradients := autodiff.Gradient(loss, append(slices.Clip(params), shift)...)
 		for i := range means {
 			means[i] = Add(means[i], DivScalar(gradients[i], ascents))
 		}
@@ -86,7 +87,7 @@ func adam(gradient, moments, steps *Node) (direction, next *Node) {
 	const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 	moment := func(i int, beta float64, value *Node) (mean, unbiased *Node) {
 		mean = Add(MulScalar(Reshape(Slice(moments, AxisElem(i)), -1), beta), MulScalar(value, 1-beta))
-		return mean, Mul(mean, compat.Stored(Reciprocal(OneMinus(Exp(MulScalar(steps, math.Log(beta)))))))
+		return mean, Mul(mean, ops.Barrier(Reciprocal(OneMinus(Exp(MulScalar(steps, math.Log(beta)))))))
 	}
 	first, mean := moment(0, beta1, gradient)
 	second, variance := moment(1, beta2, Square(gradient))

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/batch"
 )
@@ -20,7 +20,7 @@ func (t *Training) packAhead(ctx context.Context, order []int, random *rand.Rand
 			}
 			packed := t.packPart(picked, len(picked), seed(random))
 			for _, tensor := range packed {
-				_, _ = tensor.Buffer(t.Backend, t.home) // the step meets the same error, and reports it
+				_, _ = tensor.Buffer(bare(t.Backend), t.home) // the step meets the same error, and reports it
 			}
 			batches <- packed
 		}

@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/batch"
 )
@@ -95,7 +95,7 @@ func (t inParts) compiledBySize(known bySize, p program, common []*tensors.Tenso
 }
 
 // tray returns one of a device's trays, rewound. Only that device's goroutine may ask for it.
-func (t inParts) tray(device backends.DeviceNum, number int) *batch.Tray {
+func (t inParts) tray(device compute.DeviceNum, number int) *batch.Tray {
 	if number == len(t.trays[device]) {
 		t.trays[device] = append(t.trays[device], new(batch.Tray))
 	}

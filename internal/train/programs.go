@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/exceptions"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/support/exceptions"
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/grwnn/grwnn/internal/batch"
@@ -24,7 +24,7 @@ type program struct {
 }
 
 type programKey struct {
-	backend backends.Backend
+	backend compute.Backend
 	format  batch.Format
 	program any
 	shapes  string
@@ -98,11 +98,13 @@ func (s *Scorer) awaitAll(begun []*compilation) (graphs []*graph.Graph, err erro
 }
 
 // compile runs in a goroutine of its own, so it turns any panic of a user's architecture into an error.
-func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
+func (p program) compile(backend compute.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
 	panicked := exceptions.Try(func() {
 		outputs := p.trace(backend, inputs)
 		g = outputs[0].Graph()
-		g.Compile(outputs...)
+		if err := g.Compile(outputs...); err != nil {
+			panic(err)
+		}
 	})
 	if err, isError := panicked.(error); isError {
 		return nil, err
@@ -114,7 +116,7 @@ func (p program) compile(backend backends.Backend, inputs []shapes.Shape) (g *gr
 }
 
 // trace builds the program in a new graph, and returns its outputs.
-func (p program) trace(backend backends.Backend, inputs []shapes.Shape) []*graph.Node {
+func (p program) trace(backend compute.Backend, inputs []shapes.Shape) []*graph.Node {
 	if planned, repeats := p.key.(wholeStepsOf); repeats {
 		backend, inputs = planned.On(backend), planned.OfOneStep(inputs)
 	}
@@ -131,7 +133,7 @@ func (s *Scorer) run(p program, inputs ...*tensors.Tensor) ([]*tensors.Tensor, e
 	return s.runOn(s.home, p, inputs)
 }
 
-func (s *Scorer) runOn(device backends.DeviceNum, p program, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
+func (s *Scorer) runOn(device compute.DeviceNum, p program, inputs []*tensors.Tensor) ([]*tensors.Tensor, error) {
 	g, err := s.await(s.begin(p, inputs))
 	if err != nil {
 		return nil, err
@@ -140,15 +142,22 @@ func (s *Scorer) runOn(device backends.DeviceNum, p program, inputs []*tensors.T
 }
 
 // execute moves the inputs to a device, if they are not there, and runs a compiled graph.
-func execute(g *graph.Graph, device backends.DeviceNum, inputs []*tensors.Tensor) (outputs []*tensors.Tensor, err error) {
-	buffers := make([]backends.Buffer, len(inputs))
+func execute(g *graph.Graph, device compute.DeviceNum, inputs []*tensors.Tensor) (outputs []*tensors.Tensor, err error) {
+	buffers := make([]compute.Buffer, len(inputs))
 	for i, t := range inputs {
-		if buffers[i], err = t.Buffer(g.Backend(), device); err != nil {
+		if buffers[i], err = t.Buffer(bare(g.Backend()), device); err != nil {
 			return nil, err
 		}
 	}
 	err = exceptions.TryCatch[error](func() { outputs = g.RunWithBuffers(buffers, make([]bool, len(buffers)), device) })
 	return outputs, err
+}
+
+func bare(b compute.Backend) compute.Backend {
+	if wrapped, ok := b.(interface{ Unwrap() compute.Backend }); ok {
+		return bare(wrapped.Unwrap())
+	}
+	return b
 }
 
 // free releases tensors at once, because Go's collector does not see device memory.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gomlx/gomlx/backends"
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
@@ -20,13 +20,13 @@ import (
 
 // Scorer runs a model on the graphs of a packer.
 type Scorer struct {
-	Backend backends.Backend
+	Backend compute.Backend
 	Model   Model
 	Head    task.Head
 	Lambda  float64
 	Packer  *batch.Packer
 
-	home      backends.DeviceNum // where its state lives, while it has one
+	home      compute.DeviceNum // where its state lives, while it has one
 	occupied  bool
 	programs  map[programKey]*compilation
 	compiling time.Duration

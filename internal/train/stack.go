@@ -3,9 +3,9 @@ package train
 import (
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/shapes"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
-	"github.com/gomlx/gomlx/pkg/support/xslices"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/tensors"
 )
 
 // stacked joins the first tensors of all lists, then the second ones, and so on, along a new first axis

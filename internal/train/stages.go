@@ -3,15 +3,16 @@ package train
 import (
 	"slices"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/compat"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // A step of a Staged model has two stages, so that its parts can run on a core each. In the first, each
@@ -34,7 +35,7 @@ func body(m Model, format batch.Format, in []*Node) []*Node {
 	pass, _ := trainingPass(m, in[0], nil)
 	pass.Lambda, pass.Graphs = in[1], format.Read(in[2:])
 	var rows *Node
-	kept := compat.Record(in[0].Graph(), func() { rows = m.(Staged).Body(nn.Batch(layer.Seal(&pass))) })
+	kept := ops.Record(in[0].Graph(), func() { rows = m.(Staged).Body(nn.Batch(layer.Seal(&pass))) })
 	return append([]*Node{rows}, kept...)
 }
 
@@ -48,14 +49,14 @@ func stagedShare(m Model, head task.Head, format batch.Format, in []*Node, partT
 	whole, params := trainingPass(m, in[0], in[3])
 	whole.Graphs.Present = ConvertDType(LessThan(Iota(g, shapes.Make(dtype, rows.Shape().Dim(0)), 0), count), dtype)
 	loss, correct := head.Loss(m.(Staged).Head(nn.Batch(layer.Seal(&whole)), rows), targets)
-	byHead := Gradient(Div(loss, count), append(slices.Clip(params), rows)...)
+	byHead := autodiff.Gradient(Div(loss, count), append(slices.Clip(params), rows)...)
 
 	own, params := trainingPass(m, in[0], nil)
 	own.Lambda, own.Graphs = in[1], format.Read(part[:partTensors])
 	upstream := StopGradient(Mul(Gather(byHead[len(params)], places), layer.Column(own.Graphs.Present)))
 	var ownRows *Node
-	compat.Replay(g, part[partTensors:], func() { ownRows = m.(Staged).Body(nn.Batch(layer.Seal(&own))) })
-	byBody := Gradient(ReduceAllSum(Mul(ownRows, upstream)), params...)
+	ops.Replay(g, part[partTensors:], func() { ownRows = m.(Staged).Body(nn.Batch(layer.Seal(&own))) })
+	byBody := autodiff.Gradient(ReduceAllSum(Mul(ownRows, upstream)), params...)
 
 	// Every part has computed the head. It counts in the one that has the batch's first graph.
 	counts := ReduceAllSum(Mul(ConvertDType(Equal(Reshape(places, -1), Scalar(g, dtypes.Int32, 0)), dtype), own.Graphs.Present))

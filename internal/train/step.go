@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
@@ -63,7 +63,7 @@ func element(x *Node, at int) *Node {
 func trainingPass(m Model, weights, random *Node) (layer.Pass, []*Node) {
 	named, ordered := split(m, weights)
 	draw := func(like *Node) (values *Node) {
-		random, values = RandomUniform(random, like.Shape())
+		random, values = RandomUniform(RNGPhilox, random, like.Shape())
 		return values
 	}
 	return layer.Pass{Weights: named, Training: true, Random: draw}, ordered

@@ -3,21 +3,21 @@ package train_test
 import (
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/compute/dtypes"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/backend"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/network"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
 // mutag returns a small model, and a packer of whole batches with one-hot features or with the labels' numbers.
-func mutag(t *testing.T, byLabel bool) (network.GRWNN, *batch.Packer) {
+func mutag(t *testing.T, byLabel bool) (walk.GRWNN, *batch.Packer) {
 	d := catalog.MUTAG()
 	encoding, features := data.NewEncoding(d.Graphs), [][]float32{}
 	encode := encoding.Encode
@@ -27,8 +27,8 @@ func mutag(t *testing.T, byLabel bool) (network.GRWNN, *batch.Packer) {
 	for _, g := range d.Graphs {
 		features = append(features, Must(encode(g))(t))
 	}
-	return network.GRWNN{
-		Shape:  network.Shape{Features: encoding.Width(), Classes: 2, HiddenGraphs: 8, MinVertices: 4, MaxVertices: 4, Width: 6, Edges: "sigmoid"},
+	return walk.GRWNN{
+		Shape:  walk.Shape{Features: encoding.Width(), Classes: 2, HiddenGraphs: 8, MinVertices: 4, MaxVertices: 4, Width: 6, Edges: "sigmoid"},
 		Solver: fixedpoint.Settings{Tolerance: 1e-6}, ByLabel: byLabel,
 	}, batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 
-	"github.com/grwnn/grwnn/internal/cell"
+	"github.com/grwnn/grwnn/notebooks/nb/internal/cell"
 )
 
 // A cell with a fraction such as 1/20, which is 0 in Go, ends before it computes anything with it.

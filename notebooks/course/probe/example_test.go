@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/notebooks/course/probe"
 )

@@ -8,14 +8,14 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	"github.com/gomlx/gomlx/pkg/core/graph"
-	"github.com/gomlx/gomlx/pkg/core/shapes"
-	"github.com/gomlx/gomlx/pkg/core/tensors"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/grwnn/grwnn/internal/backend"
-	"github.com/grwnn/grwnn/internal/compat"
+	"github.com/grwnn/grwnn/internal/xla/backend"
+	"github.com/grwnn/grwnn/internal/xla/inside"
 )
 
 // Program is a compiled computation.
@@ -66,13 +66,13 @@ func (p *Program) Run(inputs ...any) (values [][]float64, err error) {
 
 // TemporaryBytes returns the scratch memory that XLA planned for one run.
 func (p *Program) TemporaryBytes() (int64, error) {
-	_, bytes, err := compat.Inspect(p.graph)
+	_, bytes, err := inside.Inspect(p.graph)
 	return bytes, err
 }
 
 // StableHLO returns the text that XLA compiled.
 func (p *Program) StableHLO() (string, error) {
-	text, _, err := compat.Inspect(p.graph)
+	text, _, err := inside.Inspect(p.graph)
 	return text, err
 }
 

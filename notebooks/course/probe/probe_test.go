@@ -4,8 +4,9 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/gomlx/gomlx/pkg/core/dtypes"
-	. "github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/core/autodiff"
+	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
@@ -23,7 +24,7 @@ func TestTheCompiledKernelIsALoopInLittleMemory(t *testing.T) {
 				Graphs: kernel.Pack(in[0].Graph(), dtypes.Float32, course.Cycle(n)), Lambda: ConstAs(in[0], 0.1),
 				Hidden: Add(in[0], Transpose(in[0], 1, 2)), Similarity: in[1], Solver: fixedpoint.Settings{MaxIterations: iterations, BackwardSolve: true},
 			}.Build()
-			return Gradient(ReduceAllSum(k.Value()), in...)
+			return autodiff.Gradient(ReduceAllSum(k.Value()), in...)
 		}, Uniform(1, c, c), Uniform(n, 1, c)))(t)
 		bytes = append(bytes, Must(p.TemporaryBytes())(t))
 		if loop := Must(p.Loop())(t); !regexp.MustCompile(`^%.* = "stablehlo.while"\(.*\n  cond:.* compare.*\n  body:.* gather.*$`).MatchString(loop) {

@@ -1,0 +1,79 @@
+package walk
+
+import (
+	"math"
+	"slices"
+
+	. "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/train"
+)
+
+// RWNN is the p-step random walk network of Nikolentzos and Vazirgiannis (NeurIPS 2020), GRWNN's
+// predecessor. It has a feature for each hidden graph and each walk length from 0 to Steps, and
+// weighs a walk by the similarity of its two ends alone.
+type RWNN struct {
+	Shape
+	Steps int
+}
+
+const rwnnHeadWidth = 32
+
+// Optimiser halves the learning rate every 50 epochs.
+func (RWNN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} }
+
+// Params lists the weights, and BatchNorm's running statistics.
+func (m RWNN) Params() []nn.Param {
+	features := (m.Steps + 1) * m.HiddenGraphs
+	return slices.Concat(m.Indexed.Params("transform", m.Features, m.Width), []nn.Param{
+		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
+		{Name: "hidden.features", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.Width}, Centre: 0.5, Spread: 0.5},
+	}, nn.BatchNormParams("norm", features), nn.LinearParams("head", features, rwnnHeadWidth), nn.LinearParams("output", rwnnHeadWidth, m.Classes))
+}
+
+// Forward computes sum(S ⊙ AˡSHˡ) for each length l, where S = XQᵀ, and classifies by the results.
+func (m RWNN) Forward(b nn.Batch) nn.Output {
+	pass, edges := layer.Inside(b), b.Weight("hidden.edges")
+	// x is [n, width], h is [N, c, c], q is [N, c, width], and a similarity is [n, N, c].
+	x := layer.Masked(pass.Graphs, Sigmoid(m.Indexed.Linear(b, "transform", b.Features())))
+	h := m.Adjacency(edges)
+	q := Mul(b.Weight("hidden.features"), InsertAxes(m.hiddenMask(edges), -1))
+	similarity := func(x, q *Node) *Node {
+		return Reshape(nn.Product(x, Transpose(Reshape(q, -1, m.Width), 0, 1)), -1, m.HiddenGraphs, m.MaxVertices)
+	}
+	s := similarity(x, q)
+	var counts []*Node
+	for length := range m.Steps + 1 {
+		if length > 0 {
+			x, q = b.SumNeighbours(x), nn.Product(h, q)
+		}
+		counts = append(counts, droppedSum(b, Mul(s, similarity(x, q)), m.Dropout))
+	}
+	all := Concatenate(counts, 1)
+	return nn.Output{Logits: m.classify(b, pass.Standardise("norm", all, b.GraphMask())), Embedding: all}
+}
+
+// droppedSum sums the terms [n, N, c] of each graph and hidden graph, with dropout on the terms.
+//
+// Dropping each term t with the probability p, and dividing the others by 1 − p, gives a sum with the mean
+// Σt and the variance Σt²·p/(1 − p). This draws a normal value with those two moments ("fast dropout", Wang
+// and Manning, ICML 2013). That takes one draw for each sum, so equivalent vertices can still share a row.
+func droppedSum(b nn.Batch, terms *Node, p float64) *Node {
+	sum := b.SumPool(ReduceSum(terms, 2))
+	if !b.Training() || p <= 0 {
+		return sum
+	}
+	variance := MulScalar(b.SumPool(ReduceSum(Square(terms), 2)), p/(1-p))
+	deviation := Sqrt(AddScalar(variance, 1e-12)) // the root has no slope at zero
+	return Add(sum, Mul(deviation, normal(b, sum)))
+}
+
+// normal draws standard normal values in the shape of like, by the method of Box and Muller.
+func normal(b nn.Batch, like *Node) *Node {
+	uniform := layer.Inside(b).Random
+	radius := Sqrt(MulScalar(Log(OneMinus(uniform(like))), -2))
+	angle := MulScalar(uniform(like), 2*math.Pi)
+	return StopGradient(Mul(radius, Cos(angle)))
+}

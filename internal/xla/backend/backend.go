@@ -1,0 +1,170 @@
+// Package backend finds or installs a PJRT plugin and opens the process's one GoMLX backend.
+package backend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/gomlx/compute"
+	_ "github.com/gomlx/compute/gobackend"
+	"github.com/gomlx/go-xla/compute/xla"
+	"github.com/gomlx/gomlx/support/exceptions"
+	"github.com/klauspost/cpuid/v2"
+
+	"github.com/grwnn/grwnn/internal/xla/programs"
+)
+
+// The labels by which results name their backend.
+const (
+	CPU    = "xla:cpu"
+	CUDA   = "xla:cuda"
+	PureGo = "go"
+	// Host labels what is computed with no backend.
+	Host = "host"
+)
+
+// PureGoConfig runs operations one after another. The parallel scheduler of this GoMLX now and then
+// hangs or panics on a While.
+const PureGoConfig = "go:ops_sequential"
+
+// Backend is an open GoMLX backend.
+type Backend struct {
+	compute.Backend
+	// Label is CPU, CUDA or PureGo, or GoMLX's name for any other backend. It holds no path.
+	Label string
+	// Hardware names the processor or the card.
+	Hardware string
+	// CardFailure says why a card that is there is not used.
+	CardFailure error
+
+	card  card            // zero unless the label is CUDA
+	lanes compute.Backend // nil unless XLA's pinned CPU plugin has several cores, and programs are kept
+}
+
+// ForParts returns the backend that is fastest for small programs that run side by side, one on each device.
+func (b *Backend) ForParts() compute.Backend { return cmp.Or(b.lanes, b.Backend) }
+
+var shared struct {
+	sync.Mutex
+	backend *Backend
+}
+
+// Open returns the process's backend. The first call chooses it: $GOMLX_BACKEND; CUDA if there is
+// an NVIDIA card; XLA's CPU plugin; the pure-Go backend. It installs a missing plugin, and tells
+// standard error about that and about any choice that failed. A call that is cancelled chooses nothing.
+func Open(ctx context.Context) (*Backend, error) {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.backend != nil {
+		return shared.backend, nil
+	}
+	var err error
+	shared.backend, err = choose(ctx, os.Stderr)
+	return shared.backend, err
+}
+
+// leavesChoice tells whether a GoMLX configuration leaves open which plugin is used.
+func leavesChoice(config string) bool { return config == "" || config == "xla" || config == "xla:" }
+
+func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
+	if config := os.Getenv(compute.ConfigEnvVar); config != "" {
+		b, err := configured(ctx, config, notices)
+		if err != nil {
+			return nil, fmt.Errorf("%s=%s: %w", compute.ConfigEnvVar, config, err)
+		}
+		return b, nil
+	}
+	b, err := openXLA(ctx, notices)
+	if err == nil || ctx.Err() != nil {
+		return b, err
+	}
+	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had: %v\n"+
+		"Using the pure-Go backend, which trains a few hundred times as slowly. `grwnn doctor` says what is missing.\n", err)
+	return configured(ctx, PureGo, notices)
+}
+
+// openXLA opens CUDA if there is a card and it works, and otherwise the CPU plugin.
+func openXLA(ctx context.Context, notices io.Writer) (*Backend, error) {
+	var cardFailure error
+	if _, found := nvidiaCard(ctx); found {
+		b, err := openCUDA(ctx, ownCUDA, nil, notices)
+		if err == nil {
+			return b, nil
+		}
+		cardFailure = err
+	}
+	if err := ctx.Err(); err != nil { // the card may be sound
+		return nil, err
+	}
+	if cardFailure != nil {
+		fmt.Fprintf(notices, "Notice: there is an NVIDIA card, but CUDA did not start, so the CPU is used: %v\n", cardFailure)
+	}
+	b, err := OpenCPU(ctx, notices)
+	if err != nil {
+		return nil, err
+	}
+	b.CardFailure = cardFailure
+	return b, nil
+}
+
+// OpenReference opens the backend against which a card is checked: XLA's CPU plugin, or the pure-Go
+// backend where that cannot be installed, as on a node with no network.
+func OpenReference(ctx context.Context, notices io.Writer) (*Backend, error) {
+	b, err := OpenCPU(ctx, notices)
+	if err == nil || ctx.Err() != nil {
+		return b, err
+	}
+	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had, so the card is held against the pure-Go backend: %v\n", err)
+	return configured(ctx, PureGo, notices)
+}
+
+// configured opens what a GoMLX configuration names. The project's own labels find its own plugins.
+func configured(ctx context.Context, config string, notices io.Writer) (*Backend, error) {
+	plugin, options := cudaConfig(config)
+	switch {
+	case leavesChoice(config):
+		return openXLA(ctx, notices)
+	case plugin != "":
+		return openCUDA(ctx, plugin, options, notices)
+	case config == CPU:
+		return OpenCPU(ctx, notices)
+	case config == PureGo:
+		config = PureGoConfig
+	}
+	b, err := guarded(func() (compute.Backend, error) { return compute.NewWithConfig(config) })
+	if err != nil {
+		return nil, err
+	}
+	opened := &Backend{Backend: b, Label: b.Name(), Hardware: Processor()}
+	if _, isXLA := b.(*xla.Backend); isXLA && strings.Contains(config, "cpu") {
+		opened.Label = CPU
+	}
+	return opened, nil
+}
+
+// keepPrograms turns the cache of compiled programs on. Without it the backend is only slower to start.
+func keepPrograms(b compute.Backend, circumstances string, notices io.Writer) {
+	if err := programs.Keep(b, circumstances); err != nil {
+		fmt.Fprintln(notices, "Notice: compiled programs are not kept:", err)
+	}
+}
+
+// guarded turns the panics with which GoMLX reports some failures into errors.
+func guarded(open func() (compute.Backend, error)) (b compute.Backend, err error) {
+	if panicked := exceptions.TryCatch[error](func() { b, err = open() }); panicked != nil {
+		return nil, panicked
+	}
+	return b, err
+}
+
+// Processor names the CPU, and the cores that the process has.
+func Processor() string {
+	return strings.TrimSpace(cpuid.CPU.BrandName+" "+runtime.GOARCH) + ", " + english.Plural(runtime.NumCPU(), "core", "")
+}

@@ -1,0 +1,190 @@
+package backend
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gomlx/go-xla/compute/xla"
+	"github.com/gomlx/go-xla/pjrt"
+
+	"github.com/grwnn/grwnn/internal/cache"
+)
+
+// Lines as nvidia-smi prints them.
+const (
+	h100 = "NVIDIA H100 80GB HBM3, 580.65.06, GPU-aa11, 81920, 9.0"
+	v100 = "Tesla V100-SXM2-16GB, 580.65.06, GPU-bb22, 16384, 7.0"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// withCards mocks nvidia-smi and Python, and undoes afterwards what opening a backend sets.
+func withCards(t *testing.T, lines, python string) {
+	for _, name := range []string{"GOMLX_BACKEND", "XLA_FLAGS", "GOPJRT_CUDA_CHECKS", "CUDA_VISIBLE_DEVICES"} {
+		t.Setenv(name, "")
+		must(t, os.Unsetenv(name))
+	}
+	onPath(t, map[string]string{"nvidia-smi": "echo '" + lines + "'", "python3": python})
+}
+
+// standIn is a machine with an H100 and JAX's wheels, on which the CPU plugin plays CUDA's part.
+// Like CUDA on arm64, that is not known to go-xla as CUDA.
+type standIn struct {
+	site, plugin string
+	// What the last client was opened with.
+	config, flags string
+	options       pjrt.NamedValuesMap
+	// spoil is added to the client's configuration.
+	spoil string
+}
+
+func newStandIn(t *testing.T) *standIn {
+	cpu, err := CPUPlugin.Ensure(t.Context(), os.Stderr)
+	must(t, err)
+	site, err := filepath.EvalSymlinks(t.TempDir())
+	must(t, err)
+	s := &standIn{site: filepath.Join(site, "my packages")}
+	s.plugin = filepath.Join(s.site, "jax_plugins", "xla_cuda13", "xla_cuda_plugin.so")
+	for _, name := range []string{s.plugin, filepath.Join(s.site, "nvidia", "cu13", "bin", "ptxas")} {
+		must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, nil, 0o644)))
+	}
+	withCards(t, h100, "echo '"+s.site+"'")
+	t.Setenv("GRWNN_PROGRAMS_MB", "0")
+	t.Cleanup(func() { newClient = xla.NewWithOptions })
+	newClient = func(config string, options pjrt.NamedValuesMap) (*xla.Backend, error) {
+		s.config, s.options, s.flags = config, options, os.Getenv("XLA_FLAGS")
+		return xla.NewWithOptions(filepath.Join(cpu, wheelPlugin)+strings.TrimPrefix(config, s.plugin)+s.spoil, nil)
+	}
+	return s
+}
+
+func TestEveryWayToCUDAGetsTheSameSettings(t *testing.T) {
+	s := newStandIn(t)
+	link := filepath.Join(t.TempDir(), "pjrt_c_api_cuda_plugin.so")
+	must(t, os.Symlink(s.plugin, link))
+	wantFlags := `--xla_gpu_cuda_data_dir="` + filepath.Join(s.site, "nvidia", "cu13") + `"`
+	for _, config := range []string{"", "xla", "xla:", CUDA, CUDA + ",tf32", "xla:" + s.plugin, "xla:" + link} {
+		t.Setenv("GOMLX_BACKEND", config)
+		t.Setenv("XLA_FLAGS", "")
+		s.config = ""
+		chosen(t, CUDA)
+		if s.config != s.plugin || s.options["preallocate"] != false || s.flags != wantFlags {
+			t.Errorf("%q opened %+v", config, s)
+		}
+	}
+	t.Setenv("XLA_FLAGS", "--xla_gpu_cuda_data_dir=/mine")
+	chosen(t, CUDA)
+	if s.flags != "--xla_gpu_cuda_data_dir=/mine" {
+		t.Errorf("the user's flag became %s", s.flags)
+	}
+}
+
+func TestACardThatOpensButCannotComputeLeavesTheCPU(t *testing.T) {
+	s := newStandIn(t)
+	s.spoil = ",tf32"
+	b, err := choose(t.Context(), io.Discard)
+	must(t, err)
+	if b.Label != CPU || b.CardFailure == nil || !strings.Contains(b.CardFailure.Error(), "trial program") {
+		t.Errorf("got %s, and the card's failure is %v", b.Label, b.CardFailure)
+	}
+	if flags := os.Getenv("XLA_FLAGS"); strings.Contains(flags, "cuda") || b.card.room().Cards != 0 {
+		t.Errorf("the CPU has the flags %q and the room %+v", flags, b.card.room())
+	}
+}
+
+func TestACancelledCallChoosesNothing(t *testing.T) {
+	newStandIn(t)
+	t.Cleanup(func() { shared.backend = nil })
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if b, err := Open(cancelled); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %+v and %v", b, err)
+	}
+	if b, err := Open(t.Context()); err != nil || b.Label != CUDA || StepRoom().Cards != 1 {
+		t.Errorf("the next call got %+v and %v", b, err)
+	}
+}
+
+func TestThePluginThatFitsTheDriverAndTheCardsIsInstalled(t *testing.T) {
+	for lines, want := range map[string]string{
+		h100:                                    "jax-cuda13-pjrt==",
+		v100:                                    "jax-cuda12-pjrt==",
+		h100 + "\n" + v100:                      "jax-cuda12-pjrt==",
+		"Tesla T4, 580.1, GPU-c, 15360, 7.5":    "jax-cuda13-pjrt==",
+		"Tesla T4, 535.1, GPU-c, 15360, 7.5":    "jax-cuda12-pjrt==",
+		"Tesla T4, 470.2, GPU-c, 15360":         "CUDA 12 needs 525",
+		"GeForce 940M, 535.1, GPU-d, 2048, 5.0": "XLA needs 5.2",
+	} {
+		t.Setenv("GRWNN_CACHE", t.TempDir())
+		withCards(t, lines, `echo "$@"; exit 1`)
+		_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
+		// JAX's wheels whose names end in -plugin need Python 3.11.
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "-plugin") {
+			t.Errorf("%s: %v", lines, err)
+		}
+	}
+}
+
+func TestAFailedInstallationIsNotRepeatedUntilAskedFor(t *testing.T) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	log := filepath.Join(t.TempDir(), "attempts")
+	withCards(t, h100, `[ "$2" = pip ] && echo attempt >> '`+log+`'; echo no network; exit 1`)
+	for call, want := range []int{1, 1, 2, 2} {
+		if call == 2 {
+			must(t, cache.ForgetFailures())
+		}
+		_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
+		attempts, _ := os.ReadFile(log)
+		if got := strings.Count(string(attempts), "attempt"); got != want || err == nil || !strings.Contains(err.Error(), "no network") {
+			t.Errorf("after call %d there were %d attempts, want %d: %v", call, got, want, err)
+		}
+	}
+}
+
+func TestOnlyVisibleCardsCount(t *testing.T) {
+	const gibibyte = 1 << 30
+	withCards(t, h100+"\n"+v100, "")
+	host := Room{Bytes: HostMemory()}
+	for list, want := range map[string]Room{
+		"": host, "-1": host, "NoDevFiles": host, "2": host,
+		"0": {1, 60 * gibibyte}, "GPU-bb": {1, 12 * gibibyte}, "0,1": {2, 12 * gibibyte}, "0,-1,1": {1, 60 * gibibyte},
+	} {
+		t.Setenv("CUDA_VISIBLE_DEVICES", list)
+		_, found := nvidiaCard(t.Context())
+		if got := StepRoom(); got != want || found != (want.Cards > 0) {
+			t.Errorf("%q: found is %v, and the room is %+v, want %+v", list, found, got, want)
+		}
+	}
+}
+
+func TestStepsOnTheHostHaveTheCgroupsMemory(t *testing.T) {
+	original := cgroupLimit
+	t.Cleanup(func() { cgroupLimit = original })
+	cgroupLimit = func() (uint64, error) { return 1e8, nil }
+	for lines, config := range map[string]string{"": "", h100: CPU, "NVIDIA GB10, 580.1, GPU-e, [N/A], 12.1": ""} {
+		withCards(t, lines, "")
+		t.Setenv("GOMLX_BACKEND", config)
+		if got := StepRoom(); got != (Room{Bytes: 1e8}) {
+			t.Errorf("%q: %+v", lines, got)
+		}
+	}
+}
+
+func TestAnInstallationWithNoPluginIsNotKept(t *testing.T) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	withCards(t, h100, "exit 0")
+	_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
+	if _, installed := wholePlugin(13).Find(); err == nil || installed {
+		t.Errorf("installed is %v, and the error is %v", installed, err)
+	}
+}

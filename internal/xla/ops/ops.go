@@ -1,0 +1,35 @@
+// Package ops holds the few operations that GoMLX lacks: a loop with named state, a custom gradient of
+// several inputs, a maximum whose ties share the gradient, and hints on what XLA should keep in memory.
+//
+// It uses GoMLX's public API alone. It does not import go-xla, which would double the time that Go takes
+// to link a notebook's cell.
+package ops
+
+import (
+	"github.com/gomlx/compute"
+	_ "github.com/gomlx/gomlx/core/autodiff" // lets a user's graph.Gradient work
+	. "github.com/gomlx/gomlx/core/graph"
+)
+
+// ForGPU tells whether a computation is meant for a GPU. A step there is bound by the number of its
+// kernels, and on a CPU by its passes over memory, so the two want different fast paths.
+func ForGPU(g *Graph) bool { return IsGPU(g.Backend()) }
+
+// IsGPU tells whether a backend runs on a GPU. go-xla goes by the plugin's path alone, but only a CPU
+// shares its buffers with the host.
+func IsGPU(b compute.Backend) bool {
+	xla, isXLA := b.(interface{ IsCUDA() bool })
+	return isXLA && xla.IsCUDA() && !b.HasSharedBuffers()
+}
+
+// AsGPU makes a backend build the programs that a GPU would get, so that they can be checked without one.
+type AsGPU struct{ compute.Backend }
+
+// Unwrap returns the backend that owns the buffers.
+func (b AsGPU) Unwrap() compute.Backend { return b.Backend }
+
+// IsCUDA is true.
+func (AsGPU) IsCUDA() bool { return true }
+
+// HasSharedBuffers is false, as on a GPU.
+func (AsGPU) HasSharedBuffers() bool { return false }
