@@ -12,9 +12,9 @@ import (
 // The vertices of all its graphs are the n rows of one matrix, and the graphs have G slots. Some rows
 // and slots are padding, so that batches of about one size share a compiled program. The methods
 // ignore what a row of padding holds, as long as it is finite.
-type Batch layer.Sealed
+type Batch batch.SealedPass
 
-func (b Batch) pass() *layer.Pass    { return layer.Inside(b) }
+func (b Batch) pass() *batch.Pass    { return batch.Inside(b) }
 func (b Batch) graphs() batch.Graphs { return b.pass().Graphs }
 
 // Weight returns the tensor of the [Param] with this name.

@@ -15,7 +15,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -36,11 +35,11 @@ func compute(t *testing.T, weights map[string]any, build func(b nn.Batch, x *Nod
 		for _, tensor := range packer.Pack(packer.All()) {
 			nodes = append(nodes, ConstTensor(g, tensor))
 		}
-		pass := &layer.Pass{Weights: map[string]*Node{}, Graphs: packer.Read(nodes), Lambda: in[0], Training: true, Solver: fixedpoint.Settings{Tolerance: 1e-12, MaxIterations: 500}}
+		pass := &batch.Pass{Weights: map[string]*Node{}, Graphs: packer.Read(nodes), Lambda: in[0], Training: true, Solver: fixedpoint.Settings{Tolerance: 1e-12, MaxIterations: 500}}
 		for name, value := range weights {
 			pass.Weights[name] = Const(g, value)
 		}
-		b := nn.Batch(layer.Seal(pass))
+		b := nn.Batch(batch.SealPass(pass))
 		return build(b, Add(b.Features(), MulScalar(OneMinus(InsertAxes(b.VertexMask(), -1)), 100)))
 	}, 0.9)
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/grwnn/grwnn/grwnn/kernel"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/xla/programs"
 )

@@ -17,7 +17,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -129,7 +128,7 @@ func compile(t *testing.T, m nn.Architecture, p *batch.Packer) func(weights []fl
 			named[param.Name] = Reshape(Slice(in[0], AxisRange(at, at+param.Size())), param.Dims...)
 			params, at = append(params, named[param.Name]), at+param.Size()
 		}
-		out := m.Forward(nn.Batch(layer.Seal(&layer.Pass{Weights: named, Graphs: p.Read(in[1:]), Training: true})))
+		out := m.Forward(nn.Batch(batch.SealPass(&batch.Pass{Weights: named, Graphs: p.Read(in[1:]), Training: true})))
 		outputs := Reshape(Slice(out.Logits, AxisRange(0, 2)), -1)
 		if out.Penalty != nil {
 			outputs = GrowRight(outputs, 0, 1, 0)

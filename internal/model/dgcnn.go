@@ -71,7 +71,7 @@ func (m DGCNN) Params() (params []nn.Param) {
 // Forward classifies a batch. Both convolutions are matrix products, because GoMLX's own has a
 // wrong gradient for some widths.
 func (m DGCNN) Forward(b nn.Batch) nn.Output {
-	graphs, h := layer.Inside(b).Graphs, b.Features()
+	graphs, h := batch.Inside(b).Graphs, b.Features()
 	slots, sizes := graphs.Present.Shape().Dim(0), OnePlus(b.Degrees())
 	var all []*Node
 	for i := range m.Layers + 1 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/xla/ops"
@@ -105,7 +106,7 @@ func (m DiffPool) network(b nn.Batch, name string, st stage) *Node {
 
 // Forward classifies a batch.
 func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
-	graphs, slots := layer.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
+	graphs, slots := batch.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
 	st := stage{
 		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
 		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(ops.Outside, layer.Column(graphs.Mask), 0)),

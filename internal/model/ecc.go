@@ -54,7 +54,7 @@ func (m ECC) Params() (params []nn.Param) {
 
 // Forward classifies a batch.
 func (m ECC) Forward(b nn.Batch) (out nn.Output) {
-	graphs, h := layer.Inside(b).Graphs, b.Features()
+	graphs, h := batch.Inside(b).Graphs, b.Features()
 	block := func(first int, graphs batch.Graphs, convolve func(name string, h *Node) *Node) {
 		for i := first; i < first+m.Layers; i++ {
 			name := fmt.Sprint("layer", i)

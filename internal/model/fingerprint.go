@@ -16,7 +16,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/internal/xla/ops"
@@ -111,14 +110,14 @@ func (m Spec) trace(g *Graph, training bool) []*Node {
 	input := func(shape shapes.Shape) *Node { return Parameter(g, fmt.Sprint("input", g.NumParameters()), shape) }
 
 	network := m.Network()
-	pass := &layer.Pass{Weights: map[string]*Node{}, Graphs: m.sample(input), Lambda: input(shapes.Make(dtypes.Float32)), Training: training}
+	pass := &batch.Pass{Weights: map[string]*Node{}, Graphs: m.sample(input), Lambda: input(shapes.Make(dtypes.Float32)), Training: training}
 	pass.Random = func(like *Node) *Node { return input(like.Shape()) }
 	var weights []*Node
 	for _, p := range network.Params() {
 		pass.Weights[p.Name] = input(shapes.Make(dtypes.Float32, p.Dims...))
 		weights = append(weights, pass.Weights[p.Name])
 	}
-	out := network.Forward(nn.Batch(layer.Seal(pass)))
+	out := network.Forward(nn.Batch(batch.SealPass(pass)))
 	outputs := []*Node{out.Logits, out.Embedding}
 	if training {
 		objective := ReduceAllSum(Mul(out.Logits, input(out.Logits.Shape()))) // the input stands for any loss

@@ -4,7 +4,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -30,7 +30,7 @@ func (GCN) params(name string, width int) []nn.Param {
 func (GCN) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	e := b.Edges()
 	h = b.Linear(name, h)
-	scale := ops.Barrier(Reciprocal(Sqrt(OnePlus(layer.Inside(b).Graphs.Edges.Degrees()))))
+	scale := ops.Barrier(Reciprocal(Sqrt(OnePlus(batch.Inside(b).Graphs.Edges.Degrees()))))
 	messages := ops.Barrier(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
 	loop := Mul(scale, nn.ReLU(Add(h, b.Weight(name+".loop"))))
 	return Mul(scale, Add(e.Sum(messages), loop))

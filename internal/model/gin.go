@@ -8,7 +8,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/model/embed"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -89,7 +89,7 @@ func (m GIN) Forward(b nn.Batch) nn.Output {
 	if m.Readout == "mean" {
 		pool = b.MeanPool
 	}
-	h, counts := b.Features(), layer.Inside(b).Graphs.Counts()
+	h, counts := b.Features(), batch.Inside(b).Graphs.Counts()
 	logits := ConstAs(h, 0)
 	var readouts []*Node
 	for depth := range m.Layers + 1 {

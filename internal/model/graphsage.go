@@ -7,6 +7,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 )
 
@@ -73,7 +74,7 @@ func (m GraphSAGE) Forward(b nn.Batch) nn.Output {
 func (m GraphSAGE) aggregate(b nn.Batch, name string, h *Node) *Node {
 	switch m.Aggregation {
 	case "max":
-		graphs := layer.Inside(b).Graphs
+		graphs := batch.Inside(b).Graphs
 		return graphs.Adjacency.Max(layer.Masked(graphs, nn.ReLU(b.Linear(name+".pool", h))))
 	case "sum":
 		return b.SumNeighbours(h)

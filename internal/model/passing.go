@@ -8,6 +8,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/xla/ops"
@@ -64,7 +65,7 @@ func (m Passing) Params() []nn.Param {
 
 // Forward classifies a batch.
 func (m Passing) Forward(b nn.Batch) nn.Output {
-	pass, residual := layer.Inside(b), m.Convolution.residual()
+	pass, residual := batch.Inside(b), m.Convolution.residual()
 	h := m.Indexed.Linear(b, "embed", b.Features())
 	if pass.Perturb != nil {
 		h = pass.Perturb(h)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -41,7 +41,7 @@ func (m PNA) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	own := e.To(nn.Product(h, b.Weight(name+".own.weight")))
 	other := e.From(nn.Product(h, b.Weight(name+".other.weight")))
 	messages := ops.Barrier(Add(edges, Add(own, other)))
-	degrees := layer.Inside(b).Graphs.Edges.Degrees()
+	degrees := batch.Inside(b).Graphs.Edges.Degrees()
 	mean := e.Mean(messages)
 	variance := e.Mean(ops.Barrier(Square(Sub(messages, e.To(mean)))))
 	deviation := Where(GreaterThan(variance, ConstAs(h, leastVariance)), Sqrt(MaxScalar(variance, leastVariance)), ZerosLike(variance))

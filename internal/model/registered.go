@@ -10,7 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -100,7 +100,7 @@ type own struct {
 func (m own) Params() []nn.Param { return m.registration.Build(m.shape).Params() }
 
 func (m own) Forward(b nn.Batch) nn.Output {
-	layer.Inside(b).Solver = m.solver
+	batch.Inside(b).Solver = m.solver
 	out := m.registration.Build(m.shape).Forward(b)
 	out.Embedding = cmp.Or(out.Embedding, out.Logits)
 	graphs := b.GraphMask().Shape().Dim(0)

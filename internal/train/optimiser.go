@@ -8,7 +8,7 @@ import (
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -36,7 +36,7 @@ func optimiserOf(m Model) Optimiser {
 }
 
 // gradients differentiates the objective by the parameters.
-func (o Optimiser) gradients(in layer.Pass, params []*Node, objective func(layer.Pass) *Node) []*Node {
+func (o Optimiser) gradients(in batch.Pass, params []*Node, objective func(batch.Pass) *Node) []*Node {
 	if o.Adversarial == 0 {
 		return autodiff.Gradient(objective(in), params...)
 	}

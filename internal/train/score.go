@@ -14,7 +14,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -67,8 +66,8 @@ func (s *Scorer) lookProgram(view View) program {
 	model, format := s.Model, s.Packer.Format
 	return program{view, func(in []*graph.Node) (outputs []*graph.Node) {
 		named, _ := split(model, in[0])
-		pass := &layer.Pass{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}
-		for _, n := range view.Outputs(nn.Batch(layer.Seal(pass))) {
+		pass := &batch.Pass{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}
+		for _, n := range view.Outputs(nn.Batch(batch.SealPass(pass))) {
 			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
 		}
 		return outputs
@@ -108,7 +107,7 @@ type scores struct {
 func (m scores) Outputs(b nn.Batch) []*graph.Node {
 	out := m.Forward(b)
 	outcomes := graph.ZerosLike(b.GraphMask()) // Converged
-	if pass := layer.Inside(b); len(pass.Solves) > 0 {
+	if pass := batch.Inside(b); len(pass.Solves) > 0 {
 		outcomes = pass.Outcomes()
 	}
 	return []*graph.Node{m.head.Read(out.Logits), out.Embedding, outcomes}

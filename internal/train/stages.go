@@ -35,7 +35,7 @@ func body(m Model, format batch.Format, in []*Node) []*Node {
 	pass, _ := trainingPass(m, in[0], nil)
 	pass.Lambda, pass.Graphs = in[1], format.Read(in[2:])
 	var rows *Node
-	kept := ops.Record(in[0].Graph(), func() { rows = m.(Staged).Body(nn.Batch(layer.Seal(&pass))) })
+	kept := ops.Record(in[0].Graph(), func() { rows = m.(Staged).Body(nn.Batch(batch.SealPass(&pass))) })
 	return append([]*Node{rows}, kept...)
 }
 
@@ -48,14 +48,14 @@ func stagedShare(m Model, head task.Head, format batch.Format, in []*Node, partT
 
 	whole, params := trainingPass(m, in[0], in[3])
 	whole.Graphs.Present = ConvertDType(LessThan(Iota(g, shapes.Make(dtype, rows.Shape().Dim(0)), 0), count), dtype)
-	loss, correct := head.Loss(m.(Staged).Head(nn.Batch(layer.Seal(&whole)), rows), targets)
+	loss, correct := head.Loss(m.(Staged).Head(nn.Batch(batch.SealPass(&whole)), rows), targets)
 	byHead := autodiff.Gradient(Div(loss, count), append(slices.Clip(params), rows)...)
 
 	own, params := trainingPass(m, in[0], nil)
 	own.Lambda, own.Graphs = in[1], format.Read(part[:partTensors])
 	upstream := StopGradient(Mul(Gather(byHead[len(params)], places), layer.Column(own.Graphs.Present)))
 	var ownRows *Node
-	ops.Replay(g, part[partTensors:], func() { ownRows = m.(Staged).Body(nn.Batch(layer.Seal(&own))) })
+	ops.Replay(g, part[partTensors:], func() { ownRows = m.(Staged).Body(nn.Batch(batch.SealPass(&own))) })
 	byBody := autodiff.Gradient(ReduceAllSum(Mul(ownRows, upstream)), params...)
 
 	// Every part has computed the head. It counts in the one that has the batch's first graph.

@@ -9,7 +9,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -40,11 +39,11 @@ func share(m Model, head task.Head, format batch.Format, in []*Node) *Node {
 	count, targets := element(in[1], 1), in[3]
 	input, params := trainingPass(m, in[0], in[2])
 	input.Graphs, input.Lambda = format.Read(in[4:]), element(in[1], 0)
-	var last *layer.Pass
+	var last *batch.Pass
 	var loss, correct *Node
-	gradients := optimiserOf(m).gradients(input, params, func(pass layer.Pass) *Node {
+	gradients := optimiserOf(m).gradients(input, params, func(pass batch.Pass) *Node {
 		last = &pass
-		out := m.Forward(nn.Batch(layer.Seal(last)))
+		out := m.Forward(nn.Batch(batch.SealPass(last)))
 		loss, correct = head.Loss(out.Logits, targets)
 		if out.Penalty != nil {
 			return Add(Div(loss, count), out.Penalty)
@@ -60,17 +59,17 @@ func element(x *Node, at int) *Node {
 }
 
 // trainingPass returns a pass that has no graphs yet, and the parameters in order.
-func trainingPass(m Model, weights, random *Node) (layer.Pass, []*Node) {
+func trainingPass(m Model, weights, random *Node) (batch.Pass, []*Node) {
 	named, ordered := split(m, weights)
 	draw := func(like *Node) (values *Node) {
 		random, values = RandomUniform(RNGPhilox, random, like.Shape())
 		return values
 	}
-	return layer.Pass{Weights: named, Training: true, Random: draw}, ordered
+	return batch.Pass{Weights: named, Training: true, Random: draw}, ordered
 }
 
 // joined returns the gradients as one vector, in which a Frozen parameter has its new value.
-func joined(m Model, pass *layer.Pass, gradients []*Node) *Node {
+func joined(m Model, pass *batch.Pass, gradients []*Node) *Node {
 	flat := make([]*Node, len(gradients))
 	for i, p := range m.Params() {
 		value := gradients[i]
@@ -83,7 +82,7 @@ func joined(m Model, pass *layer.Pass, gradients []*Node) *Node {
 }
 
 // totals returns what a pass adds to the epoch's totals.
-func totals(pass *layer.Pass, loss, correct *Node) *Node {
+func totals(pass *batch.Pass, loss, correct *Node) *Node {
 	series := 0 // for each graph
 	var forward, backward []*fixedpoint.Pass
 	for _, solve := range pass.Solves {

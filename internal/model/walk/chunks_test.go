@@ -11,7 +11,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/model/embed"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
@@ -24,9 +23,9 @@ func TestScoringInChunksChangesNoValue(t *testing.T) {
 	var results [][][]float64
 	for _, chunkValues = range []int{1 << 30, 4 * batch.Block * m.MaxVertices} {
 		results = append(results, f.compute(t, func(in nn.Batch, _ []*Node) []*Node {
-			layer.Inside(in).Training = false
+			batch.Inside(in).Training = false
 			out := m.Forward(in)
-			if chunked := layer.Inside(in).Solves[0].Forward.Iterations == nil; chunked != (len(results) == 1) {
+			if chunked := batch.Inside(in).Solves[0].Forward.Iterations == nil; chunked != (len(results) == 1) {
 				t.Error("chunked:", chunked)
 			}
 			return []*Node{out.Logits, out.Embedding}

@@ -12,7 +12,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -59,7 +58,7 @@ func (f fixture) compute(t *testing.T, build func(in nn.Batch, params []*Node) [
 		for i, p := range f.model.Params() {
 			named[p.Name] = params[i]
 		}
-		return build(nn.Batch(layer.Seal(&layer.Pass{Weights: named, Graphs: f.packer.Read(packed), Lambda: ConstAs(params[0], lambda), Training: true})), params)
+		return build(nn.Batch(batch.SealPass(&batch.Pass{Weights: named, Graphs: f.packer.Read(packed), Lambda: ConstAs(params[0], lambda), Training: true})), params)
 	}, inputs...)
 }
 

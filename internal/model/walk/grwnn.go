@@ -73,7 +73,7 @@ func (m GRWNN) Forward(b nn.Batch) nn.Output {
 }
 
 func (m GRWNN) reportedSolve(b nn.Batch) *fixedpoint.Result {
-	pass, solve := layer.Inside(b), m.solve(b)
+	pass, solve := batch.Inside(b), m.solve(b)
 	pass.Solves = append(pass.Solves, solve)
 	return solve
 }
@@ -86,7 +86,7 @@ func (m GRWNN) Body(b nn.Batch) *Node { return m.reportedSolve(b).Rest }
 
 // Head returns the logits, given those values for a whole batch.
 func (m GRWNN) Head(b nn.Batch, values *Node) *Node {
-	return m.classify(b, layer.Inside(b).Standardise("norm", Log1p(values), b.GraphMask()))
+	return m.classify(b, batch.Inside(b).Standardise("norm", Log1p(values), b.GraphMask()))
 }
 
 // weight returns a weight of the hidden graphs, which has no gradient if they are fixed.
@@ -108,9 +108,9 @@ func (m GRWNN) walks(b nn.Batch) kernel.Layer {
 func (m GRWNN) unattributed(b nn.Batch) kernel.Layer {
 	edges := m.weight(b, "hidden.edges")
 	walks := kernel.Layer{
-		Graphs: batch.Seal(layer.Inside(b).Graphs),
+		Graphs: batch.Seal(batch.Inside(b).Graphs),
 		Hidden: m.Adjacency(edges),
-		Lambda: layer.Inside(b).Lambda,
+		Lambda: batch.Inside(b).Lambda,
 		Solver: m.Solver,
 	}
 	walks.Solver.OneNorm = b.Training()
@@ -132,7 +132,7 @@ func (m GRWNN) similarity(b nn.Batch, q *Node) *Node {
 		features, scales := splitScales(x)
 		return Mul(m.foldedSimilarity(b, features, q), InsertAxes(scales, -1))
 	case m.ByLabel:
-		return m.similarityByLabel(b, layer.Inside(b).Graphs, q)
+		return m.similarityByLabel(b, batch.Inside(b).Graphs, q)
 	}
 	return m.foldedSimilarity(b, x, q)
 }

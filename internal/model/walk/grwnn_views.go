@@ -6,6 +6,7 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 )
 
@@ -17,7 +18,7 @@ func (m GRWNN) WithOneOutput() Geometric {
 
 func (m GRWNN) hidden(b nn.Batch) (adjacency, similarity *Node) {
 	if m.Normalised {
-		graphs := &layer.Inside(b).Graphs
+		graphs := &batch.Inside(b).Graphs
 		graphs.Features, _ = splitScales(graphs.Features)
 		m.Normalised = false
 	}
@@ -49,7 +50,7 @@ func (m GRWNN) affine(b nn.Batch, solve *fixedpoint.Result) (normalised, origin 
 		_, centred := m.values(b, solve)
 		return Div(centred, StopGradient(layer.Deviation(centred))), ZerosLike(centred)
 	}
-	pass := *layer.Inside(b)
+	pass := *batch.Inside(b)
 	pass.Training = false // use the running statistics
 	return pass.Standardise("norm", linearLog1p(solve.Rest), nil), pass.Standardise("norm", ZerosLike(solve.Rest), nil)
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -29,7 +28,7 @@ func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
 			results = append(results, f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 				out := m.Forward(in)
 				rows = append(rows, in.VertexMask().Shape().Size())
-				return append(autodiff.Gradient(ReduceAllSum(Sin(out.Logits)), params...), out.Embedding, layer.Inside(in).Solves[0].Forward.Iterations)
+				return append(autodiff.Gradient(ReduceAllSum(Sin(out.Logits)), params...), out.Embedding, batch.Inside(in).Solves[0].Forward.Iterations)
 			}))
 		}
 		for i, want := range results[0] {

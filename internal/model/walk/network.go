@@ -6,6 +6,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/model/embed"
 )
@@ -60,5 +61,5 @@ func (m Shape) classify(b nn.Batch, normalised *Node) *Node {
 
 // hiddenLayer is the head up to its ReLU.
 func hiddenLayer(b nn.Batch, normalised *Node) *Node {
-	return b.Linear("head", layer.Inside(b).Scale("norm", normalised))
+	return b.Linear("head", batch.Inside(b).Scale("norm", normalised))
 }

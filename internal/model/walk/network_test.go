@@ -15,7 +15,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -153,7 +153,7 @@ func TestRWNNMatchesTheDefinition(t *testing.T) {
 	}
 	out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
 		o := m.Forward(in)
-		return append([]*Node{o.Embedding, o.Logits, layer.Inside(in).Statistics["norm.mean"], layer.Inside(in).Statistics["norm.variance"]}, autodiff.Gradient(ReduceAllSum(Slice(o.Embedding, AxisElem(1))), params[:4]...)...)
+		return append([]*Node{o.Embedding, o.Logits, batch.Inside(in).Statistics["norm.mean"], batch.Inside(in).Statistics["norm.variance"]}, autodiff.Gradient(ReduceAllSum(Slice(o.Embedding, AxisElem(1))), params[:4]...)...)
 	})
 	a, b := rwnnByDefinition(m, f.w, f.graphs[0]), rwnnByDefinition(m, f.w, f.graphs[1])
 	Near(t, "features", out[0][:48], slices.Concat(a, b), 1e-12)
@@ -169,7 +169,7 @@ func TestRWNNMatchesTheDefinition(t *testing.T) {
 func TestDroppedSumsHaveTheMomentsOfDropoutOnEachTerm(t *testing.T) {
 	const draws, p = 20000, 0.3
 	out := newFixture(t, RWNN{shape("relu", 4), 1}, false).compute(t, func(in nn.Batch, _ []*Node) []*Node {
-		x, pass := in.Features(), layer.Inside(in)
+		x, pass := in.Features(), batch.Inside(in)
 		state := Const(x.Graph(), Must(RNGStateFromSeed(RNGPhilox, 1))(t))
 		pass.Random = func(like *Node) (values *Node) {
 			state, values = RandomUniform(RNGPhilox, state, like.Shape())

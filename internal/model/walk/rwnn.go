@@ -7,6 +7,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -35,7 +36,7 @@ func (m RWNN) Params() []nn.Param {
 
 // Forward computes sum(S ⊙ AˡSHˡ) for each length l, where S = XQᵀ, and classifies by the results.
 func (m RWNN) Forward(b nn.Batch) nn.Output {
-	pass, edges := layer.Inside(b), b.Weight("hidden.edges")
+	pass, edges := batch.Inside(b), b.Weight("hidden.edges")
 	// x is [n, width], h is [N, c, c], q is [N, c, width], and a similarity is [n, N, c].
 	x := layer.Masked(pass.Graphs, Sigmoid(m.Indexed.Linear(b, "transform", b.Features())))
 	h := m.Adjacency(edges)
@@ -72,7 +73,7 @@ func droppedSum(b nn.Batch, terms *Node, p float64) *Node {
 
 // normal draws standard normal values in the shape of like, by the method of Box and Muller.
 func normal(b nn.Batch, like *Node) *Node {
-	uniform := layer.Inside(b).Random
+	uniform := batch.Inside(b).Random
 	radius := Sqrt(MulScalar(Log(OneMinus(uniform(like))), -2))
 	angle := MulScalar(uniform(like), 2*math.Pi)
 	return StopGradient(Mul(radius, Cos(angle)))

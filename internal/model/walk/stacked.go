@@ -95,7 +95,7 @@ func (m Stacked) Body(b nn.Batch) *Node { return m.pool(b, m.vertices(b, m.Block
 
 // Head returns the logits, given those features for a whole batch.
 func (m Stacked) Head(b nn.Batch, pooled *Node) *Node {
-	return m.classify(b, layer.Inside(b).Standardise("norm", pooled, b.GraphMask()))
+	return m.classify(b, batch.Inside(b).Standardise("norm", pooled, b.GraphMask()))
 }
 
 // vertices returns the features of the vertices after so many blocks.
@@ -123,14 +123,14 @@ func (m Stacked) block(b nn.Batch, depth int, x *Node) *Node {
 	indexed, _ := m.input(depth)
 	h := Add(indexed.Linear(b, name+".own", x), nn.Product(counts, b.Weight(name+".walks.weight")))
 	if m.BatchNorm {
-		h = b.BatchNorm(name+".norm", h, layer.Inside(b).Graphs.Counts())
+		h = b.BatchNorm(name+".norm", h, batch.Inside(b).Graphs.Counts())
 	}
 	return nn.ReLU(h)
 }
 
 // walks describes a block's common walks, before they are normalised.
 func (m Stacked) walks(b nn.Batch, depth int, x *Node) kernel.Layer {
-	name, pass := block(depth), layer.Inside(b)
+	name, pass := block(depth), batch.Inside(b)
 	pass.Solver = m.Solver
 	if !b.Training() {
 		pass.Solver.Tolerance = min(m.Solver.Tolerance, scoringTolerance)

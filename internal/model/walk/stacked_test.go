@@ -16,7 +16,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -175,7 +174,7 @@ func TestTheContributionsOfStackedAddUpToItsOutput(t *testing.T) {
 		f.w[name].Apply(func(_, _ int, v float64) float64 { return 0.5 + v*v }, f.w[name])
 	}
 	out := f.compute(t, func(in nn.Batch, _ []*Node) []*Node {
-		layer.Inside(in).Training = false
+		batch.Inside(in).Training = false
 		return append(Contributions{m}.Outputs(in), m.Forward(in).Logits)
 	})
 	for slot, g := range f.graphs {

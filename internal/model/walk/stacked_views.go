@@ -7,7 +7,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/layer"
+	"github.com/grwnn/grwnn/internal/batch"
 )
 
 // Sizes returns the number of vertices of each hidden graph, block after block.
@@ -33,7 +33,7 @@ func (m Stacked) hidden(b nn.Batch) (adjacency, similarity *Node) {
 // the ratio of log(1 + x) to x and the winners of each maximum held as they are for this graph, the margin is
 // affine in those features. So a vertex's part is the dot product of its features with the margin's gradient by them.
 func (m Stacked) contributions(b nn.Batch) contributions {
-	pass := layer.Inside(b)
+	pass := batch.Inside(b)
 	h := Identity(StopGradient(m.vertices(b, m.Blocks)))
 	pooled := m.pool(b, h, linearLog1p)
 	c := m.throughHead(b, pass.Standardise("norm", pooled, nil), pass.Standardise("norm", ZerosLike(pooled), nil))

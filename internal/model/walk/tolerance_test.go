@@ -13,7 +13,6 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -32,7 +31,7 @@ func TestTheDefaultToleranceGivesNearlyExactGradients(t *testing.T) {
 		gradient := func(tolerance float64) []float64 {
 			m.Solver.Tolerance = tolerance
 			out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
-				layer.Inside(in).Lambda = ConstAs(params[0], decay)
+				batch.Inside(in).Lambda = ConstAs(params[0], decay)
 				return autodiff.Gradient(ReduceAllSum(Sin(m.Forward(in).Logits)), params...)
 			})
 			return slices.Concat(out...)

@@ -6,7 +6,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -20,7 +19,7 @@ const cheapRemainder = 4
 // vectorCount returns the number of hidden graphs that is fastest to solve for, and at least the model's.
 // It is the model's where there is a backward loop, whose report would count the added ones.
 func (m GRWNN) vectorCount(b nn.Batch) int {
-	graphs := layer.Inside(b).Graphs
+	graphs := batch.Inside(b).Graphs
 	backwardLoop := m.Solver.BackwardSolve || graphs.Reverse != graphs.Adjacency
 	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > batch.Lanes/2 && !ops.ForGPU(graphs.Mask.Graph())
 	remainder := m.HiddenGraphs % batch.Lanes

@@ -11,7 +11,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // OnGraph applies a layer that has no weights to a batch of one graph, whose vertices have the rows of x
@@ -29,7 +28,7 @@ func OnGraph(ctx context.Context, apply func(b nn.Batch, x *graph.Node) *graph.N
 		graphs := packer.Read(in[1:])
 		rows := graphs.Mask.Shape().Dim(0)
 		graphs.Features = graph.GrowRight(in[0], 0, rows-g.Order(), 0)
-		result := apply(nn.Batch(layer.Seal(&layer.Pass{Graphs: graphs})), graphs.Features)
+		result := apply(nn.Batch(batch.SealPass(&batch.Pass{Graphs: graphs})), graphs.Features)
 		if result.Rank() != 2 || result.Shape().Dim(0) != rows {
 			panic(fmt.Errorf("the layer must return a row for each vertex, but returns %v", result.Shape().Dimensions))
 		}

@@ -1,6 +1,4 @@
-// Package layer is the inside of an nn.Batch: the state of one forward pass, and the operations on it
-// that the built-in networks need beyond those of package nn. They follow PyTorch's conventions.
-package layer
+package batch
 
 import (
 	"fmt"
@@ -8,13 +6,12 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/batch"
 )
 
 // Pass is one forward pass: what it computes from, and what it leaves for the training loop.
 type Pass struct {
 	Weights map[string]*Node
-	Graphs  batch.Graphs
+	Graphs  Graphs
 	// Lambda is the kernel's decay. It is an input so that runs that differ in it share programs.
 	Lambda *Node
 	// Solver is for the walks of nn.Batch.Walks.
@@ -41,14 +38,14 @@ func (p *Pass) Outcomes() *Node {
 	return Concatenate(outcomes, 1)
 }
 
-// Sealed is a Pass as the public API hands it round, with its fields out of users' reach.
-type Sealed struct{ pass *Pass }
+// SealedPass is a Pass as the public API hands it round, with its fields out of users' reach.
+type SealedPass struct{ pass *Pass }
 
-// Seal hides a pass. The result converts to an nn.Batch.
-func Seal(p *Pass) Sealed { return Sealed{p} }
+// SealPass hides a pass. The result converts to an nn.Batch.
+func SealPass(p *Pass) SealedPass { return SealedPass{p} }
 
 // Inside returns the pass of an nn.Batch.
-func Inside[Batch ~struct{ pass *Pass }](b Batch) *Pass { return Sealed(b).pass }
+func Inside[Batch ~struct{ pass *Pass }](b Batch) *Pass { return SealedPass(b).pass }
 
 // Weight returns a tensor of weights, and panics if the architecture has none of that name.
 func (p *Pass) Weight(name string) *Node {
