@@ -62,7 +62,7 @@ func planWorkers(ctx context.Context, subject *Subject, records map[string]*Reco
 		s := record.Settings
 		registered = registered || family(s).Registered
 		networks = networks || !family(s).IsKernel()
-		abreast = abreast && family(s).Abreast
+		abreast = abreast && family(s).Vmappable
 		work += vertices * epochCost(s) * float64(s.Epochs*max(1, s.Ensemble))
 		// A step holds about ten tensors of n·c·N values, and a large batch has twice the mean n.
 		rows := 2 * vertices * min(1, float64(max(1, s.Batch))/float64(len(graphs)))

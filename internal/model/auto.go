@@ -24,7 +24,7 @@ var autoParts = []string{"normalising", "batchnorm", "standardising", "degrees",
 
 func autoFamily(of *Family, fixed bool) *Family {
 	return &Family{
-		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, Merges: true, Abreast: true, LooksUp: true,
+		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
 		Defaults: Settings{
 			Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Edges: "relu-tanh", Width: 32, Dropout: 0.2,
 			Solver: fixedpoint.Iteration, Tolerance: 1e-3, MaxIterations: fixedpoint.DefaultMaxIterations,

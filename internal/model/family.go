@@ -42,11 +42,11 @@ type Family struct {
 	Registered bool
 	// Geometric marks a family that builds a network.Geometric, whose predictions can be explained.
 	Geometric bool
-	// Merges marks a network that gives the same results if equivalent vertices share a row.
-	Merges bool
-	// Abreast marks a network whose runs can share a program on a card. Its dropout must not depend on
+	// MergesVertices marks a network that gives the same results if equivalent vertices share a row.
+	MergesVertices bool
+	// Vmappable marks a network whose runs can share a program on a GPU. Its dropout must not depend on
 	// the number of rows, which are then padded further.
-	Abreast bool
+	Vmappable bool
 	// IgnoresLambda marks a model that takes a λ and makes no use of it.
 	IgnoresLambda bool
 

@@ -14,7 +14,7 @@ import (
 )
 
 var gin = &Family{
-	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true, Merges: true, Abreast: true,
+	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true, MergesVertices: true, Vmappable: true,
 	Defaults: Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
 	Reads:    trainingSettings + "layers aggregation learn_epsilon",
 	Means:    ginWithEdges,

@@ -12,7 +12,7 @@ import (
 )
 
 var graphSAGE = &Family{
-	Name: "graphsage", Title: "GraphSAGE", Revision: 2, Merges: true, Abreast: true,
+	Name: "graphsage", Title: "GraphSAGE", Revision: 2, MergesVertices: true, Vmappable: true,
 	Defaults: Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
 	Reads:    trainingSettings + "layers aggregation",
 	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean", "max") },

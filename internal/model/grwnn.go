@@ -18,7 +18,7 @@ var (
 
 func paperFamily(name, title string, fixed bool) *Family {
 	return &Family{
-		Name: name, Title: title, Revision: 1, Geometric: true, Merges: true, Abreast: true, LooksUp: true,
+		Name: name, Title: title, Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
 		Defaults: Settings{
 			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,

@@ -13,7 +13,7 @@ var rwnn = newRWNN()
 
 func newRWNN() *Family {
 	f := &Family{
-		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, LooksUp: true, Merges: true, Abreast: true, IgnoresLambda: true,
+		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, LooksUp: true, MergesVertices: true, Vmappable: true, IgnoresLambda: true,
 		Defaults: Settings{
 			HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
 			Epochs: 200, ChooseBy: task.Accuracy,

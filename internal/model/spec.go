@@ -117,7 +117,7 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 		kinds = f.EdgeKinds(m)
 	}
 	newPacker := batch.NewPacker
-	if f.Merges && !ownRows && kinds == 0 {
+	if f.MergesVertices && !ownRows && kinds == 0 {
 		newPacker = batch.NewMergingPacker
 	}
 	packer := newPacker(xslices.Map(m.Graphs, m.walked), features, min(m.Batch, len(m.Graphs)), dtypes.Float32)

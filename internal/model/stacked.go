@@ -16,7 +16,7 @@ import (
 
 // stacked is the preset under which the kernel is a layer. Its walks and its numeric features are those of auto.
 var stacked = &Family{
-	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, Merges: true, Abreast: true, LooksUp: true,
+	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
 	Defaults: Settings{
 		Parts:  "batchnorm,returns,sum",
 		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,

@@ -12,7 +12,7 @@ import (
 
 // RunsAbreast tells whether a sweep on a card trains the family's runs in one program.
 func (f Family) RunsAbreast() bool {
-	return model.Settings{Model: f.Model, Preset: f.Preset}.Family().Abreast
+	return model.Settings{Model: f.Model, Preset: f.Preset}.Family().Vmappable
 }
 
 // TrainAbreast takes the steps of three seeds in one program, and of each alone. It returns the largest Distance.
