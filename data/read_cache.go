@@ -1,12 +1,9 @@
 package data
 
 import (
-	"bufio"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
@@ -24,60 +21,34 @@ const (
 // cached returns a dataset from the cache, by the content of the files that it is read from, or parses
 // it and puts it there. The cache only saves time, so any fault with it leads to parsing.
 func cached(names []string, options ReadOptions, parse func() (*Dataset, error)) (*Dataset, error) {
-	path, err := parsedPath(names, options)
+	entry, err := parsedEntry(names, options)
 	if err != nil {
 		return parse()
 	}
-	if d, err := readParsed(path); err == nil {
+	d := &Dataset{}
+	if entry.Read(func(content *io.SectionReader) error { return d.decode(content) }) {
 		return d, nil
 	}
-	d, err := parse()
+	d, err = parse()
 	if err == nil {
-		_ = writeParsed(path, d)
+		_ = entry.Write(d.encode)
 	}
 	return d, err
 }
 
-func parsedPath(names []string, options ReadOptions) (string, error) {
+func parsedEntry(names []string, options ReadOptions) (cache.Entry, error) {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%d %#v", parsedVersion, options)
 	for _, name := range names {
 		file, err := os.Open(name)
 		if err != nil {
-			return "", err
+			return cache.Entry{}, err
 		}
 		size, err := io.Copy(hash, file)
 		if err := errors.Join(err, file.Close()); err != nil {
-			return "", err
+			return cache.Entry{}, err
 		}
 		fmt.Fprintln(hash, filepath.Base(name), size)
 	}
-	return cache.Path("parsed", fmt.Sprintf("%x.gob", hash.Sum(nil)[:16]))
-}
-
-func writeParsed(path string, d *Dataset) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return cache.Write(path, func(file io.Writer) error {
-		checksum := crc32.NewIEEE()
-		err := d.encode(io.MultiWriter(file, checksum))
-		return errors.Join(err, binary.Write(file, binary.LittleEndian, checksum.Sum32()))
-	})
-}
-
-func readParsed(path string) (*Dataset, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	const intact = 0x2144DF1C // the CRC-32 of any bytes that end in their own
-	checksum := crc32.NewIEEE()
-	size, err := io.Copy(checksum, file)
-	if err != nil || checksum.Sum32() != intact {
-		return nil, errors.New("damaged")
-	}
-	d := &Dataset{}
-	return d, d.decode(bufio.NewReader(io.NewSectionReader(file, 0, size)))
+	return cache.Entry{Folder: "parsed", Name: fmt.Sprintf("%x.gob", hash.Sum(nil)[:16])}, nil
 }

@@ -36,7 +36,9 @@ func TestTheCacheGivesWhatWasParsedOrParsesAgain(t *testing.T) {
 	check(t, os.WriteFile(archive, []byte("other"), 0o644))
 	open("with other content", ReadOptions{}, 3)
 
-	path, err := parsedPath([]string{archive}, ReadOptions{})
+	entry, err := parsedEntry([]string{archive}, ReadOptions{})
+	check(t, err)
+	path, err := entry.Path()
 	check(t, err)
 	text, err := os.ReadFile(path)
 	check(t, err)

@@ -1,13 +1,9 @@
 package grwnn
 
 import (
-	"bytes"
 	"context"
 	"encoding/gob"
-	"fmt"
-	"hash/crc32"
-	"os"
-	"path/filepath"
+	"io"
 	"sync"
 	"time"
 
@@ -27,7 +23,7 @@ func Afresh(ctx context.Context) context.Context { return train.Afresh(ctx) }
 // checkpoints keeps an unfinished training's state in the cache. That only saves time, so any fault
 // with it is passed over, and the training starts anew.
 type checkpoints struct {
-	path    string
+	entry   cache.Entry
 	dataset func() string // its digest, which a short training never needs
 	last    time.Time
 }
@@ -43,26 +39,13 @@ func newCheckpoints(d *data.Dataset, fold data.Fold, m *Model) (*checkpoints, er
 		"checkpoint": 2, "name": d.Name, "task": m.task, "fold": fold, "settings": m.Settings, "backend": m.Report.Backend,
 		"revision": m.Settings.family().Revision, "program": m.learnt.Fingerprint + m.learnt.Prepared,
 	})
-	if err != nil {
-		return nil, err
-	}
-	path, err := cache.Path("checkpoints", key+".gob")
-	return &checkpoints{path, sync.OnceValue(d.Digest), time.Now()}, err
-}
-
-const checksumDigits = 8
-
-func stamp(text []byte) []byte {
-	return fmt.Appendf(nil, "%0*x", checksumDigits, crc32.ChecksumIEEE(text))
+	entry := cache.Entry{Folder: "checkpoints", Name: key + ".gob"}
+	return &checkpoints{entry, sync.OnceValue(d.Digest), time.Now()}, err
 }
 
 func (c *checkpoints) load() (saved checkpoint, found bool) {
-	text, _ := os.ReadFile(c.path)
-	if len(text) < checksumDigits || !bytes.HasPrefix(text, stamp(text[checksumDigits:])) {
-		return saved, false
-	}
-	err := gob.NewDecoder(bytes.NewReader(text[checksumDigits:])).Decode(&saved)
-	return saved, err == nil && saved.Dataset == c.dataset()
+	found = c.entry.Read(func(content *io.SectionReader) error { return gob.NewDecoder(content).Decode(&saved) })
+	return saved, found && saved.Dataset == c.dataset()
 }
 
 // offer saves the state if it is time to, or if it is urgent.
@@ -70,11 +53,9 @@ func (c *checkpoints) offer(progress func() train.Progress, epochs History, urge
 	if !urgent && time.Since(c.last) < checkpointEvery {
 		return
 	}
-	var text bytes.Buffer
-	if gob.NewEncoder(&text).Encode(checkpoint{c.dataset(), progress(), epochs}) == nil && os.MkdirAll(filepath.Dir(c.path), 0o755) == nil {
-		_ = cache.WriteFile(c.path, append(stamp(text.Bytes()), text.Bytes()...))
-	}
+	state := checkpoint{c.dataset(), progress(), epochs}
+	_ = c.entry.Write(func(file io.Writer) error { return gob.NewEncoder(file).Encode(state) })
 	c.last = time.Now()
 }
 
-func (c *checkpoints) remove() { _ = os.Remove(c.path) }
+func (c *checkpoints) remove() { c.entry.Remove() }

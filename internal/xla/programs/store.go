@@ -1,9 +1,7 @@
 package programs
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,16 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"github.com/grwnn/grwnn/internal/cache"
 )
 
-// Folder is the programs' place in the cache. Each is one file, named by its key: a checksum of the
-// key and the program, and then the program.
+// Folder is the programs' place in the cache. Each is one entry, named by its key.
 const Folder = "programs"
 
 // Share gives another cache folder this cache's programs, and the tools that they were compiled by.
@@ -50,46 +44,38 @@ func sizeLimit() (int64, error) {
 	return int64(megabytes) << 20, nil
 }
 
-func checksum(key string, program []byte) string { return keyOf([]byte(key), program) }
-
-const checksumLength = 2 * sha256.Size
+// entryOf is private, since a program may hold the graphs that it was built for.
+func entryOf(key string) cache.Entry { return cache.Entry{Folder: Folder, Name: key, Private: true} }
 
 // read returns nil if the entry is missing or damaged.
-func read(key string) []byte {
-	name, err := cache.Path(Folder, key)
-	if err != nil {
+func read(key string) (program []byte) {
+	found := entryOf(key).Read(func(content *io.SectionReader) error {
+		program = make([]byte, content.Size())
+		_, err := io.ReadFull(content, program)
+		return err
+	})
+	path, err := entryOf(key).Path()
+	if !found || err != nil {
 		return nil
 	}
-	entry, err := os.ReadFile(name)
-	if err != nil || len(entry) < checksumLength {
-		return nil
-	}
-	program := entry[checksumLength:]
-	if string(entry[:checksumLength]) != checksum(key, program) {
-		return nil
-	}
-	_ = os.Chtimes(name, time.Time{}, time.Now()) // marks it as used; a read-only cache serves without
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // marks it as used; a read-only cache serves without
 	return program
 }
 
-// write replaces an entry in one step. Only its owner can read it, since a program may hold the
-// graphs that it was built for.
+// write replaces an entry, and keeps the folder within the limit.
 func write(key string, program []byte, limit int64) error {
-	if int64(checksumLength+len(program)) > limit {
+	if int64(len(program)+cache.ChecksumSize) > limit {
 		return nil
 	}
 	dir, err := cache.Path(Folder)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+	err = entryOf(key).Write(func(file io.Writer) error {
+		_, err := file.Write(program)
 		return err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	entry := io.MultiReader(strings.NewReader(checksum(key, program)), bytes.NewReader(program))
-	if err := atomic.WriteFile(filepath.Join(dir, key), entry); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	return trim(dir, limit)

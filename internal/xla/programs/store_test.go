@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/grwnn/grwnn/internal/cache"
 )
 
 func TestTheLeastRecentlyUsedEntriesMakeRoom(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("GRWNN_CACHE", dir)
 	program := bytes.Repeat([]byte("x"), 1000)
-	const limit = 3 * (1000 + checksumLength)
+	const limit = 3 * (1000 + cache.ChecksumSize)
 	for age, key := range []string{"new", "middle", "old"} {
 		if err := write(key, program, limit); err != nil {
 			t.Fatal(err)
