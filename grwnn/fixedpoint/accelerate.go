@@ -2,11 +2,8 @@ package fixedpoint
 
 import (
 	"cmp"
-	"fmt"
 
 	. "github.com/gomlx/gomlx/core/graph"
-
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Method is a way of finding the fixed point.
@@ -21,50 +18,38 @@ const (
 	ConjugateGradients Method = "cg"
 )
 
-// solve finds z = b + Mz by the chosen method.
+// accelerated finds z = b + Mz by a faster method than iterating.
 //
 // Anderson and ConjugateGradients solve the linear system, which has a solution even where the
 // series has no sum. So their answer counts only with a proof: if z ≥ 0 and the residual b + Mz − z
 // is at most b/2, then Mz < z, and the series converges. The systems without one are iterated
 // plainly afterwards, which also gives them their outcome and a saturated partial sum.
-func (s series) solve(b, weight *Node) Pass {
-	var count, z *Node
-	full := BroadcastToShape(b, s.shape)
-	switch cmp.Or(s.Method, Iteration) {
-	case Iteration:
-		return s.sum(b, weight)
-	case Anderson:
-		count, z = s.anderson(full)
-	case ConjugateGradients:
-		count, z = s.conjugateGradients(full)
-	default:
-		panic(fmt.Errorf("the method is %q, but must be %s, %s or %s", s.Method, Iteration, Anderson, ConjugateGradients))
-	}
-
-	residual := Sub(Add(b, s.apply(ops.Outside, z)), z)
+func (s series) accelerated(method func(b *Node) (count, z *Node), iterate func(b, weight *Node) Pass, b, weight *Node) Pass {
+	count, z := method(BroadcastToShape(b, s.shape))
+	residual := Sub(Add(b, s.apply(z)), z)
 	proved := s.proved
 	if !s.signed() {
 		passes := LogicalAnd(GreaterOrEqual(z, ZerosLike(z)), LessOrEqual(residual, MulScalar(b, 0.5)))
-		proved = atMostZero(s.perSystem(ops.Outside, ConvertDType(LogicalNot(passes), z.DType())))
+		proved = atMostZero(s.perSystem(ConvertDType(LogicalNot(passes), z.DType())))
 	}
 	// A loop that ended before the cap has met the tolerance, in the norm that the settings ask for.
-	unfinished := LogicalNot(atMostZero(s.shortfall(ops.Outside, residual, z)))
+	unfinished := LogicalNot(atMostZero(s.shortfall(residual, z)))
 	unproved := LogicalOr(LogicalNot(proved), LogicalAnd(unfinished, LogicalNot(s.belowCap(count))))
-	again := BroadcastToShape(s.spread(ops.Outside, ConvertDType(unproved, z.DType())), s.shape)
+	again := BroadcastToShape(s.spread(ConvertDType(unproved, z.DType())), s.shape)
 
-	pass := s.sum(Mul(b, again), weight)
+	pass := iterate(Mul(b, again), weight)
 	pass.Solution = StopGradient(Add(pass.Solution, Mul(z, OneMinus(again))))
 	pass.Iterations = Add(pass.Iterations, OnePlus(count))
 	return pass
 }
 
 // dot is the inner product within each system.
-func (s series) dot(use Use, x, y *Node) *Node { return s.perSystem(use, Mul(x, y)) }
+func (s series) dot(x, y *Node) *Node { return s.perSystem(Mul(x, y)) }
 
 // shortfall is positive for each system whose residual is above the tolerance.
-func (s series) shortfall(use Use, residual, z *Node) *Node {
+func (s series) shortfall(residual, z *Node) *Node {
 	tolerance := cmp.Or(s.Tolerance, DefaultTolerance)
-	return s.perSystem(use, Sub(Square(residual), MulScalar(Square(z), tolerance*tolerance)))
+	return s.perSystem(Sub(Square(residual), MulScalar(Square(z), tolerance*tolerance)))
 }
 
 // unmet reports whether another step is needed and allowed.

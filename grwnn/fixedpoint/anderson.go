@@ -1,10 +1,6 @@
 package fixedpoint
 
-import (
-	. "github.com/gomlx/gomlx/core/graph"
-
-	"github.com/grwnn/grwnn/internal/xla/ops"
-)
+import . "github.com/gomlx/gomlx/core/graph"
 
 // depth is the number of differences between iterates that Anderson's method keeps.
 const depth = 3
@@ -13,13 +9,14 @@ const depth = 3
 type mixture struct {
 	count, z, g  *Node
 	lastF, lastG *Node
+	again        *Node
 	// The older changes of f and of g, newest first, and the inner products among those of f.
 	changesOfF, changesOfG [depth - 1]*Node
 	products               [depth - 1][depth - 1]*Node
 }
 
 func (m *mixture) fields() []**Node {
-	fields := []**Node{&m.count, &m.z, &m.g, &m.lastF, &m.lastG}
+	fields := []**Node{&m.count, &m.z, &m.g, &m.lastF, &m.lastG, &m.again}
 	for i := range depth - 1 {
 		fields = append(fields, &m.changesOfF[i], &m.changesOfG[i])
 		for j := range depth - 1 {
@@ -32,21 +29,25 @@ func (m *mixture) fields() []**Node {
 // anderson corrects each new g by the mix of its latest changes whose changes of f best cancel f
 // (Walker and Ni, 2011). It starts one step after z = 0.
 func (s series) anderson(b *Node) (count, z *Node) {
-	start := mixture{count: Const(b.Graph(), int32(1)), z: b, g: bounded(Add(b, s.apply(ops.Outside, b))), lastF: b, lastG: b}
-	noChange, noProduct := ZerosLike(b), ZerosLike(s.perSystem(ops.Outside, b))
+	start := mixture{count: Const(b.Graph(), int32(1)), z: b, g: bounded(Add(b, s.apply(b))), lastF: b, lastG: b}
+	noChange, noProduct := ZerosLike(b), ZerosLike(s.perSystem(b))
 	for i := range depth - 1 {
 		start.changesOfF[i], start.changesOfG[i] = noChange, noChange
 		for j := range depth - 1 {
 			start.products[i][j] = noProduct
 		}
 	}
-	again := func(use Use, m mixture) *Node { return s.unmet(m.count, s.shortfall(use, Sub(m.g, m.z), m.z)) }
-	end := loop(start, again, func(use Use, m mixture) mixture { return s.mix(use, use(b), m) })
+	tested := func(m mixture) mixture {
+		m.again = s.unmet(m.count, s.shortfall(Sub(m.g, m.z), m.z))
+		return m
+	}
+	again := func(m mixture) *Node { return m.again }
+	end := loop(tested(start), again, func(m mixture) mixture { return tested(s.mix(b, m)) })
 	return end.count, end.z
 }
 
 // mix is one step of Anderson's method.
-func (s series) mix(use Use, b *Node, m mixture) mixture {
+func (s series) mix(b *Node, m mixture) mixture {
 	f := Sub(m.g, m.z)
 	changesOfF := append([]*Node{Sub(f, m.lastF)}, m.changesOfF[:]...)
 	changesOfG := append([]*Node{Sub(m.g, m.lastG)}, m.changesOfG[:]...)
@@ -55,21 +56,21 @@ func (s series) mix(use Use, b *Node, m mixture) mixture {
 	var products [depth][depth]*Node
 	var target [depth]*Node
 	for i := range depth {
-		products[0][i] = s.dot(use, changesOfF[0], changesOfF[i])
+		products[0][i] = s.dot(changesOfF[0], changesOfF[i])
 		products[i][0] = products[0][i]
-		target[i] = s.dot(use, changesOfF[i], f)
+		target[i] = s.dot(changesOfF[i], f)
 	}
 	for i := range depth - 1 {
 		copy(products[i+1][1:], m.products[i][:])
 	}
 
 	z := m.g
-	for i, share := range leastSquares(products, target) {
-		z = Sub(z, Mul(s.spread(use, bounded(share)), changesOfG[i]))
+	for i, coefficient := range leastSquares(products, target) {
+		z = Sub(z, Mul(s.spread(bounded(coefficient)), changesOfG[i]))
 	}
 	z = bounded(z)
 
-	next := mixture{count: OnePlus(m.count), z: z, g: bounded(Add(b, s.apply(use, z))), lastF: f, lastG: m.g}
+	next := mixture{count: OnePlus(m.count), z: z, g: bounded(Add(b, s.apply(z))), lastF: f, lastG: m.g}
 	copy(next.changesOfF[:], changesOfF)
 	copy(next.changesOfG[:], changesOfG)
 	for i := range depth - 1 {
@@ -79,7 +80,7 @@ func (s series) mix(use Use, b *Node, m mixture) mixture {
 }
 
 // leastSquares solves each system's normal equations by elimination. A little more on the diagonal
-// keeps nearly parallel changes apart, and a change that is not there yet gets the share 0.
+// keeps nearly parallel changes apart, and a change that is not there yet gets the coefficient 0.
 func leastSquares(a [depth][depth]*Node, x [depth]*Node) [depth]*Node {
 	for i := range depth {
 		a[i][i] = MulScalar(a[i][i], 1+1e-5)

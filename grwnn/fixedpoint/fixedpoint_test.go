@@ -16,9 +16,9 @@ import (
 
 func matrixProblem(m, p, q *Node) fixedpoint.Problem {
 	return fixedpoint.Problem{
-		Map:       func(use fixedpoint.Use, z *Node) *Node { return Einsum("ij,j->i", use(m), z) },
-		Transpose: func(use fixedpoint.Use, x *Node) *Node { return Einsum("ij,i->j", use(m), x) },
-		Start:     p, Stop: q, Params: []*Node{m},
+		Map:       func(z *Node) *Node { return Einsum("ij,j->i", m, z) },
+		Transpose: func(x *Node) *Node { return Einsum("ij,i->j", m, x) },
+		Start:     p, Stop: q,
 	}
 }
 
@@ -72,15 +72,26 @@ func TestTheProgramDoesNotGrowWithTheIterations(t *testing.T) {
 
 // The series 1 + r + r² + … is 1/(1 − r), and its derivative is 1/(1 − r)².
 func ExampleSolve() {
-	backend, _ := gobackend.New("ops_sequential")
+	backend, _ := gobackend.New("")
 	out := MustNewExec(backend, func(r *Node) []*Node {
 		sum := fixedpoint.Solve(fixedpoint.Problem{
-			Map:    func(use fixedpoint.Use, z *Node) *Node { return Mul(use(r), z) },
-			Start:  OnesLike(r),
-			Params: []*Node{r},
+			Map:   func(z *Node) *Node { return Mul(r, z) },
+			Start: OnesLike(r),
 		}, fixedpoint.Settings{Tolerance: 1e-9}).Value()
 		return append(autodiff.Gradient(sum, r), sum)
 	}).MustExec(0.75)
 	fmt.Printf("sum %.4f, derivative %.4f\n", out[1].Value(), out[0].Value())
 	// Output: sum 4.0000, derivative 16.0000
+}
+
+func TestAParameterThatIsComputedFromAnotherCountsOnce(t *testing.T) {
+	// With M = r + r², the sum is 1/(1 − M), and its derivative is (1 + 2r)/(1 − M)².
+	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
+		got := Compute(t, b, dtypes.Float64, func(in []*Node) []*Node {
+			r, squared := in[0], Square(in[0])
+			problem := fixedpoint.Problem{Map: func(z *Node) *Node { return Mul(Add(r, squared), z) }, Start: OnesLike(r)}
+			return autodiff.Gradient(fixedpoint.Solve(problem, fixedpoint.Settings{Tolerance: 1e-12, MaxIterations: 1000}).Value(), r)
+		}, 0.5)
+		Near(t, "the derivative", got[0], []float64{32}, 1e-9)
+	})
 }

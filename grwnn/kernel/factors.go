@@ -4,7 +4,6 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // factors writes the product λWz as s ⊙ (A y λH) with y = s ⊙ z, for the solver's fast path. Where edges have no
@@ -14,30 +13,30 @@ func (terms byKind) factors() *fixedpoint.Factors {
 }
 
 // first returns what is worth storing: Ay for each term and then, unless that is cheap, each A y λH.
-func (terms byKind) first(use fixedpoint.Use, y *Node) (stored []*Node) {
+func (terms byKind) first(y *Node) (stored []*Node) {
 	for _, p := range terms {
-		stored = append(stored, p.graphs.Adjacency.Times(use, y, p.rowAxis()))
+		stored = append(stored, p.graphs.Adjacency.Times(y, p.rowAxis()))
 	}
 	if terms[0].fuses() {
 		return stored
 	}
-	return append(stored, terms.mixed(use, stored)...)
+	return append(stored, terms.mixed(stored)...)
 }
 
 // mixed returns A y λH for each term, given what is stored so far.
-func (terms byKind) mixed(use fixedpoint.Use, stored []*Node) (mixed []*Node) {
+func (terms byKind) mixed(stored []*Node) (mixed []*Node) {
 	if len(stored) > len(terms) {
 		return stored[len(terms):]
 	}
 	for i, p := range terms {
-		mixed = append(mixed, p.mix(use(p.h), stored[i]))
+		mixed = append(mixed, p.mix(p.h, stored[i]))
 	}
 	return mixed
 }
 
 // second adds those up.
-func (terms byKind) second(use fixedpoint.Use, stored []*Node) *Node {
-	mixed := terms.mixed(use, stored)
+func (terms byKind) second(stored []*Node) *Node {
+	mixed := terms.mixed(stored)
 	sum := mixed[0]
 	for _, term := range mixed[1:] {
 		sum = Add(sum, term)
@@ -47,7 +46,7 @@ func (terms byKind) second(use fixedpoint.Use, stored []*Node) *Node {
 
 // reuse takes the solver's last product as the step from z.
 func (terms byKind) reuse(z, y *Node, stored []*Node) {
-	for i, mixed := range terms.mixed(ops.Outside, stored) {
+	for i, mixed := range terms.mixed(stored) {
 		terms[i].steps[stepKey{terms[i].graphs.Adjacency, z}] = step{scaled: y, spread: stored[i], mixed: mixed}
 	}
 }

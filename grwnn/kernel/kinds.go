@@ -40,10 +40,10 @@ func (terms byKind) restate(problem *fixedpoint.Problem) {
 
 // total returns the function that adds up one function of each term.
 func (terms byKind) total(of func(productGraph) fixedpoint.Func) fixedpoint.Func {
-	return func(use fixedpoint.Use, x *Node) *Node {
-		sum := of(terms[0])(use, x)
+	return func(x *Node) *Node {
+		sum := of(terms[0])(x)
 		for _, term := range terms[1:] {
-			sum = Add(sum, of(term)(use, x))
+			sum = Add(sum, of(term)(x))
 		}
 		return sum
 	}

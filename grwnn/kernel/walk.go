@@ -34,7 +34,7 @@ func newProductGraph(l Layer) productGraph {
 //
 //	λWz = s ⊙ (A (s ⊙ z) λH)
 func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
-	return func(use fixedpoint.Use, z *Node) *Node { return Mul(use(p.s), p.step(use, a, z).mixed) }
+	return func(z *Node) *Node { return Mul(p.s, p.step(a, z).mixed) }
 }
 
 // step holds the stages inside that bracket: s ⊙ z, then A times that, then that times λH.
@@ -47,13 +47,13 @@ type stepKey struct {
 
 // step builds the stages once for each z, so that the gradient shares those of the last product.
 // ops.Barrier changes no value: it tells XLA which tensors to keep in memory.
-func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step {
+func (p productGraph) step(a *batch.Adjacency, z *Node) step {
 	if built, found := p.steps[stepKey{a, z}]; found {
 		return built
 	}
-	scaled := ops.Barrier(Mul(use(p.s), z))
-	spread := a.Times(use, scaled, p.rowAxis())
-	mixed := p.mix(use(p.h), spread)
+	scaled := ops.Barrier(Mul(p.s, z))
+	spread := a.Times(scaled, p.rowAxis())
+	mixed := p.mix(p.h, spread)
 	p.steps[stepKey{a, z}] = step{scaled, spread, mixed}
 	return step{scaled, spread, mixed}
 }
@@ -61,21 +61,21 @@ func (p productGraph) step(use fixedpoint.Use, a *batch.Adjacency, z *Node) step
 // gradient differentiates weight·xᵀ(λW)z by s and h. It equals the automatic gradient of walk, and is
 // several times as fast.
 func (p productGraph) gradient(weight, x, z *Node) []*Node {
-	ahead := p.step(ops.Outside, p.graphs.Adjacency, z)
-	behind := p.step(ops.Outside, p.graphs.Reverse, x)
+	ahead := p.step(p.graphs.Adjacency, z)
+	behind := p.step(p.graphs.Reverse, x)
 	byS := Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed)))
 	byH := p.outer(Mul(weight, behind.scaled), ahead.spread)
 	return []*Node{byS, byH}
 }
 
 // sum adds up the entries of each pair of graphs: [G, N].
-func (p productGraph) sum(use fixedpoint.Use, x *Node) *Node {
-	return p.graphs.SumByGraph(use, p.overHidden(x))
+func (p productGraph) sum(x *Node) *Node {
+	return p.graphs.SumByGraph(p.overHidden(x))
 }
 
 // spread is the transpose of sum.
-func (p productGraph) spread(use fixedpoint.Use, x *Node) *Node {
-	return p.store(InsertAxes(p.graphs.SpreadByGraph(use, x), -1))
+func (p productGraph) spread(x *Node) *Node {
+	return p.store(InsertAxes(p.graphs.SpreadByGraph(x), -1))
 }
 
 // stored puts one of a Layer's tensors [n, N, c] into the layout's order. Nil means 1, and rows of
@@ -95,10 +95,10 @@ func (p productGraph) stored(x *Node) *Node {
 // what the values must be divided by, the sum of p times the sum of q: [G, N].
 func (p productGraph) toProbabilities(problem fixedpoint.Problem, result *fixedpoint.Result) *Node {
 	mass := func(x *Node) *Node {
-		sum := p.sum(ops.Outside, BroadcastToDims(x, problem.Dimensions...))
+		sum := p.sum(BroadcastToDims(x, problem.Dimensions...))
 		return Where(GreaterThan(sum, ZerosLike(sum)), sum, OnesLike(sum)) // an empty slot has none
 	}
 	start, stop := mass(problem.Start), mass(cmp.Or(problem.Stop, problem.Start))
-	result.Forward.Solution = Mul(result.Forward.Solution, p.spread(ops.Outside, StopGradient(Reciprocal(start))))
+	result.Forward.Solution = Mul(result.Forward.Solution, p.spread(StopGradient(Reciprocal(start))))
 	return Mul(start, stop)
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 func TestRandomBatchesShareFewShapes(t *testing.T) {
@@ -101,7 +100,7 @@ func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
 	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
 		b := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) }))
 		twice := graph.BroadcastPrefix(graph.InsertAxes(in[0], -1), 2)
-		return []*graph.Node{b.Adjacency.Times(ops.Outside, in[0], 0), b.Reverse.Times(ops.Outside, twice, 1)}
+		return []*graph.Node{b.Adjacency.Times(in[0], 0), b.Reverse.Times(twice, 1)}
 	}, x)
 	Near(t, "A·x", got[0], ahead, 1e-12)
 	Near(t, "two copies of Aᵀ·x", got[1], slices.Repeat(behind, 2), 1e-12)
@@ -126,7 +125,7 @@ func TestHubsOfOneChunkAreSummed(t *testing.T) {
 		if a.hubs == nil || !a.hubs.isIdentity() {
 			t.Errorf("the format is %+v", p.Format)
 		}
-		return []*graph.Node{a.Times(ops.Outside, in[0], 0)}
+		return []*graph.Node{a.Times(in[0], 0)}
 	}, x)
 	Near(t, "A·x", got[0], want, 0)
 }
@@ -143,7 +142,7 @@ func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
 				}
 				packed := packer.Read(nodes)
 				everyRow := graph.BroadcastToDims(in[0], packed.Mask.Shape().Dim(0), 2) // padding too, which must not count
-				sums := packed.SumByGraph(ops.Outside, everyRow)
+				sums := packed.SumByGraph(everyRow)
 				return []*graph.Node{sums, autodiff.Gradient(graph.ReduceAllSum(sums), in[0])[0]}
 			}, [][]float64{{1, 10}})
 			n := float64(order)

@@ -25,17 +25,17 @@ func (b Graphs) SumByLabel(x *Node, labels int) *Node {
 	return ops.SumByGroup(ops.Barrier(x), b.Label(), labels)
 }
 
-// SumByGraph turns x [n, d] into [G, d]. It has a gradient by x. The batch is read through use, so it can run inside a loop.
-func (b Graphs) SumByGraph(use func(*Node) *Node, x *Node) *Node {
+// SumByGraph turns x [n, d] into [G, d]. It has a gradient by x.
+func (b Graphs) SumByGraph(x *Node) *Node {
 	if ops.ForGPU(x.Graph()) || x.Shape().Dim(0) > longestRun {
-		return ops.Product(use(b.Member), x)
+		return ops.Product(b.Member, x)
 	}
 	slots := b.Present.Shape().Dim(0)
-	withPadding := ops.SumByGroup(ops.Barrier(x), InsertAxes(use(b.Owner), -1), slots+1)
+	withPadding := ops.SumByGroup(ops.Barrier(x), InsertAxes(b.Owner, -1), slots+1)
 	return Slice(withPadding, AxisRange(0, slots))
 }
 
 // SpreadByGraph is the transpose of SumByGraph: it gives each row its graph's values in x [G, d].
-func (b Graphs) SpreadByGraph(use func(*Node) *Node, x *Node) *Node {
-	return Gather(GrowRight(x, 0, 1, 0), InsertAxes(use(b.Owner), -1))
+func (b Graphs) SpreadByGraph(x *Node) *Node {
+	return Gather(GrowRight(x, 0, 1, 0), InsertAxes(b.Owner, -1))
 }

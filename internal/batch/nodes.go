@@ -98,7 +98,7 @@ func (b Graphs) members() *Node {
 func (b Graphs) Counts() *Node { return Square(b.Mask) }
 
 // Orders returns [G, 1], the number of each graph's vertices.
-func (b Graphs) Orders() *Node { return b.SumByGraph(ops.Outside, InsertAxes(b.Counts(), -1)) }
+func (b Graphs) Orders() *Node { return b.SumByGraph(InsertAxes(b.Counts(), -1)) }
 
 // Propagate returns A·x for x [n, d], with zero in the rows of padding. It has a gradient by x.
 //
@@ -114,8 +114,8 @@ func (b Graphs) Propagate(x *Node) *Node {
 
 // scaledProduct multiplies x by the adjacency as it is packed. Real [n, 1] is 0 for padding and otherwise 1.
 func (b Graphs) scaledProduct(x, real *Node) *Node {
-	return ops.CustomGradient(b.Adjacency.Times(ops.Outside, ops.Barrier(x), 0), []*Node{x}, func(upstream *Node) []*Node {
-		return []*Node{b.Reverse.Times(ops.Outside, ops.Barrier(Mul(upstream, real)), 0)}
+	return ops.CustomGradient(b.Adjacency.Times(ops.Barrier(x), 0), []*Node{x}, func(upstream *Node) []*Node {
+		return []*Node{b.Reverse.Times(ops.Barrier(Mul(upstream, real)), 0)}
 	})
 }
 
@@ -128,24 +128,24 @@ type Adjacency struct {
 type tableNodes struct{ entries, weights *Node }
 
 // Times multiplies x by the matrix along the given axis of x, 0 or 1. The rows of padding
-// in x must be zero, and x should be ops.Barrier. Every node of the matrix is read through use, so it can run inside a loop.
-func (a *Adjacency) Times(use func(*Node) *Node, x *Node, axis int) *Node {
+// in x must be zero, and x should have passed an ops.Barrier.
+func (a *Adjacency) Times(x *Node, axis int) *Node {
 	dims, copies := x.Shape().Dimensions, 1
 	if axis == 1 {
 		copies = dims[0]
 	}
-	return Reshape(a.times(use, Reshape(x, copies*dims[axis], -1), copies), dims...)
+	return Reshape(a.times(Reshape(x, copies*dims[axis], -1), copies), dims...)
 }
 
 // times multiplies each of the copies in x [copies·items, ·].
-func (a *Adjacency) times(use func(*Node) *Node, x *Node, copies int) *Node {
-	sum := ReduceSum(a.first.gather(use, x, copies), 0)
+func (a *Adjacency) times(x *Node, copies int) *Node {
+	sum := ReduceSum(a.first.gather(x, copies), 0)
 	if a.hubs != nil {
-		hubs := ops.Barrier(ReduceSum(a.chunks.gather(use, x, copies), 0))
+		hubs := ops.Barrier(ReduceSum(a.chunks.gather(x, copies), 0))
 		if !a.hubs.isIdentity() {
-			hubs = a.hubs.times(use, hubs, copies)
+			hubs = a.hubs.times(hubs, copies)
 		}
-		sum = Add(sum, Squeeze(a.hubOf.gather(use, hubs, copies), 0))
+		sum = Add(sum, Squeeze(a.hubOf.gather(hubs, copies), 0))
 	}
 	return ops.Barrier(sum)
 }
@@ -176,10 +176,10 @@ func (a *Adjacency) Squared() *Adjacency {
 }
 
 // gather returns the weighted rows of x that the table lists: [width, copies·items, ·].
-func (t tableNodes) gather(use func(*Node) *Node, x *Node, copies int) *Node {
+func (t tableNodes) gather(x *Node, copies int) *Node {
 	width, items := t.entries.Shape().Dim(0), t.entries.Shape().Dim(1)
 	repeat := func(table *Node) *Node {
-		return BroadcastToDims(Reshape(use(table), width, 1, items), width, copies, items)
+		return BroadcastToDims(Reshape(table, width, 1, items), width, copies, items)
 	}
 	entries := repeat(t.entries)
 	if copies > 1 {

@@ -109,7 +109,7 @@ func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
 	graphs, slots := batch.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
 	st := stage{
 		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
-		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(ops.Outside, layer.Column(graphs.Mask), 0)),
+		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(layer.Column(graphs.Mask), 0)),
 		pairs:       ReduceAllSum(Square(ReduceSum(graphs.Member, 1))),
 		pool:        func(s, x *Node) *Node { return layer.ProductByGraph(graphs, s, x) },
 	}

@@ -1,5 +1,5 @@
-// Package ops holds the few operations that GoMLX lacks: a loop with named state, a custom gradient of
-// several inputs, a maximum whose ties share the gradient, and hints on what XLA should keep in memory.
+// Package ops holds the few operations that GoMLX lacks: a custom gradient of several inputs,
+// a maximum whose ties share the gradient, and hints on what XLA should keep in memory.
 //
 // It uses GoMLX's public API alone. It does not import go-xla, which would double the time that Go takes
 // to link a notebook's cell.

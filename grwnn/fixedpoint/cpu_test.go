@@ -36,12 +36,12 @@ func TestFactorsChangeNoResult(t *testing.T) {
 			solve := func(factored bool, dims []int) [][]float64 {
 				return Compute(t, b, dtypes.Float32, func(in []*Node) []*Node {
 					rate, scale := Reshape(in[0], dims...), Reshape(in[1], dims...)
-					inner := func(use fixedpoint.Use, y *Node) *Node { return Mul(use(rate), y) }
-					first := func(use fixedpoint.Use, y *Node) []*Node { return []*Node{inner(use, y)} }
-					second := func(_ fixedpoint.Use, first []*Node) *Node { return first[0] }
+					inner := func(y *Node) *Node { return Mul(rate, y) }
+					first := func(y *Node) []*Node { return []*Node{inner(y)} }
+					second := func(first []*Node) *Node { return first[0] }
 					problem := fixedpoint.Problem{
-						Map:   func(use fixedpoint.Use, z *Node) *Node { return Mul(use(scale), inner(use, Mul(use(scale), z))) },
-						Start: OnesLike(rate), Params: []*Node{rate, scale},
+						Map:   func(z *Node) *Node { return Mul(scale, inner(Mul(scale, z))) },
+						Start: OnesLike(rate),
 					}
 					if factored {
 						problem.Factors = &fixedpoint.Factors{Scale: scale, First: first, Second: second}
@@ -50,7 +50,7 @@ func TestFactorsChangeNoResult(t *testing.T) {
 					return append(autodiff.Gradient(r.Value(), in...), r.Value(), r.Forward.Solution, r.Forward.Outcome, r.Forward.Iterations)
 				}, copies(test.rate), copies(test.scale))
 			}
-			for _, dims := range [][]int{{-1}, {-1, 1}} { // with rows, the first turn is taken outside the loop
+			for _, dims := range [][]int{{-1}, {-1, 1}} { // with rows, the first iteration is taken outside the loop
 				got, want := solve(true, dims), solve(false, dims)
 				for i := range 4 {
 					Near(t, fmt.Sprint(name, ", output ", i), got[i], want[i], 1e-4)
