@@ -10,6 +10,7 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
+	"github.com/grwnn/grwnn/internal/batch"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -25,7 +26,7 @@ func BenchmarkIteration(b *testing.B) {
 	var bytes int
 	exec := MustNewExec(XLA(b), func(lambda *Node) *Node { // it diverges, so the loop runs to its cap
 		graphs := kernel.Pack(lambda.Graph(), dtypes.Float32, catalog.MUTAG().Graphs[:50]...)
-		s := Sigmoid(Mul(lambda, IotaFull(lambda.Graph(), BroadcastToDims(lambda, graphs.Mask().Shape().Dim(0), 64, 5).Shape())))
+		s := Sigmoid(Mul(lambda, IotaFull(lambda.Graph(), BroadcastToDims(lambda, batch.Unseal(graphs).Mask.Shape().Dim(0), 64, 5).Shape())))
 		bytes = 4 * s.Shape().Size()
 		return kernel.Layer{
 			Graphs: graphs, Hidden: BroadcastToDims(lambda, 64, 5, 5), Lambda: lambda, Similarity: s,

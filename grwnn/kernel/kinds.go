@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"fmt"
+
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
@@ -14,11 +16,14 @@ import (
 // The Aₖ add up to A and no preference is above 1, so no entry of W is larger than it is without kinds.
 type byKind []productGraph
 
-func newByKind(whole productGraph) (terms byKind) {
-	for _, kind := range whole.graphs.Kinds[:whole.graphs.KindCount] {
+func newByKind(whole productGraph, preferences []*Node) (terms byKind) {
+	if kinds := len(whole.graphs.Kinds); len(preferences) != kinds {
+		panic(fmt.Errorf("the walks have %d Preferences, and the batch has %d kinds of edge", len(preferences), kinds))
+	}
+	for k, kind := range whole.graphs.Kinds {
 		term := whole
 		term.graphs.Adjacency, term.graphs.Reverse = kind.Adjacency, kind.Reverse
-		term.h = ops.BarrierInOrder(Mul(whole.h, whole.storeHidden(kind.Preference)))
+		term.h = ops.BarrierInOrder(Mul(whole.h, whole.storeHidden(preferences[k])))
 		terms = append(terms, term)
 	}
 	return terms

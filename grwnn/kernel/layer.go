@@ -23,8 +23,7 @@ import (
 )
 
 // Graphs is a batch of G input graphs inside a computation. Their vertices are n rows, graph after
-// graph, followed by padding. Its one method, Mask, returns [n] with 1 for a vertex and 0 for padding.
-// In training they come from nn.Batch.Walks.
+// graph, followed by padding. They come from [Pack], or in training from nn.Batch.Walks.
 type Graphs = batch.Sealed
 
 // Pack puts graphs into a computation as constants of the given type, Float32 or Float64. Other graphs
@@ -48,10 +47,13 @@ type Layer struct {
 	Hidden *Node
 	// Lambda is the decay, a scalar.
 	Lambda *Node
-	// Similarity is s. Nil means 1, the plain kernel. See [Attributed] and [Labelled].
+	// Similarity is s. Nil means 1, the plain kernel. See [Attributed].
 	Similarity *Node
 	// Start is p, and nil means 1. Stop is q, and nil means the same as Start.
 	Start, Stop *Node
+	// Preferences may have a symmetric [N, c, c] for each of a batch's nn.Shape.EdgeKinds, with values from 0 to 1.
+	// It scales each hidden edge where that meets an edge of this kind.
+	Preferences []*Node
 	// Probabilistic scales p and q to sum to 1 for each pair of graphs.
 	Probabilistic bool
 	Solver        fixedpoint.Settings
@@ -67,12 +69,6 @@ func Attributed(x, q *Node) *Node {
 	return layout.load(ops.CustomGradient(s, []*Node{logits}, func(upstream *Node) []*Node {
 		return []*Node{Mul(upstream, Mul(s, OneMinus(s)))}
 	}))
-}
-
-// Labelled returns [n, N, c] with 1 where a vertex's label [n] equals a hidden vertex's [N, c], and
-// otherwise 0. As both Similarity and Start, it counts only the walks whose labels match throughout.
-func Labelled(labels, hiddenLabels *Node, dtype dtypes.DType) *Node {
-	return ConvertDType(Equal(Reshape(labels, -1, 1, 1), InsertAxes(hiddenLabels, 0)), dtype)
 }
 
 // Build adds the kernel to the computation. The result's values and outcomes are [G, N].
@@ -133,8 +129,8 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	if directed := product.graphs.Reverse != product.graphs.Adjacency; directed {
 		problem.Transpose = product.walk(product.graphs.Reverse)
 	}
-	if product.graphs.KindCount > 0 {
-		newByKind(product).restate(&problem)
+	if len(l.Preferences) > 0 {
+		newByKind(product, l.Preferences).restate(&problem)
 	}
 	return product, problem
 }

@@ -169,7 +169,7 @@ func TestLabelledWalksMatchThroughout(t *testing.T) {
 	Near(t, "Matrix", Must(kernel.Matrix(t.Context(), []*data.Graph{g}, []*data.Graph{h}, options))(t).RawRowView(0), want, 1e-12)
 	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 		Near(t, "Layer", Compute(t, b, dtypes.Float64, func(in []*Node) []*Node {
-			match := kernel.Labelled(Const(in[0].Graph(), g.Labels[0]), Const(in[0].Graph(), h.Labels), dtypes.Float64)
+			match := ConstAs(in[0], [][][]float64{{{1, 0}}, {{1, 0}}, {{0, 1}}}) // 1 where a vertex of g has the label of one of h
 			return []*Node{kernel.Layer{Graphs: kernel.Pack(in[0].Graph(), dtypes.Float64, g), Lambda: in[0], Hidden: in[1], Similarity: match, Start: match, Solver: tight}.Build().Value()}
 		}, 0.5, stack(h))[0], want, 1e-11)
 	})

@@ -65,7 +65,7 @@ func (small) mix(h, x *Node) *Node {
 // outer sums in blocks, because XLA would store all n·c·c·N products of a longer sum.
 func (small) outer(x, y *Node) *Node {
 	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
-	if count%batch.Lanes == 0 && !ops.ForGPU(x.Graph()) {
+	if count%batch.VectorWidth == 0 && !ops.ForGPU(x.Graph()) {
 		return outerByVector(x, y)
 	}
 	products := Mul(Reshape(x, -1, batch.Block, c, 1, count), Reshape(y, -1, batch.Block, 1, c, count))
@@ -77,11 +77,11 @@ func (small) outer(x, y *Node) *Node {
 func outerByVector(x, y *Node) *Node {
 	const rows = batch.Block / 2 // which leaves registers to spare
 	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
-	blocks := func(x *Node) *Node { // [blocks, rows, vectors, c, lanes]
-		return Transpose(Reshape(x, -1, rows, c, count/batch.Lanes, batch.Lanes), 2, 3)
+	blocks := func(x *Node) *Node { // [blocks, rows, vectors, c, VectorWidth]
+		return Transpose(Reshape(x, -1, rows, c, count/batch.VectorWidth, batch.VectorWidth), 2, 3)
 	}
 	products := Mul(InsertAxes(blocks(x), 4), InsertAxes(blocks(y), 3))
-	sums := ops.Barrier(ReduceSum(ops.ShortSum(products, 1), 0)) // [vectors, c, c, lanes]
+	sums := ops.Barrier(ReduceSum(ops.ShortSum(products, 1), 0)) // [vectors, c, c, VectorWidth]
 	return Reshape(TransposeAllAxes(sums, 1, 2, 0, 3), c, c, count)
 }
 

@@ -14,8 +14,8 @@ import (
 // Block divides the number of rows of every batch.
 const Block = 32
 
-// Lanes is the number of float32 values in a CPU's widest vector.
-const Lanes = 16
+// VectorWidth is the number of float32 values in a CPU's widest vector.
+const VectorWidth = 16
 
 // SideBySide is the largest size of hidden graphs whose values for a row lie side by side in a vector.
 // Larger ones repay a real matrix product.

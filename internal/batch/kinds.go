@@ -1,20 +1,12 @@
 package batch
 
-import (
-	. "github.com/gomlx/gomlx/core/graph"
+import "github.com/grwnn/grwnn/data"
 
-	"github.com/grwnn/grwnn/data"
-)
-
-// MaxKinds bounds the kinds of edge, each of which costs a product in every turn of a solve.
+// MaxKinds bounds the kinds of edge, each of which costs a product in every iteration of a solve.
 const MaxKinds = 8
 
 // Kind is the edges of one kind inside a computation.
-type Kind struct {
-	Adjacency, Reverse *Adjacency
-	// Preference [N, c, c] is for a network to set. It scales each hidden edge where it meets an edge of this kind.
-	Preference *Node
-}
+type Kind struct{ Adjacency, Reverse *Adjacency }
 
 // AddKinds makes a new packer of whole batches pack an adjacency for each of so many kinds of edge as well.
 // Its vertices must not be merged. KindOf takes the position of an edge among its graph's Edges.

@@ -22,10 +22,8 @@ type Graphs struct {
 	Features *Node
 	// Adjacency is A, and Reverse is Aᵀ. They are the same pointer if the graphs are undirected.
 	Adjacency, Reverse *Adjacency
-	// The first KindCount of Kinds divide the edges by their labels, if the model tells those apart in its walks.
-	// A slice would keep kernel.Layer, which holds these graphs, from being compared with ==.
-	Kinds     [MaxKinds]Kind
-	KindCount int
+	// Kinds divide the edges by their labels, if the model tells those apart in its walks.
+	Kinds []Kind
 	// Coarse is nil unless the model pools vertices.
 	Coarse *Coarse
 	// Clusters is nil unless the model finds any.
@@ -72,8 +70,7 @@ func (f Format) Read(nodes []*Node) Graphs {
 	for _, d := range f.Kinds {
 		if d.Levels > 0 {
 			forward, reverse := bothWays(d)
-			b.Kinds[b.KindCount] = Kind{Adjacency: forward, Reverse: reverse}
-			b.KindCount++
+			b.Kinds = append(b.Kinds, Kind{Adjacency: forward, Reverse: reverse})
 		}
 	}
 	b.Member, b.merged = b.members(), f.Merged

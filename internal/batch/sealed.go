@@ -1,7 +1,5 @@
 package batch
 
-import . "github.com/gomlx/gomlx/core/graph"
-
 // Sealed is Graphs as the public API hands them round, with the layout out of users' reach.
 type Sealed struct{ graphs Graphs }
 
@@ -10,6 +8,3 @@ func Seal(g Graphs) Sealed { return Sealed{g} }
 
 // Unseal undoes Seal.
 func Unseal(s Sealed) Graphs { return s.graphs }
-
-// Mask returns [n], with 1 for a vertex and 0 for padding.
-func (s Sealed) Mask() *Node { return s.graphs.Mask }

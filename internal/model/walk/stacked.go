@@ -138,11 +138,9 @@ func (m Stacked) walks(b nn.Batch, depth int, x *Node) kernel.Layer {
 	indexed, _ := m.input(depth)
 	walks := b.Walks(name+".hidden", indexed.Linear(b, name+".transform", x))
 
-	graphs := pass.Graphs
-	for kind := range graphs.KindCount {
-		graphs.Kinds[kind].Preference = layer.Symmetric(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1))))
+	for kind := range m.Kinds {
+		walks.Preferences = append(walks.Preferences, layer.Symmetric(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1)))))
 	}
-	walks.Graphs = batch.Seal(graphs)
 	return walks
 }
 

@@ -21,12 +21,12 @@ const cheapRemainder = 4
 func (m GRWNN) vectorCount(b nn.Batch) int {
 	graphs := batch.Inside(b).Graphs
 	backwardLoop := m.Solver.BackwardSolve || graphs.Reverse != graphs.Adjacency
-	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > batch.Lanes/2 && !ops.ForGPU(graphs.Mask.Graph())
-	remainder := m.HiddenGraphs % batch.Lanes
+	inVectors := m.MaxVertices <= batch.SideBySide && m.HiddenGraphs > batch.VectorWidth/2 && !ops.ForGPU(graphs.Mask.Graph())
+	remainder := m.HiddenGraphs % batch.VectorWidth
 	if backwardLoop || !inVectors || remainder <= cheapRemainder {
 		return m.HiddenGraphs
 	}
-	return m.HiddenGraphs + batch.Lanes - remainder
+	return m.HiddenGraphs + batch.VectorWidth - remainder
 }
 
 // solveWithRepeats has the values and the gradient of the kernel itself. It repeats the first hidden graphs
