@@ -92,7 +92,7 @@ func decodeModel(text []byte) (*Model, error) {
 	if f.Format < 3 {
 		saved.Learnt.Legacy = true
 	}
-	settings, err := saved.Settings.Resolve(nil) // an option newer than the file takes its default
+	settings, err := Settings(model.FromFile(model.Settings(saved.Settings))).Resolve(nil) // an option newer than the file takes its default
 	if err := cmp.Or(err, saved.Task.Check()); err != nil {
 		return nil, err
 	}

@@ -48,7 +48,7 @@ func FitFolds(ctx context.Context, d *data.Dataset, folds *data.Folds, settings 
 func (m *Model) fitNetworksAcross(ctx context.Context, d *data.Dataset, folds []data.Fold, watch func(*Model)) error {
 	seeds := max(1, m.Settings.Ensemble/len(folds))
 	m.Settings.Ensemble = seeds * len(folds)
-	if err := m.Settings.check(); err != nil {
+	if err := m.spec().CheckRanges(); err != nil {
 		return err
 	}
 	ctx, dropCheckpoints := train.Hold(ctx)

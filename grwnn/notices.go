@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -49,7 +50,7 @@ func (m *Model) checkConverged(d *data.Dataset) error {
 		return nil
 	}
 	widest := slices.MaxFunc(d.Graphs, func(g, h *data.Graph) int { return cmp.Compare(g.SpectralRadius(), h.SpectralRadius()) })
-	m.Report.SafeLambda = min(safeLambda(d, m.Settings.HiddenVertices), cmp.Or(m.convergentLambda(widest), 1))
+	m.Report.SafeLambda = min(model.LambdaBelowRadius(d, m.Settings.HiddenVertices), cmp.Or(m.convergentLambda(widest), 1))
 	if m.Settings.Lambda == d.Lambda {
 		return nil
 	}

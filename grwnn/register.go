@@ -39,26 +39,11 @@ type Family struct {
 // architecture builds. So a changed forward function is trained anew even if its revision stays, and a model that
 // was saved before the change refuses to predict.
 func Register(f Family) error {
-	if err := register(f); err != nil {
+	described := model.Family{Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures}
+	if err := model.Register(described, f.Build); err != nil {
 		return fmt.Errorf("the model %q cannot be registered: %w", f.Name, err)
 	}
 	return nil
-}
-
-func register(f Family) error {
-	registration := model.Registration{
-		Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures, Build: f.Build,
-	}
-	family, err := registration.Family()
-	if err != nil {
-		return err
-	}
-	defaults := f.Defaults
-	defaults.Model, defaults.Preset = f.Name, "paper"
-	if _, err := defaults.resolveIn(family, nil); err != nil {
-		return err
-	}
-	return model.Register(family)
 }
 
 // Backend returns the GoMLX backend that [Fit] uses, for computations of your own. The first call chooses it, and

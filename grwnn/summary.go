@@ -12,7 +12,7 @@ func (s Settings) Summary() string {
 	if !s.family().Registered {
 		choices = append(choices, "the preset "+s.Preset)
 	}
-	if s.Lambda != 0 && !s.family().IgnoresLambda {
+	if s.Lambda != 0 {
 		choices = append(choices, fmt.Sprintf("λ = %.4g", s.Lambda))
 	}
 	summary := s.Model

@@ -28,9 +28,6 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 		return // the training reports it
 	}
 	family := model.Settings(s).Family()
-	if family.IgnoresLambda {
-		tellUnused(cmd, s.Model+" sums no series", "lambda", "solver", "tolerance", "max-iterations", "backward-solve")
-	}
 	if family.IsKernel() {
 		tellUnused(cmd, "an SVM draws nothing at random", "seed", "dropout")
 		tellUnused(cmd, "an SVM has no epochs", "patience")

@@ -2,10 +2,10 @@ package experiment
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
 // ownGrid returns the plan's Grid, with each entry completed by the plan's Settings. It refuses a grid
@@ -13,7 +13,7 @@ import (
 func ownGrid(subject *Subject, plan Plan) (candidates []grwnn.Settings, err error) {
 	var resolved []grwnn.Settings
 	for i, entry := range plan.Grid {
-		settings := overlay(plan.Settings, entry)
+		settings := grwnn.Settings(model.Settings(entry).Over(model.Settings(plan.Settings)))
 		run, err := subject.resolve(Run{Settings: settings})
 		if err != nil {
 			return nil, fmt.Errorf("in Grid[%d]: %w", i, err)
@@ -33,14 +33,4 @@ func ownGrid(subject *Subject, plan Plan) (candidates []grwnn.Settings, err erro
 		}
 	}
 	return candidates, nil
-}
-
-// overlay returns base with every field replaced that changes sets.
-func overlay(base, changes grwnn.Settings) grwnn.Settings {
-	for field, value := range reflect.ValueOf(changes).Fields() {
-		if !value.IsZero() {
-			reflect.ValueOf(&base).Elem().FieldByIndex(field.Index).Set(value)
-		}
-	}
-	return base
 }

@@ -187,7 +187,7 @@ func (s *Subject) key(ctx context.Context, run Run, timedOn string) (string, err
 		return "", err
 	}
 	var objects [2]map[string]json.RawMessage
-	text, err := json.Marshal([]grwnn.Settings{run.Settings, defaults})
+	text, err := json.Marshal([]any{model.InKey(model.Settings(run.Settings), s.dataset()), defaults})
 	if err != nil {
 		return "", err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/sweep/store"
 )
 
@@ -88,6 +89,7 @@ func (l *ledger) read(job Job) error {
 	record := &Record{}
 	found, err := l.store.Get(l.subject.shelf(job.Settings.Model), job.Key, record)
 	if found {
+		record.Settings = grwnn.Settings(model.FromFile(model.Settings(record.Settings)))
 		l.records[job.Key] = record
 	}
 	return err

@@ -19,9 +19,6 @@ var (
 	autoFixed = autoFamily(grwnnFixed, true)
 )
 
-// autoParts are the names that Settings.Without takes.
-var autoParts = []string{"normalising", "batchnorm", "standardising", "degrees", "annealing"}
-
 func autoFamily(of *Family, fixed bool) *Family {
 	return &Family{
 		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
@@ -30,7 +27,7 @@ func autoFamily(of *Family, fixed bool) *Family {
 			Solver: fixedpoint.Iteration, Tolerance: 1e-3, MaxIterations: fixedpoint.DefaultMaxIterations,
 			Epochs: 100, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
 		},
-		Reads:     hiddenSettings + "mlp without lone_vertices",
+		Reads:     hiddenSettings + seriesSettings + "mlp without lone_vertices",
 		IsDefault: autoIsDefault,
 		Adapt: func(defaults *Settings, given Settings, d *data.Dataset) {
 			if isOwn(d) {
@@ -71,14 +68,11 @@ func autoIsDefault(s Settings, d *data.Dataset) bool {
 // belowCap returns a lower λ for normalised walks. They converge, so only a low cap can have been met first.
 func (s Settings) belowCap() float64 { return min(s.Lambda/2, s.shrinkage()) }
 
-// uses tells whether one of autoParts is in use.
+// uses tells whether a part that Settings.Without can name is in use.
 func (s Settings) uses(part string) bool { return !slices.Contains(listed(s.Without), part) }
 
 func checkAuto(s Settings) error {
 	var faults []error
-	for _, part := range listed(s.Without) {
-		faults = append(faults, Among("a part to go without", part, autoParts...))
-	}
 	if s.uses("normalising") && s.Lambda >= 1 {
 		faults = append(faults, fmt.Errorf("lambda is %v, but must be below 1 under the preset %s", s.Lambda, s.Preset))
 	}

@@ -47,8 +47,6 @@ type Family struct {
 	// Vmappable marks a network whose runs can share a program on a GPU. Its dropout must not depend on
 	// the number of rows, which are then padded further.
 	Vmappable bool
-	// IgnoresLambda marks a model that takes a λ and makes no use of it.
-	IgnoresLambda bool
 
 	// Defaults holds a value for each setting that has one, and Reads lists the JSON names of all that may be given.
 	Defaults Settings

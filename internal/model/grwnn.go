@@ -23,7 +23,7 @@ func paperFamily(name, title string, fixed bool) *Family {
 			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
 		},
-		Reads:      hiddenSettings + "mlp probabilistic counting",
+		Reads:      hiddenSettings + seriesSettings + "mlp probabilistic counting",
 		Adapt:      adaptToOGB,
 		Grid:       geometricGrid,
 		SafeLambda: belowBothRadii,

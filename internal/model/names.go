@@ -95,8 +95,8 @@ func Title(name string) string {
 	return f.Title
 }
 
-// Help lists the models' names for a command's help.
-func Help() string {
+// modelsHelp lists the models' names for a command's help.
+func modelsHelp() string {
 	networks := names(slices.DeleteFunc(families(), (*Family).IsKernel))
 	kernels := names(slices.DeleteFunc(families(), func(f *Family) bool { return !f.IsKernel() }))
 	networks[0] += " (the default)"

@@ -15,7 +15,7 @@ import (
 func (m Spec) written() nn.Architecture {
 	built := m.Network()
 	if registered, is := built.(own); is {
-		return registered.registration.Build(registered.shape)
+		return (*registered.build)(registered.shape)
 	}
 	return built
 }

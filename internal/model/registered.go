@@ -29,34 +29,33 @@ func families() []*Family {
 	return slices.Clone(registry.families)
 }
 
-// Registration has the fields of grwnn.Family, which documents them.
-type Registration struct {
-	Name         string
-	Revision     int
-	Defaults     Settings
-	EdgeFeatures bool
-	Build        func(nn.Shape) nn.Architecture
-}
-
 // A name is part of file names and of lists with commas.
 var allowedName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
 
-// Family returns the family of a user's architecture, without adding it.
-func (r Registration) Family() (*Family, error) {
+// Register makes a user's architecture known to this process. f has what grwnn.Family says of it.
+func Register(f Family, build func(nn.Shape) nn.Architecture) error {
 	switch {
-	case !allowedName.MatchString(r.Name):
-		return nil, errors.New("a name starts with a small letter, and has at most 40 small letters, digits, hyphens and underscores")
-	case r.Build == nil:
-		return nil, errors.New("it has no Build function")
-	case r.Defaults.Model != "" || r.Defaults.Preset != "":
-		return nil, errors.New("its defaults must name no model and no preset")
+	case !allowedName.MatchString(f.Name):
+		return errors.New("a name starts with a small letter, and has at most 40 small letters, digits, hyphens and underscores")
+	case build == nil:
+		return errors.New("it has no Build function")
+	case f.Defaults.Model != "" || f.Defaults.Preset != "":
+		return errors.New("its defaults must name no model and no preset")
 	}
-	f := &Family{
-		Name: r.Name, Title: r.Name, Revision: r.Revision, Registered: true, EdgeFeatures: r.EdgeFeatures,
-		Defaults: r.Defaults, Reads: trainingSettings,
-		Build:    func(m Spec) nn.Architecture { return own{&r, m.shape().Shape, m.solver(), m.Learnt.Fingerprint} },
-		Schedule: func(_ Settings, t *train.Training) { t.Even = true }, // it may have a BatchNorm
+	given := f.Defaults
+	given.Model, given.Preset = f.Name, paper
+	f.completeRegistered(build)
+	if _, err := f.resolve(given, nil); err != nil {
+		return err
 	}
+	return add(&f)
+}
+
+// completeRegistered fills in what all registered families have in common.
+func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
+	f.Title, f.Registered, f.Reads = f.Name, true, trainingSettings
+	f.Build = func(m Spec) nn.Architecture { return own{&build, m.shape().Shape, m.solver(), m.Learnt.Fingerprint} }
+	f.Schedule = func(_ Settings, t *train.Training) { t.Even = true } // it may have a BatchNorm
 	s := &f.Defaults
 	s.Width = cmp.Or(s.Width, 32)
 	s.Epochs = cmp.Or(s.Epochs, 100)
@@ -74,11 +73,9 @@ func (r Registration) Family() (*Family, error) {
 		s.Tolerance = cmp.Or(s.Tolerance, fixedpoint.DefaultTolerance)
 		s.MaxIterations = cmp.Or(s.MaxIterations, fixedpoint.DefaultMaxIterations)
 	}
-	return f, nil
 }
 
-// Register makes a family known to this process.
-func Register(f *Family) error {
+func add(f *Family) error {
 	registry.Lock()
 	defer registry.Unlock()
 	taken := func(other *Family) bool { return other.Name == f.Name || other.Numbered && other.number(f.Name) > 0 }
@@ -91,17 +88,17 @@ func Register(f *Family) error {
 
 // own is a user's architecture as a comparable value, which hers need not be. It also checks her outputs.
 type own struct {
-	registration *Registration
-	shape        nn.Shape
-	solver       fixedpoint.Settings
-	fingerprint  string // keeps programs apart if Build reads a variable that changes
+	build       *func(nn.Shape) nn.Architecture
+	shape       nn.Shape
+	solver      fixedpoint.Settings
+	fingerprint string // keeps programs apart if Build reads a variable that changes
 }
 
-func (m own) Params() []nn.Param { return m.registration.Build(m.shape).Params() }
+func (m own) Params() []nn.Param { return (*m.build)(m.shape).Params() }
 
 func (m own) Forward(b nn.Batch) nn.Output {
 	batch.Inside(b).Solver = m.solver
-	out := m.registration.Build(m.shape).Forward(b)
+	out := (*m.build)(m.shape).Forward(b)
 	out.Embedding = cmp.Or(out.Embedding, out.Logits)
 	graphs := b.GraphMask().Shape().Dim(0)
 	switch {

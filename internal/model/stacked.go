@@ -39,20 +39,14 @@ var stacked = &Family{
 	SafeLambda: func(s Settings, _ float64, _ map[string][]float32) float64 { return s.belowCap() },
 }
 
-// StackedParts are the names that Settings.Parts takes.
-var StackedParts = []string{"returns", "sum", "mean", "max", "batchnorm", "spread", "kinds", "averaging", "decay"}
-
 // weightDecay is the share of itself by which the part "decay" shrinks a weight in a step, over the learning rate.
 const weightDecay = 0.1
 
-// has tells whether one of StackedParts is in use.
+// has tells whether Settings.Parts lists the part.
 func (s Settings) has(part string) bool { return slices.Contains(listed(s.Parts), part) }
 
 func checkStacked(s Settings) error {
 	var faults []error
-	for _, part := range listed(s.Parts) {
-		faults = append(faults, Among("a part", part, StackedParts...))
-	}
 	if !s.has("sum") && !s.has("mean") && !s.has("max") {
 		faults = append(faults, fmt.Errorf("the parts are %s, but must have a pooling among them: sum, mean or max", s.Parts))
 	}
