@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gomlx/compute"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/internal/xla/backend"
 	_ "github.com/grwnn/grwnn/internal/xla/backend/keepmemory" // benchmarks measure what the command does
@@ -57,19 +58,30 @@ func Must[T any](value T, err error) func(testing.TB) T {
 	}
 }
 
-// Near fails the test if got is further from want than tolerance times want's largest magnitude.
+// Near fails the test unless every entry of got is within tolerance of want's, relative to that
+// entry. So a wanted zero must be met exactly.
 func Near(t testing.TB, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	within(t, what, got, want, func(wanted float64) float64 { return tolerance * math.Abs(wanted) })
+}
+
+// NearByLargest allows every entry an error of tolerance times want's largest magnitude. It is for
+// tensors, such as gradients, in which terms cancel and leave some entries near zero.
+func NearByLargest(t testing.TB, what string, got, want []float64, tolerance float64) {
+	t.Helper()
+	largest := floats.Norm(want, math.Inf(1))
+	within(t, what, got, want, func(float64) float64 { return tolerance * largest })
+}
+
+// within reports the first entry that is further from the wanted one than is allowed, or is NaN.
+func within(t testing.TB, what string, got, want []float64, allowed func(wanted float64) float64) {
 	t.Helper()
 	if len(got) != len(want) {
 		t.Fatalf("%s has %d values, want %d", what, len(got), len(want))
 	}
-	scale := 0.0
-	for _, w := range want {
-		scale = max(scale, math.Abs(w))
-	}
-	for i := range want {
-		if !(math.Abs(got[i]-want[i]) <= tolerance*scale) {
-			t.Errorf("%s[%d] = %v, want %v within %g of %g", what, i, got[i], want[i], tolerance, scale)
+	for i, wanted := range want {
+		if !(math.Abs(got[i]-wanted) <= allowed(wanted)) {
+			t.Errorf("%s[%d] = %v, want %v within %g", what, i, got[i], wanted, allowed(wanted))
 			return
 		}
 	}
