@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes the most of a short time on a machine with an NVIDIA card: see "With a card at hand" in docs/backends.md.
+# Makes the most of a short time on a machine with an NVIDIA GPU: see docs/backends.md.
 #
 #   card.sh GRWNN OUT [BASELINE…]
 #
@@ -14,7 +14,7 @@ grwnn="$1" out="$2"
 shift 2
 mkdir -p "$out" || exit
 deadline=$((60 * ${MINUTES:-25}))
-export GOMLX_BACKEND="${GOMLX_BACKEND:-xla:cuda}" # so that a card that fails is an error
+export GOMLX_BACKEND="${GOMLX_BACKEND:-xla:cuda}" # so that a GPU that fails is an error
 export GRWNN_CACHE="${GRWNN_CACHE:-$HOME/.cache/grwnn}"
 trap 'cp -r "$GRWNN_CACHE/records" "$out" 2>/dev/null' EXIT
 

@@ -2,6 +2,7 @@
 # Builds the release archive of the last commit, for this platform, in the folder $1 or dist.
 # It holds the source, which notebook cells are compiled against, and the command as bin/grwnn.
 set -eu
+export GOTOOLCHAIN=go1.27.3
 mkdir -p "${1:-dist}"
 out="$(cd "${1:-dist}" && pwd)"
 work="$(mktemp -d)"

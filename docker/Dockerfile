@@ -3,8 +3,8 @@
 #   docker build -f docker/Dockerfile --target cpu -t grwnn:cpu .
 #   docker build -f docker/Dockerfile --target cuda -t grwnn:cuda .
 
-# Another base must have Go, a C compiler and Debian's apt.
-ARG BASE=golang:1.26.8-bookworm
+# Another base must have Go 1.21 or later, a C compiler and Debian's apt.
+ARG BASE=golang:1.27.3-bookworm
 FROM $BASE AS cpu
 
 # Debian keeps only the newest build of each package, so the image's release is the pin.
@@ -14,7 +14,7 @@ RUN apt-get update \
     && useradd --create-home --uid 1000 student
 
 USER 1000
-ENV HOME=/home/student GOPATH=/home/student/go GOFLAGS=-buildvcs=false
+ENV HOME=/home/student GOPATH=/home/student/go GOFLAGS=-buildvcs=false GOTOOLCHAIN=go1.27.3
 ENV PATH=$GOPATH/bin:$PATH
 WORKDIR /home/student/grwnn
 COPY --chown=1000 go.mod go.sum ./

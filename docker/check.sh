@@ -5,9 +5,9 @@ set -euo pipefail
 work="$(mktemp -d)"
 buildah() { command buildah --root "$work/images" --runroot "$work/run" --storage-driver vfs "$@"; }
 trap 'buildah rm --all >/dev/null; rm -rf "$work"' EXIT
-export BUILDAH_ISOLATION=chroot
+export BUILDAH_ISOLATION=chroot GOTOOLCHAIN=go1.27.3
 
-echo "== a base image like golang's: Debian, a C compiler, and this machine's Go and certificates"
+echo "== a base image like golang's: Debian, a C compiler, Go, and this machine's certificates"
 debootstrap --variant=minbase --include=ca-certificates,curl,gcc,libc6-dev bookworm "$work/base" >"$work/log"
 cp -rL "$(go env GOROOT)" "$work/base/usr/local/go"
 cp -r /usr/local/share/ca-certificates "$work/base/usr/local/share"

@@ -32,8 +32,7 @@ func notebookOf(t testing.TB, sources ...string) *jupyter.Notebook {
 	}
 	notebook.Cells = nil
 	for i, source := range append([]string{first}, sources...) {
-		notebook.Cells = append(notebook.Cells, jupyter.Cell{"cell_type": "code", "id": fmt.Sprint("cell-", i), "source": source,
-			"metadata": map[string]any{}, "outputs": []any{}, "execution_count": nil})
+		notebook.Cells = append(notebook.Cells, codeCell(fmt.Sprint("cell-", i), source))
 	}
 	return notebook
 }

@@ -90,6 +90,7 @@ func TestInABrowserAReaderAtWork(t *testing.T) {
 		}{
 			{"saved controls", savedControls}, {"stop", stopRunAll}, {"stop while compiling", stopWhileCompiling},
 			{"error", errorInRunAll("%%\nnb.Must(os.ReadFile(\"absent\"))")},
+			{"shell", errorInRunAll("!false")},
 			{"panic", errorInRunAll("%%\npanic(1)")}, {"mistyping", errorInRunAll("%%\nfmt.Prntln()")},
 			{"checkpoint", rerunAfterACheckpoint}, {"download", download}, {"keys", keys}, {"terminal", terminal},
 		} {

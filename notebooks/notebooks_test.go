@@ -18,6 +18,10 @@ var update = flag.Bool("update", false, "save the executed notebooks with their 
 
 var solutionCode = regexp.MustCompile("(?s)```go\n(.*)\n```")
 
+func codeCell(id, source string) jupyter.Cell {
+	return jupyter.Cell{"cell_type": "code", "id": id, "source": source, "metadata": map[string]any{}, "outputs": []any{}, "execution_count": nil}
+}
+
 // execute runs a notebook with no local records, so that what it trains is really trained.
 // The folded solutions run too, after its own cells, and their checkers must accept them.
 func execute(t *testing.T, name string) string {
@@ -27,10 +31,7 @@ func execute(t *testing.T, name string) string {
 	own := len(notebook.Cells)
 	for i, cell := range notebook.Cells {
 		if cell.Tagged(jupyter.Solution) {
-			notebook.Cells = append(notebook.Cells, jupyter.Cell{
-				"cell_type": "code", "id": fmt.Sprint("solution-", i), "metadata": map[string]any{}, "outputs": []any{}, "execution_count": nil,
-				"source": solutionCode.FindStringSubmatch(cell.Source())[1],
-			})
+			notebook.Cells = append(notebook.Cells, codeCell(fmt.Sprint("solution-", i), solutionCode.FindStringSubmatch(cell.Source())[1]))
 		}
 	}
 	executed := Must(Must(jupyter.Setup(t.Context(), false, io.Discard))(t).Execute(t.Context(), notebook))(t)
@@ -56,14 +57,19 @@ func TestTheStartNotebookTrainsOnXLA(t *testing.T) {
 	}
 }
 
-func TestAPanicInACellIsAFailure(t *testing.T) {
-	name := filepath.Join(t.TempDir(), "panic.ipynb")
-	Must(0, os.WriteFile(name, []byte(`{"nbformat": 4, "nbformat_minor": 4,
-		"metadata": {"kernelspec": {"name": "gonb", "display_name": "Go (gonb)"}},
-		"cells": [{"cell_type": "code", "metadata": {}, "execution_count": null, "outputs": [], "source": "%noautoget\n%%\npanic(\"planted\")"}]}`), 0o644))(t)
-	_, err := Must(jupyter.Setup(t.Context(), false, os.Stderr))(t).Execute(t.Context(), Must(jupyter.Read(name))(t))
-	if err == nil || !strings.Contains(err.Error(), "cell 1 failed") || !strings.Contains(err.Error(), "planted") {
-		t.Error(err)
+func TestAFailedProgramOrShellLineFailsItsCell(t *testing.T) {
+	j := Must(jupyter.Setup(t.Context(), false, os.Stderr))(t)
+	for name, source := range map[string]string{"panic": "%%\npanic(\"planted\")", "shell": "!echo planted >&2; false"} {
+		t.Run(name, func(t *testing.T) {
+			notebook := Must(jupyter.Read(jupyter.StartNotebook))(t)
+			notebook.Cells = []jupyter.Cell{codeCell("only", "%noautoget\n"+source)}
+			_, err := j.Execute(t.Context(), notebook)
+			for _, want := range []string{"cell 1 failed", "planted", "exit status"} {
+				if !strings.Contains(fmt.Sprint(err), want) {
+					t.Errorf("the error is %v, want %q in it", err, want)
+				}
+			}
+		})
 	}
 }
 

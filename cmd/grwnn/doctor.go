@@ -95,12 +95,16 @@ func doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func findPrograms(cmd *cobra.Command) (findings []finding) {
+func findPrograms(cmd *cobra.Command) []finding {
+	version, err := jupyter.SelectGo(cmd.Context())
+	findings := []finding{{"Go", err == nil, version}}
+	if err != nil {
+		findings[0].Detail = err.Error()
+	}
 	for _, p := range []struct {
 		name, mend string
 		command    []string
 	}{
-		{"Go", "install Go 1.26 or later", []string{"go", "version"}},
 		{"C compiler", "apt install gcc, or xcode-select --install", []string{"cc", "--version"}},
 		{"Python", "apt install python3", []string{"python3", "--version"}},
 		{"pip", "apt install python3-pip", []string{"python3", "-c", "import pip; print(pip.__version__)"}},

@@ -14,6 +14,17 @@ import (
 	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
+func TestEveryCellBuildsWithTheMachinesOwnGo(t *testing.T) {
+	if root := os.Getenv("GOROOT"); root != "" { // set by a go command that has switched to another toolchain
+		t.Setenv("PATH", strings.ReplaceAll(os.Getenv("PATH"), filepath.Join(root, "bin")+string(os.PathListSeparator), ""))
+	}
+	t.Setenv("GOROOT", "")
+	t.Setenv("GOTOOLCHAIN", "local")
+	t.Log("the machine has", Must(goVersion(t.Context()))(t))
+	j := Must(Setup(t.Context(), false, os.Stderr))(t)
+	Must(j.Execute(t.Context(), Must(Read(filepath.Join(j.Notebooks, StartNotebook)))(t)))(t)
+}
+
 func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {
 	Must(Setup(t.Context(), false, os.Stderr))(t)
 	EmptyCache(t)

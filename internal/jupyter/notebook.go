@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 
 	"github.com/grwnn/grwnn/internal/cache"
@@ -66,9 +65,6 @@ func (c Cell) Tagged(tag string) bool {
 	return slices.Contains(tags, any(tag))
 }
 
-// failedProgram is how GoNB reports a program's bad end.
-var failedProgram = regexp.MustCompile(`(?m)(exit status \d+|signal: .+)$`)
-
 // failure returns an executed cell's standard error and error messages, and whether it failed.
 func (c Cell) failure() (complaint string, failed bool) {
 	outputs, _ := c["outputs"].([]any)
@@ -82,7 +78,7 @@ func (c Cell) failure() (complaint string, failed bool) {
 			failed = true
 		}
 	}
-	return complaint, failed || failedProgram.MatchString(complaint)
+	return complaint, failed
 }
 
 // joined reads text that is stored whole or as a list of lines.

@@ -8,19 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
-// ledgerName is a file in the site's folder. It has a line for each file that an export has written
+// manifestName is a file in the site's folder. It has a line for each file that an export has written
 // there, with the SHA-256 of its content, so that a later export knows what it may replace.
-const ledgerName = ".grwnn-export"
+const manifestName = ".grwnn-export"
 
-// pageWithoutLedger is how the pages of the first release begin, which kept no ledger.
-var pageWithoutLedger = regexp.MustCompile(`^<!doctype html>\n<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">\n` +
-	`<title>.*</title>\n<style>\nbody \{ max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1\.55 system-ui`)
-
-func ledgerLine(name string, content []byte) []byte {
+func manifestLine(name string, content []byte) []byte {
 	return fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(content), name)
 }
 
@@ -30,14 +25,14 @@ func publish(site fs.FS, dir string) error {
 	if err != nil {
 		return err
 	}
-	ledger, err := os.ReadFile(filepath.Join(dir, ledgerName))
+	manifest, err := os.ReadFile(filepath.Join(dir, manifestName))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	var foreign []string
 	for _, file := range files {
-		if line := ledgerLine(file.name, file.content); !bytes.Contains(ledger, line) {
-			ledger = append(ledger, line...)
+		if line := manifestLine(file.name, file.content); !bytes.Contains(manifest, line) {
+			manifest = append(manifest, line...)
 		}
 		path := filepath.Join(dir, filepath.FromSlash(file.name))
 		old, err := os.ReadFile(path)
@@ -47,7 +42,7 @@ func publish(site fs.FS, dir string) error {
 		if err != nil {
 			return err
 		}
-		if !bytes.Contains(ledger, ledgerLine(file.name, old)) && !pageWithoutLedger.Match(old) {
+		if !bytes.Contains(manifest, manifestLine(file.name, old)) {
 			foreign = append(foreign, path)
 		}
 	}
@@ -56,8 +51,8 @@ func publish(site fs.FS, dir string) error {
 			"Move that away, or export to another folder", strings.Join(foreign, ", "))
 	}
 
-	// The ledger goes first and keeps its old lines, so that an interrupted export can be repeated.
-	if err := writeBelow(dir, ledgerName, ledger); err != nil {
+	// The manifest goes first and keeps its old lines, so that an interrupted export can be repeated.
+	if err := writeBelow(dir, manifestName, manifest); err != nil {
 		return err
 	}
 	for _, file := range files {

@@ -10,12 +10,6 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-const firstReleasePage = `<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Geometric Random Walk Graph Neural Networks</title>
-<style>
-body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; font: 16px/1.55 system-ui, sans-serif; color: #1a1a1a; background: #fff }`
-
 func TestPublishReplacesOnlyWhatAnExportWrote(t *testing.T) {
 	siteOf := func(text string) fstest.MapFS {
 		return fstest.MapFS{"a.html": {Data: []byte(text)}, "index.html": {Data: []byte(text)}}
@@ -27,7 +21,6 @@ func TestPublishReplacesOnlyWhatAnExportWrote(t *testing.T) {
 	}{
 		"an empty folder":             {},
 		"an earlier export":           {exportedBefore: true},
-		"the first release's export":  {index: firstReleasePage},
 		"someone's own page":          {index: "<h1>My course</h1>", refused: true},
 		"an export that was reworded": {exportedBefore: true, index: "old, and my own words", refused: true},
 	} {

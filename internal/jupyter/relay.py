@@ -1,8 +1,8 @@
 """Stands between Jupyter and GoNB: relay.py CONNECTION-FILE COMMAND...
 
-GoNB tells Jupyter that a cell went well even if its program failed or was interrupted, always runs
-the cells that wait, and cannot be interrupted while it compiles. The relay passes every message on,
-but hands GoNB one cell at a time, so that it can report a failure and drop the cells behind it.
+GoNB runs the cells that wait even after a failure or a Stop, and cannot be interrupted while it
+compiles. The relay passes every message on, but hands GoNB one cell at a time, so that it can drop
+the cells behind one that went wrong.
 """
 
 from __future__ import annotations
@@ -37,8 +37,8 @@ NOBODY = b"nobody"  # the sender of the relay's own requests, so that no client 
 # asks the network about some, before it adds the import. That would slow down every cell.
 PRELUDE = 'import "flag"\nimport "fmt"'
 
-# GoNB's only sign of a failed program is this message, alone on standard error.
-FAILED = re.compile(r"(\^C\n)?(exit status \d+|signal: .+)\n")
+# GoNB writes this to standard error when a process fails. Unless that is a `!` line, it also reports an error.
+EXIT_STATUS = re.compile(r"(exit status \d+|signal: .+)\n")
 # The frame of a stack trace in which Go computes the global variables.
 IN_GLOBALS = re.compile(r"^main\.init\(\)\n.*?(/.*main\.go):(\d+)", re.MULTILINE)
 DECLARATION = re.compile(r"^\t(\w+(?:, \w+)*)(?: [^=\n]+)? = ", re.MULTILINE)
@@ -53,7 +53,7 @@ class Cell:
     request: Message
     started: float = 0
     stopped: bool = False
-    failed: bool = False
+    exit_status: str = ""
     has_output: bool = False
     status: str = ""  # the line that shows until there is output
     stderr: deque[str] = field(default_factory=lambda: deque(maxlen=100))
@@ -161,13 +161,15 @@ class Relay:
             cell.idle = frames
             return
         if kind == "error" and cell.stopped:
-            return  # only the complaint that the compiler was interrupted
+            return  # only the complaint that the compiler or the program was interrupted
         if kind in OUTPUTS:
             self.show_status(cell, "")
             cell.has_output = True
         if kind == "stream" and content["name"] == "stderr":
+            if EXIT_STATUS.fullmatch(content["text"]):
+                cell.exit_status = content["text"].strip()
+                return  # an error will say it
             cell.stderr.append(content["text"])
-            cell.failed |= FAILED.fullmatch(content["text"]) is not None
         self.outer["iopub"].send_multipart(frames)
 
     def attend(self, cell: Cell, idle: bool) -> None:
@@ -206,18 +208,21 @@ class Relay:
     def finish(self, cell: Cell, reply: Message, idle: Frames) -> None:
         self.running = None
         self.show_status(cell, "")
-        went_wrong = cell.stopped or cell.failed or reply["status"] != "ok"
+        shell_failed = cell.exit_status != "" and reply["status"] == "ok"
+        failed = shell_failed or reply["status"] != "ok"
         dropped: deque[Cell] = deque()
-        if cell.stopped or went_wrong and cell.request["content"].get("stop_on_error", True):
+        if cell.stopped or failed and cell.request["content"].get("stop_on_error", True):
             dropped, self.waiting = self.waiting, dropped
 
         lines = ["Stopped."] if cell.stopped else advice_on_panic("".join(cell.stderr))
+        if shell_failed:
+            lines.append(cell.exit_status)
         if dropped:
             lines.append("The cells after this one were not run.")
         error = {"ename": "Stopped" if cell.stopped else "Failed", "evalue": "", "traceback": lines}
         if lines:
             self.publish(cell, "error", error)
-        if cell.stopped or cell.failed:
+        if cell.stopped or shell_failed:
             reply = {"status": "error", "execution_count": reply.get("execution_count"), **error}
         self.answer(cell, reply)
         self.outer["iopub"].send_multipart(idle)

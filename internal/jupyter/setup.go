@@ -17,14 +17,15 @@ import (
 // The tools, in the order in which they are set up.
 var (
 	lab       = cache.PythonPackage("JupyterLab", "jupyterlab-4.6.4", "jupyterlab==4.6.4", "nbconvert==7.17.2", "latex2mathml==3.81.1", "psutil==7.2.2")
-	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.3", Install: installKernel}
-	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.53.0")
-	gopls     = goTool("gopls", "golang.org/x/tools/gopls", "v0.23.0")
+	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.5", Install: installKernel}
+	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.54.0")
+	gopls     = goTool("gopls", "golang.org/x/tools/gopls", "v0.25.0")
 )
 
 // Tools lists what Setup installs for JupyterLab.
 func Tools() []cache.Package { return []cache.Package{lab, kernel, goimports, gopls} }
 
+// goTool is a tool that reads only the Go that it was built with, so raise its version with [Toolchain].
 func goTool(name, path, version string) cache.Package {
 	return cache.Package{Title: name, Folder: name + "-" + version, Install: func(ctx context.Context, dir string) error {
 		return cache.Run(ctx, []string{"GOBIN=" + filepath.Join(dir, "bin")}, "go", "install", path+"@"+version)

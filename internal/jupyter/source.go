@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -34,9 +33,11 @@ func Version() string {
 // Source returns the folder of the module's source, which cells are compiled against. That is the first of:
 // what $GRWNN_SOURCE names, the clone around the working folder, the release archive around this program,
 // the folder that it was built from, and its version in Go's module cache.
+//
+// It calls [SelectGo] first, so that whoever has the source can also build it.
 func Source(ctx context.Context) (string, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return "", fmt.Errorf("notebook cells are compiled by Go: %w", err)
+	if _, err := SelectGo(ctx); err != nil {
+		return "", err
 	}
 	program, _ := os.Executable() // where it is not known, the other places remain
 	_, thisFile, _, _ := runtime.Caller(0)
