@@ -96,7 +96,7 @@ func TestAutoLearnsIsSavedAndExplains(t *testing.T) {
 	Near(t, "reloaded, and alone", alone.Probabilities, predictions[7].Probabilities, 1e-3)
 	for i, e := range Must(m.Explain(t.Context(), graphs...))(t) {
 		want := math.Log(predictions[i].Probabilities[e.Class] / predictions[i].Probabilities[1-e.Class])
-		Near(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
+		NearByLargest(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
 	}
 	if hidden := Must(m.HiddenGraphs(t.Context(), graphs[0]))(t); len(hidden) != 8 || mat.Max(hidden[0].Similarity) > 1 {
 		t.Error(hidden)

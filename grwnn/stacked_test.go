@@ -56,7 +56,7 @@ func TestAStackedEnsembleLearnsIsSavedAndExplains(t *testing.T) {
 	Near(t, "reloaded, and alone", alone.Probabilities, predictions[7].Probabilities, 5e-3)
 	for i, e := range Must(m.Explain(t.Context(), graphs...))(t) {
 		want := math.Log(predictions[i].Probabilities[e.Class] / predictions[i].Probabilities[1-e.Class])
-		Near(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
+		NearByLargest(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
 	}
 	if hidden := Must(m.HiddenGraphs(t.Context(), graphs[0]))(t); len(hidden) != 2*8 || hidden[0].Similarity.RawMatrix().Rows != graphs[0].Order() {
 		t.Error(hidden)

@@ -32,7 +32,7 @@ func TestMergingChangesNoBaseline(t *testing.T) {
 			wantOutputs, wantGradient := compile(t, m, plain)(referenceWeights(m))
 			outputs, gradient := compile(t, m, merged)(referenceWeights(m))
 			Near(t, name, outputs, wantOutputs, 1e-9)
-			Near(t, "the gradient of "+name, gradient, wantGradient, 1e-7)
+			NearByLargest(t, "the gradient of "+name, gradient, wantGradient, 1e-7)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func TestTheSVMAgreesWithScikitLearn(t *testing.T) {
 		for _, i := range fold.Validation {
 			got = append(got, r.Model.Classify(d.Graphs[i]).Decisions...)
 		}
-		Near(t, "C = "+name, got, want, 3e-3) // the solver stops at 1e-3
+		NearByLargest(t, "C = "+name, got, want, 3e-3) // the solver stops at 1e-3
 	}
 }
 

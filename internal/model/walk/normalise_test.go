@@ -81,7 +81,7 @@ func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 		Near(t, "logit", out[5], []float64{logit()}, 1e-5) // the scales are float32
 		for i, p := range m.Params()[:5] {
 			want := f.numerical(p, logit)
-			Near(t, "by "+p.Name, out[i][:len(want)], want, 1e-4)
+			NearByLargest(t, "by "+p.Name, out[i][:len(want)], want, 1e-4)
 		}
 	}
 }

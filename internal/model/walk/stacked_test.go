@@ -162,7 +162,7 @@ func TestMergingChangesNothingInStacked(t *testing.T) {
 			return append(autodiff.Gradient(ReduceAllSum(Sin(pooled)), params[:6]...), pooled)
 		})...))
 	}
-	if Near(t, "gradients and values", results[1], results[0], 1e-9); !f.packer.Merged {
+	if NearByLargest(t, "gradients and values", results[1], results[0], 1e-9); !f.packer.Merged {
 		t.Error("no vertices were merged")
 	}
 }
