@@ -19,9 +19,9 @@ func number(t *testing.T, cell string) float64 {
 	return Must(strconv.ParseFloat(cell, 64))(t)
 }
 
-func percent(t *testing.T, share string) float64 {
+func percent(t *testing.T, fraction string) float64 {
 	t.Helper()
-	return 100 * number(t, share)
+	return 100 * number(t, fraction)
 }
 
 func TestWhatIsSaidOfThePresets(t *testing.T) {

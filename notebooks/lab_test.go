@@ -20,19 +20,19 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// A desk is a reader's JupyterLab, open in a browser.
-type desk struct {
+// A lab is a reader's JupyterLab, open in a browser.
+type lab struct {
 	*rod.Page
 	folder string
 }
 
 // command does what a menu's item does, and does not wait for it.
-func (d desk) command(id string) {
+func (d lab) command(id string) {
 	d.MustEval(`id => { window.jupyterapp.commands.execute(id).catch(() => {}) }`, id)
 }
 
 // open shows a new notebook with these cells after its first, once its kernel is ready.
-func (d desk) open(t *testing.T, sources ...string) (name string) {
+func (d lab) open(t *testing.T, sources ...string) (name string) {
 	name = filepath.Base(t.Name()) + ".ipynb"
 	Must(0, notebookOf(t, sources...).Write(filepath.Join(d.folder, name)))(t)
 	d.MustEval(`path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => true)`, name)
@@ -45,14 +45,14 @@ func (d desk) open(t *testing.T, sources ...string) (name string) {
 
 const outputsOf = `JSON.stringify(window.jupyterapp.shell.currentWidget.content.model.cells.get(i).outputs.toJSON())`
 
-func (d desk) outputs(cell int) string { return d.MustEval(`i => `+outputsOf, cell).Str() }
+func (d lab) outputs(cell int) string { return d.MustEval(`i => `+outputsOf, cell).Str() }
 
-func (d desk) awaitOutput(cell int, text string) {
+func (d lab) awaitOutput(cell int, text string) {
 	d.MustWait(`(i, text) => `+outputsOf+`.includes(text)`, cell, text)
 }
 
 // awaitIdle waits until no cell runs or waits.
-func (d desk) awaitIdle() {
+func (d lab) awaitIdle() {
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.widgets.every(cell => cell.model.executionState === 'idle')`)
 }
 
@@ -60,7 +60,7 @@ func (d desk) awaitIdle() {
 const overwrite = "%%\nos.WriteFile(\"overwritten\", nil, 0o644)\nfmt.Println(\"it ran\")"
 
 // expectRunAllEndedAt also runs the next cell alone, which shows that the kernel still works.
-func (d desk) expectRunAllEndedAt(t *testing.T, cell int) {
+func (d lab) expectRunAllEndedAt(t *testing.T, cell int) {
 	d.awaitIdle()
 	if !strings.Contains(d.outputs(cell), "were not run") || os.Remove(filepath.Join(d.folder, "overwritten")) == nil {
 		t.Errorf("Run All went on: %s, then %s", d.outputs(cell), d.outputs(cell+1))
@@ -86,7 +86,7 @@ func TestInABrowserAReaderAtWork(t *testing.T) {
 		page.MustWait(`() => window.jupyterapp?.shell.currentWidget?.content?.widgets?.length > 0`)
 		for _, step := range []struct {
 			name string
-			run  func(*testing.T, desk)
+			run  func(*testing.T, lab)
 		}{
 			{"saved controls", savedControls}, {"stop", stopRunAll}, {"stop while compiling", stopWhileCompiling},
 			{"error", errorInRunAll("%%\nnb.Must(os.ReadFile(\"absent\"))")},
@@ -95,7 +95,7 @@ func TestInABrowserAReaderAtWork(t *testing.T) {
 			{"checkpoint", rerunAfterACheckpoint}, {"download", download}, {"keys", keys}, {"terminal", terminal},
 		} {
 			t.Run(step.name, func(t *testing.T) {
-				d := desk{page.Context(t.Context()).Timeout(2 * time.Minute), folder}
+				d := lab{page.Context(t.Context()).Timeout(2 * time.Minute), folder}
 				if err := rod.Try(func() { step.run(t, d) }); err != nil {
 					t.Fatalf("%v\nThe page reads:\n%s", err, page.Context(t.Context()).MustEval(`() => document.body.innerText`))
 				}
@@ -105,13 +105,13 @@ func TestInABrowserAReaderAtWork(t *testing.T) {
 }
 
 // savedControls moves the lesson's slider before any cell has run.
-func savedControls(t *testing.T, d desk) {
+func savedControls(t *testing.T, d lab) {
 	scrollTo(d.Page, "grwnn-control")
 	moveSlider(t, d.Page)
 }
 
 // stopRunAll ends a program that catches the interrupt, and so ends well as far as GoNB knows.
-func stopRunAll(t *testing.T, d desk) {
+func stopRunAll(t *testing.T, d lab) {
 	d.open(t, "%%\nctx := nb.Context()\nfmt.Println(\"begun\")\n<-ctx.Done()\nnb.Must(0, ctx.Err())", overwrite)
 	d.command("notebook:run-all-cells")
 	d.awaitOutput(1, "begun")
@@ -120,7 +120,7 @@ func stopRunAll(t *testing.T, d desk) {
 }
 
 // stopWhileCompiling has the go command run a tool that never ends in place of the compiler.
-func stopWhileCompiling(t *testing.T, d desk) {
+func stopWhileCompiling(t *testing.T, d lab) {
 	tool := filepath.Join(t.TempDir(), "endless")
 	Must(0, os.WriteFile(tool, []byte("#!/bin/sh\nexec sleep 600\n"), 0o755))(t)
 	d.open(t, "%goflags -toolexec="+tool, overwrite, "%goflags -ldflags=-w\n"+overwrite)
@@ -133,8 +133,8 @@ func stopWhileCompiling(t *testing.T, d desk) {
 	}
 }
 
-func errorInRunAll(source string) func(*testing.T, desk) {
-	return func(t *testing.T, d desk) {
+func errorInRunAll(source string) func(*testing.T, lab) {
+	return func(t *testing.T, d lab) {
 		d.open(t, source, overwrite)
 		d.command("notebook:run-all-cells")
 		d.awaitOutput(1, "were not run")
@@ -143,7 +143,7 @@ func errorInRunAll(source string) func(*testing.T, desk) {
 }
 
 // rerunAfterACheckpoint stops a training at epoch 200 of 230, which takes over ten seconds, and runs its cell again.
-func rerunAfterACheckpoint(t *testing.T, d desk) {
+func rerunAfterACheckpoint(t *testing.T, d lab) {
 	d.open(t, `%%
 ctx, molecules := nb.Context(), catalog.MUTAG()
 fold := nb.Must(data.StratifiedFolds(molecules, 10, 0)).All[0]
@@ -170,7 +170,7 @@ nb.Say("%d epochs, %d of them resumed", len(model.Report.Epochs), model.Report.R
 	}
 }
 
-func download(t *testing.T, d desk) {
+func download(t *testing.T, d lab) {
 	d.open(t, `%%
 nb.Show(plots.Chart{Title: "Mine", Series: []plots.Series{{Name: "squares", Y: []float64{1, 4}}}})
 nb.Show(plots.Table{Header: []string{"λ"}, Rows: [][]string{{"0.1"}}})`)
@@ -200,7 +200,7 @@ nb.Show(plots.Table{Header: []string{"λ"}, Rows: [][]string{{"0.1"}}})`)
 }
 
 // keys presses JupyterLab's shortcuts while a slider has the focus.
-func keys(t *testing.T, d desk) {
+func keys(t *testing.T, d lab) {
 	name := d.open(t, "%%\nnb.Slider(\"keyed\", []int{10, 20, 30}, func(n int) any { return n })")
 	d.command("notebook:run-all-cells")
 	slider := d.MustElement(`input[aria-label=keyed]`)
@@ -220,7 +220,7 @@ func keys(t *testing.T, d desk) {
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.model.cells.get(1).executionCount === 3`)
 }
 
-func terminal(t *testing.T, d desk) {
+func terminal(t *testing.T, d lab) {
 	d.command("terminal:create-new")
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.session?.connectionStatus === 'connected'`)
 	d.MustEval(`line => window.jupyterapp.shell.currentWidget.content.session.send({type: 'stdin', content: [line]})`,

@@ -201,8 +201,9 @@ func (p player) count() {
 	p.click("#walk")
 	p.MustWait(`() => document.querySelectorAll('#walked b i').length >= 4`)
 	walk, product := strings.Fields(p.text("#walked b")), Must(kernel.Product(course.G, course.H, kernel.Options{}))(p.t).Adjacency()
+	pairs := course.Pair{G: course.G, H: course.H}.DrawProduct().Labels
 	for step := 1; step < len(walk); step++ {
-		if product.At(slices.Index(course.Pairs, walk[step-1]), slices.Index(course.Pairs, walk[step])) == 0 {
+		if product.At(slices.Index(pairs, walk[step-1]), slices.Index(pairs, walk[step])) == 0 {
 			p.t.Error("this is no walk in the product graph:", walk)
 		}
 	}

@@ -41,7 +41,8 @@ func TestTheNumbersOfTheRunningExample(t *testing.T) {
 	for v := range starts {
 		starts[v] = mat.Sum(z.RowView(v))
 	}
-	says(t, "02", "The hub $%s$ has the most, and the tail $%s$ the least.", course.NamesG[floats.MaxIdx(starts)], course.NamesG[floats.MinIdx(starts)])
+	names := course.Pair{G: g, H: h}.NamesG()
+	says(t, "02", "The hub $%s$ has the most, and the tail $%s$ the least.", names[floats.MaxIdx(starts)], names[floats.MinIdx(starts)])
 	if rival := course.Cycle(4); rival.Order() != g.Order() || rival.Size() != g.Size() {
 		t.Error("lesson 2's rival has other counts than G")
 	}

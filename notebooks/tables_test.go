@@ -111,13 +111,13 @@ func TestWhatIsSaidOfTheRecordedTimes(t *testing.T) {
 
 // bySizeAlone fits one threshold on the number of vertices to a fold's training graphs, and scores its test graphs.
 func bySizeAlone(d *data.Dataset, fold data.Fold) (score float64) {
-	accuracy := func(graphs []int, threshold, classAbove int) (share float64) {
+	accuracy := func(graphs []int, threshold, classAbove int) (correct float64) {
 		for _, i := range graphs {
 			if (d.Graphs[i].Order() > threshold) == (d.Classes[i] == classAbove) {
-				share++
+				correct++
 			}
 		}
-		return share / float64(len(graphs))
+		return correct / float64(len(graphs))
 	}
 	best := 0.0
 	for _, i := range fold.Train {

@@ -18,7 +18,7 @@ func position(value float64, log bool) float64 {
 	return value
 }
 
-// fitAxis widens an axis from its data to the range, and by a share of its length at both ends.
+// fitAxis widens an axis from its data to the range, and by a fraction of its length at both ends.
 // If whole, it has ticks at whole numbers only.
 func fitAxis(axis *plot.Axis, covers [2]float64, log, whole bool, pad float64) {
 	if covers != [2]float64{} && (!log || covers[0] > 0) {

@@ -60,11 +60,11 @@ func (p edgePen) isClear(from, to int, bend vg.Length) bool {
 	along, span := unit(chord), length(chord)
 	for v, point := range p.at {
 		offset := point.Sub(p.at[from])
-		share := offset.Dot(along) / span
-		if v == from || v == to || share <= 0 || share >= 1 {
+		fraction := offset.Dot(along) / span
+		if v == from || v == to || fraction <= 0 || fraction >= 1 {
 			continue
 		}
-		gap := offset.Dot(leftOf(along)) - 4*bend*share*(1-share)
+		gap := offset.Dot(leftOf(along)) - 4*bend*fraction*(1-fraction)
 		if max(gap, -gap) < 1.1*p.radius {
 			return false
 		}

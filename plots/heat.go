@@ -55,7 +55,7 @@ func (h Heat) build() (*plot.Plot, []legendEntry, error) {
 // smallestType is the least size, in points, at which an entry or a name is written.
 const smallestType = 5
 
-// tallestName is the share of the height that the columns' names may take.
+// tallestName is the fraction of the height that the columns' names may take.
 const tallestName = 0.4
 
 func cellStyle(cell vg.Length) text.Style { return textStyle(min(10, 0.62*cell), text.XCenter) }
@@ -155,7 +155,7 @@ func (h Heat) image(scale colourScale) image.Image {
 	for i := range rows {
 		var line []uint8
 		for j := range columns {
-			shade := math.Round(last * min(1, scale.share(h.Values.At(i, j))))
+			shade := math.Round(last * min(1, scale.fraction(h.Values.At(i, j))))
 			if math.IsNaN(shade) {
 				shade = last + 1
 			}

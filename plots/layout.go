@@ -50,9 +50,9 @@ func layout(g *data.Graph) [][2]float64 {
 			}
 		}
 	}
-	positions, turn := make([][2]float64, n), straightening(g, at)
+	positions, rotation := make([][2]float64, n), straightening(g, at)
 	for v, p := range at {
-		p *= turn
+		p *= rotation
 		positions[v] = [2]float64{real(p), imag(p)}
 	}
 	return positions

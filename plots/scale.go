@@ -40,20 +40,20 @@ func newColourScale(given [2]float64, values []float64, signed, log bool) colour
 	return colourScale{low: low, high: high, log: log && low > 0}
 }
 
-// share tells where a value lies on the scale, from 0 at its low end to 1 at its high end.
-func (s colourScale) share(value float64) float64 {
+// fraction tells where a value lies on the scale, from 0 at its low end to 1 at its high end.
+func (s colourScale) fraction(value float64) float64 {
 	low, high := position(s.low, s.log), position(s.high, s.log)
 	return (position(max(value, s.low), s.log) - low) / (high - low)
 }
 
 // at returns a value's colour, and the colour of text that stands out on it.
-func (s colourScale) at(value float64) (fill, ink color.Color) { return s.shade(s.share(value)) }
+func (s colourScale) at(value float64) (fill, ink color.Color) { return s.shade(s.fraction(value)) }
 
-func (s colourScale) shade(share float64) (fill, ink color.Color) {
-	full, strength := Blue.rgb(), share
+func (s colourScale) shade(fraction float64) (fill, ink color.Color) {
+	full, strength := Blue.rgb(), fraction
 	if s.signed {
-		strength = math.Abs(2*share - 1)
-		if share > 0.5 {
+		strength = math.Abs(2*fraction - 1)
+		if fraction > 0.5 {
 			full = Red.rgb()
 		}
 	}
@@ -88,7 +88,7 @@ func (s colourScale) drawBar(c draw.Canvas, picture vg.Rectangle, label string) 
 		ticks = logTicks(s.low, s.high)
 	}
 	for _, t := range ticks {
-		y := bar.Min.Y + bar.Size().Y*vg.Length(s.share(t.Value))
+		y := bar.Min.Y + bar.Size().Y*vg.Length(s.fraction(t.Value))
 		c.FillText(style, vg.Point{X: bar.Max.X + 3, Y: y + 1}, t.Label)
 		widest = max(widest, style.Width(t.Label))
 	}

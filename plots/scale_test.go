@@ -24,10 +24,10 @@ func TestASignedQuantityHasZeroAtWhite(t *testing.T) {
 }
 
 func TestALogarithmicScaleSpacesColoursByRatio(t *testing.T) {
-	if got := newColourScale([2]float64{}, []float64{1, 1e4}, false, true).share(100); math.Abs(got-0.5) > 1e-12 {
+	if got := newColourScale([2]float64{}, []float64{1, 1e4}, false, true).fraction(100); math.Abs(got-0.5) > 1e-12 {
 		t.Errorf("100 lies at %v between 1 and 10,000", got)
 	}
-	if got := newColourScale([2]float64{}, []float64{0, 4}, false, true).share(1); got != 0.25 {
+	if got := newColourScale([2]float64{}, []float64{0, 4}, false, true).fraction(1); got != 0.25 {
 		t.Errorf("a scale that holds zero must be linear, but 1 lies at %v between 0 and 4", got)
 	}
 }

@@ -1,8 +1,5 @@
-// Package outside holds the tests that see the project as its users' modules do: that the released API
-// still holds, that an architecture can be written elsewhere, and that an epoch is no slower than it was.
-// They build other programs, so they need the tag install.
+// Package outside holds the tests that see the project as its users do.
 //
-// The file testdata/api.gz describes the API of the last release. After a release, write it anew with
-//
-//	apidiff -m -w api github.com/grwnn/grwnn && gzip -9 -n api
+// Those of the docs check their links, their paths and their Go. Those with the tag install write an
+// architecture in another module, which selects other releases of GoMLX and go-xla than this one.
 package outside

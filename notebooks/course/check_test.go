@@ -17,7 +17,7 @@ func walks(g *data.Graph, length int) float64 {
 }
 
 func step(twice bool) any {
-	return func(a, h, s, z *mat.Dense, lambda float64) *mat.Dense {
+	retransform func(a, h, s, z *mat.Dense, lambda float64) *mat.Dense {
 		var next mat.Dense
 		if twice {
 			z.MulElem(s, z)
@@ -28,10 +28,10 @@ func step(twice bool) any {
 	}
 }
 
-func solveWith(turn func(*mat.Dense) mat.Matrix) any {
-	return func(m, q *mat.Dense) *mat.Dense {
+func solveWith(transform func(*mat.Dense) mat.Matrix) any {
+	retransform func(m, q *mat.Dense) *mat.Dense {
 		var system, x mat.Dense
-		system.Sub(mat.NewDiagDense(2, []float64{1, 1}), turn(m))
+		system.Sub(mat.NewDiagDense(2, []float64{1, 1}), transform(m))
 		return must(&x, x.Solve(&system, q))
 	}
 }

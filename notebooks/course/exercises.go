@@ -21,6 +21,8 @@ func fingerprint(m *mat.Dense) (sum float64) {
 }
 
 var (
+	// someS is a similarity of each vertex of G with each of H.
+	someS = mat.NewDense(4, 3, []float64{0.9, 0.2, 0.5, 0.9, 0.2, 0.5, 0.3, 1, 0.3, 0.1, 0.4, 0.8})
 	someZ = mat.NewDense(4, 3, []float64{1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144, 233})
 	// (I − M)⁻¹ is [[2, 1], [0, 2]].
 	someM = mat.NewDense(2, 2, []float64{0.5, 0.25, 0, 0.5})
@@ -66,9 +68,9 @@ var exercises = map[string]exercise{
 	"3.2": whole(10, map[float64]string{18: "That is all walks of length 2. Take away those that step straight back.", 5: "Each direction is a walk of its own."}),
 	"3.3": whole(4110*4111/2, map[float64]string{4110 * 4110: "The matrix is symmetric.", 4110 * 4109 / 2: "Normalising needs the diagonal too."}),
 	"4.1": function(func(f func(a, h, s, z *mat.Dense, lambda float64) *mat.Dense) float64 {
-		return fingerprint(f(G.Adjacency(), H.Adjacency(), mat.DenseCopyOf(S), mat.DenseCopyOf(someZ), 0.2))
-	}, explicitStep(S, S), map[float64]string{
-		explicitStep(S, nil): "S enters twice: before the products as well.", explicitStep(nil, S): "S enters twice: after the products as well.",
+		return fingerprint(f(G.Adjacency(), H.Adjacency(), mat.DenseCopyOf(someS), mat.DenseCopyOf(someZ), 0.2))
+	}, explicitStep(someS, someS), map[float64]string{
+		explicitStep(someS, nil): "S enters twice: before the products as well.", explicitStep(nil, someS): "S enters twice: after the products as well.",
 	}),
 	"4.2": whole(88, map[float64]string{87: "After 87 the error is still a little too large. Round up."}),
 	"5.1": fraction(14400, map[float64]string{1440: "Both z and x bring a factor 1/(1 − 9λ)."}),
@@ -90,5 +92,5 @@ var exercises = map[string]exercise{
 		fingerprint(column(9, 9, 12, 27)):   "A vertex of degree d averages d + 1 rows.",
 		fingerprint(column(18, 18, 36, 27)): "That is the sum. Divide by the number of its rows.",
 	}),
-	"8.3": fraction(320, map[float64]string{400: "KernelByGraph leaves out the walks of length 0.", 80: "The product graph has n·c vertices, and every length adds its share."}),
+	"8.3": fraction(320, map[float64]string{400: "KernelByGraph leaves out the walks of length 0.", 80: "The product graph has n·c vertices, and every length adds its term."}),
 }

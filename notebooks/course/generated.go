@@ -122,8 +122,8 @@ func CycleTask(n int) (*data.Dataset, data.Fold) {
 		g := Graph(2*n, ends)
 		g.Labels = [][]int{labels}
 		d.Graphs, d.Classes = append(d.Graphs, g), append(d.Classes, i%2)
-		part := []*[]int{&fold.Train, &fold.Validation, &fold.Test}[i/16]
-		*part = append(*part, i)
+		split := []*[]int{&fold.Train, &fold.Validation, &fold.Test}[i/16]
+		*split = append(*split, i)
 	}
 	return d, fold
 }

@@ -67,14 +67,14 @@ func Eigen(m *mat.Dense) (values []float64, vectors *mat.Dense) {
 // their mean squared length to 1.
 func centre(gram *mat.Dense, graphs []int) *mat.Dense {
 	n, _ := gram.Dims()
-	share, means, grand, spread := 1/float64(len(graphs)), make([]float64, n), 0.0, 0.0
+	weight, means, grand, spread := 1/float64(len(graphs)), make([]float64, n), 0.0, 0.0
 	for i := range n {
 		for _, j := range graphs {
-			means[i] += share * gram.At(i, j)
+			means[i] += weight * gram.At(i, j)
 		}
 	}
 	for _, i := range graphs {
-		grand, spread = grand+share*means[i], spread+share*(gram.At(i, i)-means[i])
+		grand, spread = grand+weight*means[i], spread+weight*(gram.At(i, i)-means[i])
 	}
 	if spread <= 1e-12*grand { // the kernel cannot tell any two graphs apart
 		return mat.NewDense(n, n, nil)

@@ -103,7 +103,7 @@ func TestTheVerdictAgreesWithTheKernel(t *testing.T) {
 }
 
 func TestFiniteDifferencesMeetTheExactGradient(t *testing.T) {
-	options := kernel.Options{Lambda: 0.2, Similarity: S}
+	options := kernel.Options{Lambda: 0.2, Similarity: someS}
 	if got, want := must(Pair{G, H}.FiniteDifferences(options)), must(kernel.Exact(G, H, options)).ByHidden; !mat.EqualApprox(got, want, 1e-7) {
 		t.Errorf("got\n%v\nwant\n%v", mat.Formatted(got), mat.Formatted(want))
 	}

@@ -64,7 +64,7 @@ func fitRidge(gram *mat.Dense, d *data.Dataset, train []int, ridge float64) func
 	}
 }
 
-// Commonest returns the share of a dataset's graphs that its largest class has.
+// Commonest returns the fraction of a dataset's graphs that its largest class has.
 func Commonest(d *data.Dataset) float64 {
 	counts, largest := map[int]int{}, 0
 	for _, class := range d.Classes {

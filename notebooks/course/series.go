@@ -32,16 +32,16 @@ func Verdict(lambda, limit float64) string {
 	return fmt.Sprintf("λ = %.4g is below the limit 1/ρ = %.4g. With λρ = %.4g the terms shrink, and the series has a sum.", lambda, limit, growth)
 }
 
-// Lambdas returns shares of a limit, rounded to three digits. The share 1 is the limit itself.
+// Lambdas returns fractions of a limit, rounded to three digits. The fraction 1 is the limit itself.
 // An infinite limit counts as 1.
-func Lambdas(limit float64, shares ...float64) (lambdas []float64) {
+func Lambdas(limit float64, fractions ...float64) (lambdas []float64) {
 	if math.IsInf(limit, 1) {
 		limit = 1
 	}
-	for _, share := range shares {
-		lambda := significant(share*limit, 3)
-		if share == 1 || (lambda < limit) != (share < 1) { // rounding must not cross the limit
-			lambda = share * limit
+	for _, fraction := range fractions {
+		lambda := significant(fraction*limit, 3)
+		if fraction == 1 || (lambda < limit) != (fraction < 1) { // rounding must not cross the limit
+			lambda = fraction * limit
 		}
 		lambdas = append(lambdas, lambda)
 	}

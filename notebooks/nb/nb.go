@@ -15,17 +15,15 @@ import (
 	"sync"
 
 	"github.com/janpfeifer/gonb/gonbui"
-
-	"github.com/grwnn/grwnn/notebooks/nb/internal/cell"
 )
 
 // A cell with a fraction such as 1/20, which is 0 in Go, ends before it computes anything with it.
 func init() {
-	source, err := cell.Own()
+	source, err := thisCell()
 	if err != nil {
 		return
 	}
-	if err := source.CheckFractions(); err != nil {
+	if err := source.checkFractions(); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
@@ -61,11 +59,11 @@ func Tolerate(err, tolerated error) {
 
 // here is empty outside a notebook.
 func here() string {
-	source, err := cell.Own()
+	source, err := thisCell()
 	if err != nil {
 		return ""
 	}
-	return source.Here()
+	return source.trace()
 }
 
 // Scratch returns a path for a file that lasts as long as the kernel, to carry a value between cells.

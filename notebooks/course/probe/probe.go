@@ -82,8 +82,7 @@ var (
 )
 
 // Loop outlines the program's first while-loop: its own line, then the operations of its two
-// regions in order, less those
-// that only make constants, reshape or convert.
+// regions in order, less those that only make constants, reshape or convert.
 func (p *Program) Loop() (string, error) {
 	text, err := p.StableHLO()
 	var outline []string

@@ -13,6 +13,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/notebooks/course/probe"
 )
 
 // activation stands for a line of the forward function that its author edits.
@@ -83,4 +84,11 @@ func TestMine(t *testing.T) {
 	if count := trained(); count != 3 {
 		t.Errorf("after a change to the forward function, %d of 3 folds were answered from old records", 3-count)
 	}
+}
+
+// This only logs, since the answer depends on the release of go-xla.
+func TestWhetherXLACanBeInspected(t *testing.T) {
+	program := must(probe.Compile(t.Context(), func(in []*Node) []*Node { return []*Node{Neg(in[0])} }, 1.0))
+	_, err := program.StableHLO()
+	t.Logf("on %s, inspecting works: %v", program.Backend[:3], err == nil)
 }

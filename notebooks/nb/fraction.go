@@ -1,4 +1,4 @@
-package cell
+package nb
 
 import (
 	"fmt"
@@ -7,10 +7,10 @@ import (
 	"strconv"
 )
 
-// CheckFractions returns an error for the first fraction of whole numbers that Go makes 0, such as
+// checkFractions returns an error for the first fraction of whole numbers that Go makes 0, such as
 // 1/20. The paper writes λ so, and a setting of 0 means its default, so nothing else would show it.
-func (s *Source) CheckFractions() error {
-	for node := range ast.Preorder(s.file) {
+func (c *cell) checkFractions() error {
+	for node := range ast.Preorder(c.file) {
 		fraction, isBinary := node.(*ast.BinaryExpr)
 		if !isBinary || fraction.Op != token.QUO {
 			continue
@@ -20,15 +20,15 @@ func (s *Source) CheckFractions() error {
 		if !topIsWhole || !bottomIsWhole || top == 0 || bottom == 0 || top/bottom != 0 {
 			continue
 		}
-		line := s.lines.Line(fraction.Pos())
+		line := c.lines.Line(fraction.Pos())
 		return fmt.Errorf("%s is 0 in Go, which divides whole numbers without a remainder: write %d.0/%s%s%s",
-			s.textOf(fraction), top, s.textOf(fraction.Y), s.place(line), s.advice(line))
+			c.textOf(fraction), top, c.textOf(fraction.Y), c.place(line), c.advice(line))
 	}
 	return nil
 }
 
-func (s *Source) textOf(n ast.Node) []byte {
-	return s.text[s.lines.Offset(n.Pos()):s.lines.Offset(n.End())]
+func (c *cell) textOf(n ast.Node) []byte {
+	return c.text[c.lines.Offset(n.Pos()):c.lines.Offset(n.End())]
 }
 
 // whole returns the value of an expression that holds only whole numbers, signs, sums and products.

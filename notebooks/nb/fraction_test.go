@@ -1,4 +1,4 @@
-package cell
+package nb
 
 import (
 	"fmt"
@@ -19,11 +19,11 @@ func TestAFractionThatGoMakesZeroIsCaught(t *testing.T) {
 		"func main() { f(1.0/20, 1/20.0, 1/x, x*1/20) }":    "<nil>",
 		"func main() { f(7/2, 20/20, 0/3, `1/20`) } // 1/2": "<nil>",
 	} {
-		source, err := Parse("main.go", []byte("package main\n"+code))
+		source, err := parseCell("main.go", []byte("package main\n"+code))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(source.CheckFractions()); !strings.HasSuffix(got, want) {
+		if got := fmt.Sprint(source.checkFractions()); !strings.HasSuffix(got, want) {
 			t.Errorf("%s: got %q, want it to end in %q", code, got, want)
 		}
 	}

@@ -1,8 +1,4 @@
-// Package cell reads the source of the notebook cell that this process is, to explain its faults.
-//
-// GoNB writes a cell, with the declarations of all earlier cells, to one file. Where standard error
-// names a line of that file, GoNB adds the cell and the line that the reader knows it by.
-package cell
+package nb
 
 import (
 	"errors"
@@ -17,15 +13,18 @@ import (
 	"strings"
 )
 
-// Source is a cell's program.
-type Source struct {
+// A cell is the source of a notebook cell's program, which is read to explain its faults.
+//
+// GoNB writes a cell, with the declarations of all earlier cells, to one file. Where standard error
+// names a line of that file, GoNB adds the cell and the line that the reader knows it by.
+type cell struct {
 	text  []byte
 	file  *ast.File
 	lines *token.File
 }
 
-// Own returns the source of this process, or an error if the process is not a cell.
-func Own() (*Source, error) {
+// thisCell returns the source of this process, or an error if the process is not a cell.
+func thisCell() (*cell, error) {
 	dir := os.Getenv("GONB_TMP_DIR")
 	if dir == "" || filepath.Dir(os.Args[0]) != filepath.Clean(dir) {
 		return nil, errors.New("this program is not a notebook's cell")
@@ -35,52 +34,51 @@ func Own() (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(name, text)
+	return parseCell(name, text)
 }
 
-// Parse reads a program.
-func Parse(name string, text []byte) (*Source, error) {
+func parseCell(name string, text []byte) (*cell, error) {
 	files := token.NewFileSet()
 	file, err := parser.ParseFile(files, name, text, parser.SkipObjectResolution)
 	if err != nil {
 		return nil, err
 	}
-	return &Source{text, file, files.File(file.Pos())}, nil
+	return &cell{text, file, files.File(file.Pos())}, nil
 }
 
-// Here says through which lines of the cell the caller was reached, and how to remove the global variable whose
+// trace says through which lines of the cell the caller was reached, and how to remove the global variable whose
 // value is being computed, if one is.
-func (s *Source) Here() string {
+func (c *cell) trace() string {
 	counters := make([]uintptr, 256)
 	frames := runtime.CallersFrames(counters[:runtime.Callers(0, counters)])
 	var place, advice string
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if !strings.HasPrefix(frame.Function, "main.") || filepath.Base(frame.File) != "main.go" || frame.Line > s.lines.LineCount() {
+		if !strings.HasPrefix(frame.Function, "main.") || filepath.Base(frame.File) != "main.go" || frame.Line > c.lines.LineCount() {
 			continue
 		}
-		place += s.place(frame.Line)
+		place += c.place(frame.Line)
 		if frame.Function == "main.init" {
-			advice = s.advice(frame.Line)
+			advice = c.advice(frame.Line)
 		}
 	}
 	return place + advice
 }
 
 // place quotes a line of a declared function, because GoNB loses those lines' numbers.
-func (s *Source) place(line int) string {
-	keyword, names := s.declarationAt(line)
+func (c *cell) place(line int) string {
+	keyword, names := c.declarationAt(line)
 	if keyword != token.FUNC || names[0] == "main" {
-		return fmt.Sprintf("\n\tat %s:%d", s.lines.Name(), line)
+		return fmt.Sprintf("\n\tat %s:%d", c.lines.Name(), line)
 	}
-	code, _, _ := strings.Cut(string(s.text[s.lines.Offset(s.lines.LineStart(line)):]), "\n")
+	code, _, _ := strings.Cut(string(c.text[c.lines.Offset(c.lines.LineStart(line)):]), "\n")
 	return fmt.Sprintf("\n\tin func %s: %s", names[0], strings.TrimSpace(code))
 }
 
 // advice says how to remove the declaration at a line. The body of a cell needs none, since it is not kept.
-func (s *Source) advice(line int) string {
-	keyword, names := s.declarationAt(line)
+func (c *cell) advice(line int) string {
+	keyword, names := c.declarationAt(line)
 	if len(names) == 0 || names[0] == "main" {
 		return ""
 	}
@@ -94,9 +92,9 @@ func (s *Source) advice(line int) string {
 }
 
 // declarationAt returns the variables, the constants or the function that a line helps to declare.
-func (s *Source) declarationAt(line int) (keyword token.Token, names []string) {
-	covers := func(n ast.Node) bool { return s.lines.Line(n.Pos()) <= line && line <= s.lines.Line(n.End()) }
-	for _, declaration := range s.file.Decls {
+func (c *cell) declarationAt(line int) (keyword token.Token, names []string) {
+	covers := func(n ast.Node) bool { return c.lines.Line(n.Pos()) <= line && line <= c.lines.Line(n.End()) }
+	for _, declaration := range c.file.Decls {
 		switch d := declaration.(type) {
 		case *ast.FuncDecl:
 			if covers(d) {
