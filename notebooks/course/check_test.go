@@ -17,7 +17,7 @@ func walks(g *data.Graph, length int) float64 {
 }
 
 func step(twice bool) any {
-	retransform func(a, h, s, z *mat.Dense, lambda float64) *mat.Dense {
+	return func(a, h, s, z *mat.Dense, lambda float64) *mat.Dense {
 		var next mat.Dense
 		if twice {
 			z.MulElem(s, z)
@@ -29,7 +29,7 @@ func step(twice bool) any {
 }
 
 func solveWith(transform func(*mat.Dense) mat.Matrix) any {
-	retransform func(m, q *mat.Dense) *mat.Dense {
+	return func(m, q *mat.Dense) *mat.Dense {
 		var system, x mat.Dense
 		system.Sub(mat.NewDiagDense(2, []float64{1, 1}), transform(m))
 		return must(&x, x.Solve(&system, q))
