@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // What ReadOptions.Group may name where no column has the name, beside none.
@@ -62,18 +64,10 @@ func (d *Dataset) joinGroups(names []string, what string) {
 
 // joinSharing is joinGroups for graphs that have several names. A group is called as its first graph is.
 func (d *Dataset) joinSharing(what string, namesOf func(graph int) []string) {
-	leaders := upTo(len(d.Graphs)) // a union-find forest
-	leader := func(i int) int {
-		for leaders[i] != i {
-			leaders[i] = leaders[leaders[i]]
-			i = leaders[i]
-		}
-		return i
-	}
+	groups := graphalg.NewSets(len(d.Graphs))
 	join := func(firsts map[string]int, graph int, name string) {
 		if first, met := firsts[name]; met {
-			a, b := leader(graph), leader(first)
-			leaders[max(a, b)] = min(a, b)
+			groups.Join(graph, first)
 		} else if name != "" {
 			firsts[name] = graph
 		}
@@ -89,11 +83,12 @@ func (d *Dataset) joinSharing(what string, namesOf func(graph int) []string) {
 	}
 	joined := make([]string, len(d.Graphs))
 	for i := range joined {
-		names := namesOf(leader(i))
+		first := groups.Find(i)
+		names := namesOf(first)
 		if d.Groups != nil {
-			names = d.Groups[leader(i):]
+			names = d.Groups[first:]
 		}
-		joined[i] = cmp.Or(names[0], fmt.Sprint("graph ", leader(i)+1))
+		joined[i] = cmp.Or(names[0], fmt.Sprint("graph ", first+1))
 	}
 	d.Groups = joined
 	impliedByScaffold := what == byParent && slices.Contains(d.GroupedBy, byScaffold)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/mds"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // Ring returns the positions of n vertices on a circle, clockwise from the top.
@@ -71,19 +72,12 @@ func straightening(g *data.Graph, at []complex128) complex128 {
 // hops returns the distances in edges, whatever their direction. Vertices with no path between
 // them are a little further apart than any others.
 func hops(g *data.Graph) *mat.SymDense {
-	n, sides := g.Order(), []*data.Graph{g, g.Reverse()}
-	all := slices.Repeat([]float64{-1}, n*n)
+	n, search := g.Order(), graphalg.NewSearch(graphalg.EitherWay(g))
+	all := make([]float64, 0, n*n)
 	for source := range n {
-		row := all[source*n:][:n]
-		row[source] = 0
-		for queue := []int{source}; len(queue) > 0; queue = queue[1:] {
-			for _, side := range sides {
-				for u := range side.Neighbours(queue[0]) {
-					if row[u] < 0 {
-						row[u], queue = row[queue[0]]+1, append(queue, u)
-					}
-				}
-			}
+		search.Run(int32(source))
+		for _, distance := range search.Distance {
+			all = append(all, float64(distance))
 		}
 	}
 	far := slices.Max(all) + 1

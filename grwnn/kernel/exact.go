@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -48,32 +49,44 @@ func checkLambda(lambda, radius float64) error {
 	return nil
 }
 
-// multiply returns the two graphs as package exact takes them, and their product graph.
-func multiply(g, h *data.Graph, o Options) (exact.Pair, *data.Graph, error) {
-	options := exact.Options{Probabilistic: o.Probabilistic, Similarity: o.Similarity, Start: o.Start, Stop: o.Stop}
+// newPair writes out the similarity, the start and the stop that the options describe.
+func newPair(g, h *data.Graph, o Options) (both exact.Pair, err error) {
+	similarity := o.Similarity
 	if o.Attributed {
 		left, right, err := standardised([]*data.Graph{g}, []*data.Graph{h})
 		if err != nil {
-			return exact.Pair{}, nil, err
+			return both, err
 		}
 		if o.Similarity != nil {
-			return exact.Pair{}, nil, errors.New("the options Attributed and Similarity exclude each other")
+			return both, errors.New("the options Attributed and Similarity exclude each other")
 		}
-		options.Similarity = mat.NewDense(g.Order(), h.Order(), nil)
-		options.Similarity.Apply(func(v, i int, _ float64) float64 { return gaussian(left[0], right[0], v, i) }, options.Similarity)
+		similarity = mat.NewDense(g.Order(), h.Order(), nil)
+		similarity.Apply(func(v, i int, _ float64) float64 { return gaussian(left[0], right[0], v, i) }, similarity)
+	}
+	if both, err = exact.NewPair(g, h, similarity, o.Start, cmp.Or(o.Stop, o.Start)); err != nil {
+		return both, err
 	}
 	if o.Labelled {
 		graphs, err := commonLabels([]*data.Graph{g, h})
 		if err != nil {
-			return exact.Pair{}, nil, err
+			return both, err
 		}
-		options.LabelsG, options.LabelsH = graphs[0].Labels, graphs[1].Labels
+		for column, labels := range graphs[0].Labels {
+			both.MatchLabels(labels, graphs[1].Labels[column])
+		}
 	}
-	both, err := exact.NewPair(g, h, options)
-	if err != nil {
-		return exact.Pair{}, nil, err
+	if o.Probabilistic {
+		both.MakeProbabilistic()
 	}
+	return both, nil
+}
 
+// multiply returns the two graphs as package exact takes them, and their product graph.
+func multiply(g, h *data.Graph, o Options) (exact.Pair, *data.Graph, error) {
+	both, err := newPair(g, h, o)
+	if err != nil {
+		return both, nil, err
+	}
 	directed := g.Directed() || h.Directed()
 	var edges []data.Edge
 	both.EachEntry(func(from, to int, weight float64) {
@@ -136,12 +149,11 @@ func Exact(g, h *data.Graph, o Options) (*Solution, error) {
 	if err := checkLambda(o.Lambda, radius); err != nil {
 		return nil, err
 	}
-	s, err := both.Solve(w, o.Lambda)
+	solved, err := both.Solve(w, o.Lambda)
 	if err != nil {
 		return nil, err
 	}
-	return &Solution{
-		Value: s.Value, Z: s.Z, Radius: o.Lambda * radius,
-		ByLambda: s.ByLambda, BySimilarity: s.BySimilarity, ByHidden: s.ByHidden,
-	}, nil
+	s := &Solution{Value: solved.Value(), Z: mat.NewDense(n, c, solved.Z), Radius: o.Lambda * radius}
+	s.ByLambda, s.BySimilarity, s.ByHidden = solved.Derivatives()
+	return s, nil
 }

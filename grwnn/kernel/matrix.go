@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/graphalg/exact"
 )
 
 const (
@@ -151,15 +152,15 @@ func plainMatrix(ctx context.Context, rows, columns []*data.Graph, o Options, ra
 func addProduct(sum, left, right *mat.Dense) (done bool, err error) {
 	const block = 128
 	rows, lengths := left.Dims()
-	var part mat.Dense
+	var product mat.Dense
 	done = true
 	for start := 0; start < rows; start += block {
 		end := min(start+block, rows)
-		part.Reset()
-		part.Mul(left.Slice(start, end, 0, lengths), right.T())
+		product.Reset()
+		product.Mul(left.Slice(start, end, 0, lengths), right.T())
 		for i := start; i < end; i++ {
 			totals := sum.RawRowView(i)
-			for j, x := range part.RawRowView(i - start) {
+			for j, x := range product.RawRowView(i - start) {
 				totals[j] += x
 				if !(totals[j] <= math.MaxFloat64) {
 					return false, errOverflow
@@ -173,26 +174,29 @@ func addProduct(sum, left, right *mat.Dense) (done bool, err error) {
 
 // walkCounter returns a function that gives each graph's decayed walk counts of the next lengths.
 func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(lengths int) *mat.Dense {
-	terms := make([][]float64, len(graphs))
+	all := make([]*exact.Series, len(graphs))
 	for i, g := range graphs {
-		start := 1.0
-		if probabilistic {
-			start /= float64(g.Order()) * float64(g.Order())
-		}
-		terms[i] = slices.Repeat([]float64{start}, g.Order())
+		all[i] = exact.NewSeries(decay, g.MulVec, uniformStart(g.Order(), probabilistic))
 	}
 	return func(lengths int) *mat.Dense {
 		counts := mat.NewDense(len(graphs), lengths, nil)
-		for i, g := range graphs {
-			next := make([]float64, g.Order())
+		for i, series := range all {
 			for l := range lengths {
-				counts.Set(i, l, floats.Sum(terms[i]))
-				g.MulVec(next, terms[i])
-				floats.ScaleTo(terms[i], decay, next)
+				counts.Set(i, l, floats.Sum(series.Term))
+				series.Advance()
 			}
 		}
 		return counts
 	}
+}
+
+// uniformStart returns p times the value of q on n vertices, so that the sum of a term is qᵀ(λW)ˡp.
+func uniformStart(n int, probabilistic bool) []float64 {
+	start := 1.0
+	if probabilistic {
+		start /= float64(n) * float64(n)
+	}
+	return slices.Repeat([]float64{start}, n)
 }
 
 // pairwiseMatrix sums each pair's series. If λ may be too large, it first finds the limit that holds for all pairs.

@@ -86,25 +86,20 @@ func (p *product) step(dst, x []float64) {
 
 // sumSeries sums a series that is known to converge.
 func (p *product) sumSeries(ctx context.Context, o Options) (sum float64, err error) {
-	start := 1.0
-	if o.Probabilistic {
-		start /= float64(p.pairs) * float64(p.pairs)
-	}
-	term, next := slices.Repeat([]float64{start}, p.pairs), make([]float64, p.pairs)
+	series := exact.NewSeries(o.Lambda, p.mulVec, uniformStart(p.pairs, o.Probabilistic))
 	for range maxTerms {
-		part := floats.Sum(term)
-		sum += part
+		term := floats.Sum(series.Term)
+		sum += term
 		if !(sum <= math.MaxFloat64) {
 			return 0, errOverflow
 		}
-		if part <= negligible*sum {
+		if term <= negligible*sum {
 			return sum, nil
 		}
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		p.mulVec(next, term)
-		floats.ScaleTo(term, o.Lambda, next)
+		series.Advance()
 	}
 	return 0, errSlow
 }

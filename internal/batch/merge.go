@@ -6,7 +6,7 @@ import (
 	"github.com/gomlx/compute/dtypes"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/graphalg/hash"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // worthwhile is the share of vertices that merging must remove, to repay the weights that it puts on edges.
@@ -47,7 +47,7 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 	colours, next, classes := make([]uint64, n), make([]uint64, n), make([]int, n)
 	for at, x := range features {
 		v := at / (len(features) / n)
-		colours[v] = hash.Scramble(colours[v] + uint64(math.Float32bits(x)))
+		colours[v] = graphalg.Scramble(colours[v] + uint64(math.Float32bits(x)))
 	}
 	seen := make(map[uint64]int)
 	for range maxRounds {
@@ -66,12 +66,12 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 		count = len(seen)
 		for v, colour := range colours {
 			for _, side := range sides {
-				colour = hash.Scramble(colour)
+				colour = graphalg.Scramble(colour)
 				for u, weight := range side.Neighbours(v) {
-					colour += hash.Scramble(colours[u] ^ hash.Scramble(math.Float64bits(weight)))
+					colour += graphalg.Scramble(colours[u] ^ graphalg.Scramble(math.Float64bits(weight)))
 				}
 			}
-			next[v] = hash.Scramble(colour)
+			next[v] = graphalg.Scramble(colour)
 		}
 		colours, next = next, colours
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 const (
@@ -63,27 +64,27 @@ func topEigenvector(g *data.Graph) []float64 {
 // assign keeps the positive vertices, and one of each component that has none.
 func assign(g *data.Graph, side []float64) batch.Coarsening {
 	c := batch.Coarsening{Parent: slices.Repeat([]int{-1}, g.Order())}
-	var queue []int
-	keep := func(v int) { c.Parent[v], c.Kept, queue = len(c.Kept), append(c.Kept, v), append(queue, v) }
-	spread := func() {
-		for ; len(queue) > 0; queue = queue[1:] {
-			for u := range g.Neighbours(queue[0]) {
-				if c.Parent[u] < 0 {
-					c.Parent[u], queue = c.Parent[queue[0]], append(queue, u)
-				}
-			}
+	search := graphalg.NewSearch(graphalg.EitherWay(g))
+	keep := func(roots ...int32) {
+		for _, v := range roots {
+			c.Parent[v] = len(c.Kept)
+			c.Kept = append(c.Kept, int(v))
+		}
+		search.Run(roots...)
+		for _, v := range search.Order {
+			c.Parent[v] = c.Parent[search.Parent[v]]
 		}
 	}
+	var positive []int32
 	for v, x := range side {
 		if x > 0 {
-			keep(v)
+			positive = append(positive, int32(v))
 		}
 	}
-	spread()
+	keep(positive...)
 	for v := range side {
 		if c.Parent[v] < 0 {
-			keep(v)
-			spread()
+			keep(int32(v))
 		}
 	}
 	return c

@@ -8,7 +8,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/grwnn/grwnn/internal/graphalg/hash"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // Graph has a colour for all that describes each vertex and each edge.
@@ -56,12 +56,12 @@ func First(count int, graph func(i int) Graph) []int {
 }
 
 // Mix returns a colour for a colour followed by a value.
-func Mix(colour, value uint64) uint64 { return hash.Scramble(hash.Scramble(colour) + value) }
+func Mix(colour, value uint64) uint64 { return graphalg.Scramble(graphalg.Scramble(colour) + value) }
 
 // sum names a set of colours, in whatever order.
 func sum(colours []uint64) (total uint64) {
 	for _, colour := range colours {
-		total += hash.Scramble(colour)
+		total += graphalg.Scramble(colour)
 	}
 	return total
 }
@@ -84,8 +84,8 @@ func (g Graph) equal(other Graph) bool {
 func (g Graph) refine(colours []uint64) []uint64 {
 	next := make([]uint64, len(colours))
 	for _, a := range g.Arcs {
-		next[a.From] += hash.Scramble(colours[a.To] + a.Colour)
-		next[a.To] += hash.Scramble(^colours[a.From] + a.Colour)
+		next[a.From] += graphalg.Scramble(colours[a.To] + a.Colour)
+		next[a.To] += graphalg.Scramble(^colours[a.From] + a.Colour)
 	}
 	for v := range next {
 		next[v] = Mix(colours[v], next[v])

@@ -22,14 +22,6 @@ type Graph interface {
 	MulVec(dst, x []float64)
 }
 
-// Options are those of kernel.Options that shape the product graph.
-type Options struct {
-	// LabelsG and LabelsH are equally many columns of vertex labels, which must match along a walk.
-	LabelsG, LabelsH        [][]int
-	Probabilistic           bool
-	Similarity, Start, Stop *mat.Dense
-}
-
 // Pair is two graphs of n and c vertices with the similarity s, the start p and the stop q written
 // out. Vertex v of G and vertex i of H are at position v·c + i.
 type Pair struct {
@@ -37,29 +29,32 @@ type Pair struct {
 	S, P, Q []float64
 }
 
-// NewPair writes out s, p and q. They are zero where two vertices' labels differ.
-func NewPair(g, h Graph, o Options) (Pair, error) {
+// NewPair writes out s, p and q from n×c matrices. Nil means all ones.
+func NewPair(g, h Graph, similarity, start, stop *mat.Dense) (Pair, error) {
 	n, c := g.Order(), h.Order()
-	var vectors [3][]float64
-	for k, m := range []*mat.Dense{o.Similarity, o.Start, cmp.Or(o.Stop, o.Start)} {
-		name := [...]string{"Similarity", "Start", "Stop"}[k]
-		vector, err := flatten(name, m, n, c)
-		if err != nil {
-			return Pair{}, err
+	s, errS := flatten("Similarity", similarity, n, c)
+	p, errP := flatten("Start", start, n, c)
+	q, errQ := flatten("Stop", stop, n, c)
+	return Pair{g, h, s, p, q}, cmp.Or(errS, errP, errQ)
+}
+
+// MatchLabels sets s, p and q to zero where the labels of two vertices differ.
+func (p Pair) MatchLabels(ofG, ofH []int) {
+	c := len(ofH)
+	for at := range p.S {
+		if ofG[at/c] != ofH[at%c] {
+			p.S[at], p.P[at], p.Q[at] = 0, 0, 0
 		}
-		for column := range o.LabelsG {
-			for at := range vector {
-				if o.LabelsG[column][at/c] != o.LabelsH[column][at%c] {
-					vector[at] = 0
-				}
-			}
-		}
-		if sum := floats.Sum(vector); o.Probabilistic && k > 0 && sum > 0 {
+	}
+}
+
+// MakeProbabilistic scales p and q to sum to 1, unless they are zero.
+func (p Pair) MakeProbabilistic() {
+	for _, vector := range [][]float64{p.P, p.Q} {
+		if sum := floats.Sum(vector); sum > 0 {
 			floats.Scale(1/sum, vector)
 		}
-		vectors[k] = vector
 	}
-	return Pair{g, h, vectors[0], vectors[1], vectors[2]}, nil
 }
 
 // flatten reads an n×c matrix row by row. A nil matrix is all ones.
@@ -101,13 +96,12 @@ func (p Pair) EachEntry(visit func(from, to int, weight float64)) {
 // graph. Each vector is valid until the next one.
 func (p Pair) Terms(w Graph, longest int) iter.Seq2[int, []float64] {
 	return func(yield func(int, []float64) bool) {
-		term, next := slices.Clone(p.P), make([]float64, len(p.P))
+		series := NewSeries(1, w.MulVec, slices.Clone(p.P))
 		for l := range longest + 1 {
-			if !yield(l, term) {
+			if !yield(l, series.Term) {
 				return
 			}
-			w.MulVec(next, term)
-			term, next = next, term
+			series.Advance()
 		}
 	}
 }

@@ -12,14 +12,18 @@ func Diverges(lambda, radius float64) bool {
 	return lambda*radius >= 1-1e-9 // the radius is known to about ten digits
 }
 
-// Solution has the fields of kernel.Solution that the linear system gives.
+// Solution solves the two linear systems of a pair.
 type Solution struct {
-	Value, ByLambda           float64
-	Z, BySimilarity, ByHidden *mat.Dense
+	// Z is z = (I − λW)⁻¹p, with a value for each vertex of the product graph.
+	Z []float64
+
+	pair    Pair
+	lambda  float64
+	adjoint []float64 // x = (I − λW)⁻ᵀq
 }
 
-// Solve solves (I − λW)z = p directly, and returns k = qᵀz with its derivatives. That is the sum of
-// the series only if the series has one, which the caller must ask of [Diverges].
+// Solve solves (I − λW)z = p directly. That gives the sum of the series only if the series has one,
+// which the caller must ask of [Diverges].
 func (p Pair) Solve(w Graph, lambda float64) (*Solution, error) {
 	size := len(p.P)
 	system := w.Adjacency()
@@ -36,13 +40,16 @@ func (p Pair) Solve(w Graph, lambda float64) (*Solution, error) {
 	if err := errors.Join(forward, backward); err != nil {
 		return nil, err
 	}
-	solution := &Solution{Value: floats.Dot(p.Q, z), Z: mat.NewDense(p.G.Order(), p.H.Order(), z)}
-	p.differentiate(solution, lambda, x, z)
-	return solution, nil
+	return &Solution{Z: z, pair: p, lambda: lambda, adjoint: x}, nil
 }
 
-// differentiate adds up dk = xᵀ d(λW) z over the entries of W.
-func (p Pair) differentiate(into *Solution, lambda float64, x, z []float64) {
+// Value returns the kernel k = qᵀz.
+func (s *Solution) Value() float64 { return floats.Dot(s.pair.Q, s.Z) }
+
+// Derivatives returns those of the kernel by λ, by s (n×c) and by each entry of H (c×c). It adds up
+// dk = xᵀ d(λW) z over the entries of W.
+func (s *Solution) Derivatives() (byLambda float64, bySimilarity, byHidden *mat.Dense) {
+	p, lambda, x, z := s.pair, s.lambda, s.adjoint, s.Z
 	c, hidden := p.H.Order(), p.H.Adjacency()
 	byS, byH := make([]float64, len(z)), make([]float64, c*c)
 	for from := range z {
@@ -50,12 +57,12 @@ func (p Pair) differentiate(into *Solution, lambda float64, x, z []float64) {
 			for j := range c {
 				to, h := u*c+j, hidden.At(from%c, j)
 				common := x[from] * a * z[to]
-				into.ByLambda += common * p.S[from] * p.S[to] * h
+				byLambda += common * p.S[from] * p.S[to] * h
 				byH[from%c*c+j] += common * lambda * p.S[from] * p.S[to]
 				byS[from] += common * lambda * p.S[to] * h
 				byS[to] += common * lambda * p.S[from] * h
 			}
 		}
 	}
-	into.BySimilarity, into.ByHidden = mat.NewDense(p.G.Order(), c, byS), mat.NewDense(c, c, byH)
+	return byLambda, mat.NewDense(p.G.Order(), c, byS), mat.NewDense(c, c, byH)
 }

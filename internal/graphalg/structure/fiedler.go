@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // maxComponent bounds the dense eigenproblem of one connected component to some seconds.
@@ -17,19 +18,19 @@ const maxComponent = 2000
 // where its eigenvalue is repeated, as on a ring.
 func Fiedler(g *data.Graph) ([]float64, error) {
 	neighbours, values, place := simple(g), make([]float64, g.Order()), make([]int, g.Order())
-	return values, neighbours.eachComponent(func(s *search) error {
-		n := len(s.order)
+	for s := range graphalg.Components(neighbours) {
+		n := len(s.Order)
 		if n == 1 {
-			return nil
+			continue
 		}
 		if n > maxComponent {
-			return fmt.Errorf("%d of its vertices are connected, and the Laplacian's eigenvector is found for at most %d", n, maxComponent)
+			return nil, fmt.Errorf("%d of its vertices are connected, and the Laplacian's eigenvector is found for at most %d", n, maxComponent)
 		}
-		for i, v := range s.order {
+		for i, v := range s.Order {
 			place[v] = i
 		}
 		laplacian := mat.NewSymDense(n, nil)
-		for i, v := range s.order {
+		for i, v := range s.Order {
 			laplacian.SetSym(i, i, float64(len(neighbours[v])))
 			for _, u := range neighbours[v] {
 				laplacian.SetSym(i, place[u], -1)
@@ -37,13 +38,13 @@ func Fiedler(g *data.Graph) ([]float64, error) {
 		}
 		var eigen mat.EigenSym
 		if !eigen.Factorize(laplacian, true) {
-			return errors.New("the eigenvectors of its Laplacian were not found")
+			return nil, errors.New("the eigenvectors of its Laplacian were not found")
 		}
 		var vectors mat.Dense
 		eigen.VectorsTo(&vectors)
-		for i, v := range s.order {
+		for i, v := range s.Order {
 			values[v] = vectors.At(i, 1)
 		}
-		return nil
-	})
+	}
+	return values, nil
 }

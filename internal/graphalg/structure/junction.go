@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // The kinds of cluster in a junction tree.
@@ -111,20 +112,9 @@ func (t *Tree) linksAt(v int32, clusters []int32) (links []link) {
 func (t *Tree) span(links []link) {
 	size := func(l link) int { return len(t.Members[l.Pair[0]]) + len(t.Members[l.Pair[1]]) }
 	slices.SortStableFunc(links, func(a, b link) int { return cmp.Or(b.weight-a.weight, size(b)-size(a)) })
-	parent := make([]int32, len(t.Kinds))
-	for cluster := range parent {
-		parent[cluster] = int32(cluster)
-	}
-	root := func(cluster int32) int32 {
-		for parent[cluster] != cluster {
-			parent[cluster] = parent[parent[cluster]]
-			cluster = parent[cluster]
-		}
-		return cluster
-	}
+	joined := graphalg.NewSets(len(t.Kinds))
 	for _, l := range links {
-		if a, b := root(l.Pair[0]), root(l.Pair[1]); a != b {
-			parent[a] = b
+		if joined.Join(int(l.Pair[0]), int(l.Pair[1])) {
 			t.Edges = append(t.Edges, l.Pair)
 		}
 	}

@@ -1,6 +1,9 @@
 package structure
 
-import "github.com/grwnn/grwnn/data"
+import (
+	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/graphalg"
+)
 
 // LongestReturn is the length of the longest closed walks that describe a vertex. The shortest have length 2.
 const LongestReturn = 8
@@ -22,7 +25,7 @@ func ReturnProbabilities(g *data.Graph) (columns [][]float64) {
 	for length := 2; length <= LongestReturn; length++ {
 		columns = append(columns, make([]float64, g.Order()))
 	}
-	neighbours := eitherWay(g)
+	neighbours := graphalg.EitherWay(g)
 	var after [LongestReturn/2 + 1]distribution
 	for t := range after {
 		after[t].mass = make([]float64, g.Order())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
+	"github.com/grwnn/grwnn/internal/graphalg"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -77,7 +78,7 @@ func TestAStepNeverCrossesAllEdgesOfALargeHub(t *testing.T) {
 	atHub, next := distribution{mass: make([]float64, 1001)}, distribution{mass: make([]float64, 1001)}
 	atHub.add([]int32{0}, 1)
 	star := Must(data.NewGraph(1001, spokes))(t)
-	if next.follow(&atHub, eitherWay(star), negligibleFlow); len(next.support) != 0 {
+	if next.follow(&atHub, graphalg.EitherWay(star), negligibleFlow); len(next.support) != 0 {
 		t.Errorf("a leaf's walk goes on to %d vertices", len(next.support))
 	}
 	Near(t, "the hub's own returns", []float64{ReturnProbabilities(star)[0][0], ReturnProbabilities(star)[6][0]}, []float64{1, 1}, 1e-9)

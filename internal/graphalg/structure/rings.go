@@ -6,6 +6,8 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // A ring is a cycle that is no sum, modulo 2, of shorter cycles: a relevant cycle (Vismara, 1997). Unlike a
@@ -60,22 +62,22 @@ func (s span) add(sum chordSet) {
 // chords gives each edge outside a spanning forest its bit.
 func (a adjacency) chords() (map[Pair]chordSet, error) {
 	chords := map[Pair]chordSet{}
-	return chords, a.eachComponent(func(s *search) error {
-		for _, v := range s.order {
+	for s := range graphalg.Components(a) {
+		for _, v := range s.Order {
 			for _, u := range a[v] {
-				if u < v || s.parent[u] == v || s.parent[v] == u {
+				if u < v || s.Parent[u] == v || s.Parent[v] == u {
 					continue
 				}
 				if len(chords) == maxChords {
-					return fmt.Errorf("it has more than %d independent cycles, and the junction tree is for molecules", maxChords)
+					return nil, fmt.Errorf("it has more than %d independent cycles, and the junction tree is for molecules", maxChords)
 				}
 				var own chordSet
 				own[len(chords)/64] = 1 << (len(chords) % 64)
 				chords[NewPair(u, v)] = own
 			}
 		}
-		return nil
-	})
+	}
+	return chords, nil
 }
 
 // candidate is the closed walk from a root to one end, on to the other end, and back. The ends are joined
@@ -88,21 +90,21 @@ type candidate struct {
 }
 
 // candidates lists those of a search.
-func (a adjacency) candidates(s *search, chords map[Pair]chordSet) (found []candidate) {
-	root, path := s.order[0], make([]chordSet, len(a))
+func (a adjacency) candidates(s *graphalg.Search, chords map[Pair]chordSet) (found []candidate) {
+	root, path := s.Order[0], make([]chordSet, len(a))
 	through := func(from, to int32) chordSet { return path[from].plus(chords[NewPair(from, to)]) }
-	for _, v := range s.order[1:] {
-		path[v] = through(s.parent[v], v)
+	for _, v := range s.Order[1:] {
+		path[v] = through(s.Parent[v], v)
 	}
-	for _, v := range s.order {
+	for _, v := range s.Order {
 		var nearer []int32
 		for _, u := range a[v] {
-			if s.distance[u] == s.distance[v] && u < v {
-				found = append(found, candidate{root, []int32{u, v}, 2*s.distance[v] + 1, through(u, v).plus(path[v])})
+			if s.Distance[u] == s.Distance[v] && u < v {
+				found = append(found, candidate{root, []int32{u, v}, 2*s.Distance[v] + 1, through(u, v).plus(path[v])})
 			}
-			if s.distance[u] < s.distance[v] {
+			if s.Distance[u] < s.Distance[v] {
 				for _, other := range nearer {
-					found = append(found, candidate{root, []int32{other, u, v}, 2 * s.distance[v], through(other, v).plus(through(u, v))})
+					found = append(found, candidate{root, []int32{other, u, v}, 2 * s.Distance[v], through(other, v).plus(through(u, v))})
 				}
 				nearer = append(nearer, u)
 			}
@@ -127,10 +129,10 @@ func (a adjacency) rings() (rings []ring, err error) {
 	for chord := range chords {
 		roots[chord[0]] = true
 	}
-	s := a.newSearch()
+	s := graphalg.NewSearch(a)
 	var candidates []candidate
 	for _, root := range slices.Sorted(maps.Keys(roots)) {
-		s.run(a, root)
+		s.Run(root)
 		candidates = append(candidates, a.candidates(s, chords)...)
 	}
 	slices.SortStableFunc(candidates, func(x, y candidate) int { return cmp.Compare(x.length, y.length) })
@@ -143,7 +145,7 @@ func (a adjacency) rings() (rings []ring, err error) {
 		if shorter.reduce(c.sum).lowest() < 0 {
 			continue
 		}
-		s.run(a, c.root)
+		s.Run(c.root)
 		found := a.onShortestPaths(s, c)
 		if !slices.ContainsFunc(rings, func(r ring) bool { return slices.Equal(r.vertices, found) }) {
 			rings = append(rings, ring{found, len(found) > int(c.length)})
@@ -153,12 +155,12 @@ func (a adjacency) rings() (rings []ring, err error) {
 }
 
 // onShortestPaths returns a candidate's top, and the vertices of all shortest paths from its root to its ends.
-func (a adjacency) onShortestPaths(s *search, c candidate) []int32 {
+func (a adjacency) onShortestPaths(s *graphalg.Search, c candidate) []int32 {
 	found := slices.Clone(c.ends[:2])
 	for next := 0; next < len(found); next++ {
 		v := found[next]
 		for _, u := range a[v] {
-			if s.distance[u] < s.distance[v] && !slices.Contains(found, u) {
+			if s.Distance[u] < s.Distance[v] && !slices.Contains(found, u) {
 				found = append(found, u)
 			}
 		}

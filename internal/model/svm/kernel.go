@@ -12,7 +12,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/graphalg/hash"
+	"github.com/grwnn/grwnn/internal/graphalg"
+	"github.com/grwnn/grwnn/internal/graphalg/exact"
 )
 
 // The kernels' names, as saved models hold them.
@@ -79,7 +80,7 @@ func colours(g *data.Graph) []uint64 {
 	all := make([]uint64, g.Order())
 	for _, column := range g.Labels {
 		for v, label := range column {
-			all[v] = hash.Scramble(all[v] + uint64(label))
+			all[v] = graphalg.Scramble(all[v] + uint64(label))
 		}
 	}
 	return all
@@ -96,11 +97,11 @@ func subtrees(g *data.Graph, depth int) map[uint64]float64 {
 			return counts
 		}
 		for v, colour := range current {
-			sum := hash.Scramble(^colour)
+			sum := graphalg.Scramble(^colour)
 			for u := range g.Neighbours(v) {
-				sum += hash.Scramble(current[u])
+				sum += graphalg.Scramble(current[u])
 			}
-			next[v] = hash.Scramble(sum)
+			next[v] = graphalg.Scramble(sum)
 		}
 		current, next = next, current
 	}
@@ -115,29 +116,23 @@ func shortestPaths(g *data.Graph) map[uint64]float64 {
 		kind[v], _ = slices.BinarySearch(palette, colour)
 		sources[kind[v]] = append(sources[kind[v]], v)
 	}
-	counts, lists := map[uint64]float64{}, neighbourLists(g)
-	reachedFrom, distance, queue := slices.Repeat([]int{-1}, len(own)), make([]int, len(own)), make([]int32, 0, len(own))
+	counts, search := map[uint64]float64{}, graphalg.NewSearch(neighbourLists(g))
 	for from, group := range sources {
 		var found [][]float64 // by distance − 1, and kind
 		for _, source := range group {
-			reachedFrom[source], distance[source], queue = source, 0, append(queue[:0], int32(source))
-			for at := 0; at < len(queue) && len(queue) < len(own); at++ {
-				d := distance[queue[at]]
+			search.Run(int32(source))
+			for _, u := range search.Order[1:] {
+				d := int(search.Distance[u]) - 1
 				if d == len(found) {
 					found = append(found, make([]float64, len(palette)))
 				}
-				for _, u := range lists[queue[at]] {
-					if reachedFrom[u] != source {
-						reachedFrom[u], distance[u], queue = source, d+1, append(queue, u)
-						found[d][kind[u]]++
-					}
-				}
+				found[d][kind[u]]++
 			}
 		}
 		for d, row := range found {
 			for to, count := range row {
 				if count > 0 {
-					counts[hash.Scramble(hash.Scramble(^palette[from]+uint64(d))+palette[to])] = count
+					counts[graphalg.Scramble(graphalg.Scramble(^palette[from]+uint64(d))+palette[to])] = count
 				}
 			}
 		}
@@ -161,15 +156,14 @@ func neighbourLists(g *data.Graph) [][]int32 {
 // walks returns λ^(l/2) times the number of walks of each length l. With no labels, the common walks
 // of two graphs are all pairs of their walks, so the dot product is the geometric kernel.
 func walks(g *data.Graph, lambda float64) (counts Counts, whole bool) {
-	x, next := slices.Repeat([]float64{1}, g.Order()), make([]float64, g.Order())
+	series := exact.NewSeries(math.Sqrt(lambda), g.MulVec, slices.Repeat([]float64{1}, g.Order()))
 	for length := range uint64(5000) {
-		total := floats.Sum(x)
+		total := floats.Sum(series.Term)
 		if total < 1e-12 || total > 1e100 {
 			return counts, total < 1
 		}
 		counts.Keys, counts.Values = append(counts.Keys, length), append(counts.Values, total)
-		g.MulVec(next, x)
-		floats.ScaleTo(x, math.Sqrt(lambda), next)
+		series.Advance()
 	}
 	return counts, false
 }

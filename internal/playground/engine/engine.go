@@ -76,7 +76,8 @@ type product struct {
 }
 
 func multiply(g, h Graph) product {
-	pair, _ := exact.NewPair(g, h, exact.Options{LabelsG: [][]int{g.Colours}, LabelsH: [][]int{h.Colours}}) // only a matrix can be refused
+	pair, _ := exact.NewPair(g, h, nil, nil, nil) // only a matrix can be refused
+	pair.MatchLabels(g.Colours, h.Colours)
 	w := Graph{Weights: zeros(len(pair.S))}
 	pair.EachEntry(func(from, to int, weight float64) { w.Weights[from][to] = weight })
 	return product{pair, w, exact.LanczosRadius(w.Order(), w.MulVec)}
@@ -97,9 +98,9 @@ func Compute(e Example) Numbers {
 	})
 	n.iterate(p, e.Lambda, e.Step)
 	if solution, err := p.Solve(p.w, e.Lambda); err == nil {
-		n.ClosedForm = &solution.Value
+		n.ClosedForm = new(solution.Value())
 		if !n.Diverges {
-			n.FixedPoint = solution.Z.RawMatrix().Data
+			n.FixedPoint = solution.Z
 		}
 	}
 	return n

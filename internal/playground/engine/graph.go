@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
 // Graph is a small undirected graph, as the page draws it. It is an exact.Graph.
@@ -63,21 +65,8 @@ func (g Graph) largestDegree() (largest float64) {
 
 // pieces counts the connected components.
 func (g Graph) pieces() (count int) {
-	reached := make([]bool, g.Order())
-	var reach func(v int)
-	reach = func(v int) {
-		reached[v] = true
-		for u := range g.Neighbours(v) {
-			if !reached[u] {
-				reach(u)
-			}
-		}
-	}
-	for v := range reached {
-		if !reached[v] {
-			count++
-			reach(v)
-		}
+	for range graphalg.Components(graphalg.EitherWay(g)) {
+		count++
 	}
 	return count
 }

@@ -30,18 +30,20 @@ func Compare(e Example) Contrast {
 	}
 	for which, sign := range []float64{1, -1} {
 		p := products[which]
-		k, err := p.Solve(p.w, e.Lambda)
+		solution, err := p.Solve(p.w, e.Lambda)
 		if err != nil { // so near the limit that the system is singular in float64
 			return Contrast{Obstacle: "diverges", Bounds: c.Bounds}
 		}
-		if k.Value == 0 {
+		k := solution.Value()
+		if k == 0 {
 			return Contrast{Obstacle: "empty", Bounds: c.Bounds}
 		}
-		c.Kernels[which] = k.Value
+		c.Kernels[which] = k
+		_, _, byHidden := solution.Derivatives()
 		for i, row := range c.Gradient {
 			for j := range row {
 				if i != j { // an edge is two entries of the matrix, and d log k = dk / k
-					row[j] += sign * (k.ByHidden.At(i, j) + k.ByHidden.At(j, i)) / k.Value
+					row[j] += sign * (byHidden.At(i, j) + byHidden.At(j, i)) / k
 				}
 			}
 		}
