@@ -113,7 +113,7 @@ func mergeCommand() *cobra.Command {
 		Long: "Copy the records of other machines into the cache. DIR is another cache, or its folder of records.\n" +
 			"A record that is here already stays as it is, and DIR is not changed.",
 		RunE: func(cmd *cobra.Command, dirs []string) error {
-			records, err := store.Open(nil)
+			records, err := store.Open()
 			if err != nil {
 				return err
 			}

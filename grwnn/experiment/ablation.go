@@ -68,7 +68,7 @@ func ablationRows(plan Plan) (rows []row) {
 	return rows
 }
 
-func drawAblation(level Level, measured *sheet) *plots.Exhibit {
+func drawAblation(level Level, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header, e.Numbers.Header = []string{"variant"}, []string{"dataset", "variant", "fold", "validation_accuracy_late", "diverged"}
 	for _, v := range variants {
@@ -81,7 +81,7 @@ func drawAblation(level Level, measured *sheet) *plots.Exhibit {
 		base := latePercent(c.cells[0])
 		for j, v := range variants {
 			for _, r := range c.cells[j].records {
-				e.Numbers.Add(c.dataset, v.name, r.Fold, lateValidation(r), late(r.Epochs, divergedShare))
+				e.Numbers.Add(c.dataset, v.name, r.Fold, lateValidation(r), late(r.Epochs, divergedFraction))
 			}
 			folds, text, interval := latePercent(c.cells[j]), notRun, plots.Interval{Name: v.name, Value: math.NaN()}
 			if len(folds) > 0 {

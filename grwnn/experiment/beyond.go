@@ -58,7 +58,7 @@ func beyondRows(plan Plan) (rows []row) {
 	return rows
 }
 
-func drawBeyond(level Level, measured *sheet) *plots.Exhibit {
+func drawBeyond(level Level, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", "folds", "published GRWNN", "preset paper", "preset auto", "auto − paper"}
 	e.Summary.Caption = "After ± stands the population standard deviation over folds, and in the last column the standard error of the folds' differences. " +

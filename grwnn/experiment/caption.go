@@ -52,8 +52,8 @@ func origin(records []Record) string {
 	return when + " on " + listed(records, func(r Record) string { return r.Backend + " (" + r.Hardware + ")" })
 }
 
-// extent says how many folds and epochs a sheet's cells have, for the caption inside its picture.
-func (s *sheet) extent() string {
+// extent says how many folds and epochs the cells have, for the caption inside its picture.
+func (s *results) extent() string {
 	var ran []outcome
 	for _, c := range s.columns {
 		ran = append(ran, slices.DeleteFunc(slices.Clone(c.cells), func(o outcome) bool { return !o.ran() })...)

@@ -43,7 +43,7 @@ func Compare(a, b *Score, score string) (Comparison, error) {
 	}
 	mean, variance := stat.MeanVariance(c.Folds, nil)
 	k := float64(len(c.Folds))
-	standardError := math.Sqrt(variance * (1/k + a.testShare))
+	standardError := math.Sqrt(variance * (1/k + a.testRatio))
 	student := distuv.StudentsT{Sigma: 1, Nu: k - 1}
 	reach := student.Quantile(0.975) * standardError
 	c.Difference, c.Low, c.High, c.P = mean, mean-reach, mean+reach, 1
@@ -54,7 +54,7 @@ func Compare(a, b *Score, score string) (Comparison, error) {
 }
 
 func checkPaired(a, b *Score) error {
-	if a.testShare == 0 || b.testShare == 0 {
+	if a.testRatio == 0 || b.testRatio == 0 {
 		return errors.New("both results must come from CrossValidate")
 	}
 	first, second := a.Records[0].Data, b.Records[0].Data
@@ -81,16 +81,16 @@ func (c Comparison) String() string {
 		c.Score, c.Difference, len(c.Folds), c.Low, c.High, c.P, verdict)
 }
 
-// testShare returns n_test/n_train, as the mean over the first folds. Validation graphs count as
+// testRatio returns n_test/n_train, as the mean over the first folds. Validation graphs count as
 // training graphs, since they shape the model too.
-func (s *Subject) testShare(folds int) (share float64) {
+func (s *Subject) testRatio(folds int) (ratio float64) {
 	if s.Folds == nil { // the published folds test each graph once
 		return 1 / float64(max(1, s.foldCount-1))
 	}
 	for _, f := range s.Folds.All[:folds] {
-		share += float64(len(f.Test)) / float64(len(f.Train)+len(f.Validation)) / float64(folds)
+		ratio += float64(len(f.Test)) / float64(len(f.Train)+len(f.Validation)) / float64(folds)
 	}
-	return share
+	return ratio
 }
 
 // ByRule returns the score that the same trainings get if another rule chooses the epoch: "loss",
@@ -109,7 +109,7 @@ func (s *Score) ByRule(rule string) (*Score, error) {
 		r.Best, r.Test, r.Confusion, r.ROC = choice.Epoch, choice.Test, nil, nil
 	}
 	other := scoreOf(records, len(s.Folds))
-	other.task, other.subject, other.testShare = s.task, s.subject, s.testShare
+	other.task, other.subject, other.testRatio = s.task, s.subject, s.testRatio
 	other.PublishedMean, other.PublishedStd = s.PublishedMean, s.PublishedStd
 	other.Caption = s.Caption + fmt.Sprintf(" The epoch is chosen by the rule %q.", rule)
 	return other, nil

@@ -15,7 +15,7 @@ func scored(accuracies ...float64) *Score {
 		records = append(records, Record{Report: grwnn.Report{Test: grwnn.Metrics{Accuracy: a}}})
 	}
 	score := scoreOf(records, len(records))
-	score.testShare = 0.25
+	score.testRatio = 0.25
 	return score
 }
 
@@ -65,7 +65,7 @@ func TestEachFoldChoosesFromTheUsersGridOnValidation(t *testing.T) {
 	if trainings != 1 || !strings.Contains(score.Caption, "among 3 settings") {
 		t.Errorf("%d sweeps: %s", trainings, score.Caption)
 	}
-	Near(t, "test graphs for each other graph", []float64{score.testShare}, []float64{19.0 / 169}, 1e-12)
+	Near(t, "test graphs for each other graph", []float64{score.testRatio}, []float64{19.0 / 169}, 1e-12)
 
 	last := Must(score.ByRule("last"))(t)
 	if r := last.Records[0]; r.Best != tiny.Epochs || last.Folds[0] != r.Rules["last"].Test.Accuracy {

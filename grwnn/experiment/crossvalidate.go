@@ -37,7 +37,7 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 		}
 	}
 	score := found.score()
-	score.task, score.subject, score.testShare = subject.task(), subject, subject.testShare(s.folds)
+	score.task, score.subject, score.testRatio = subject.task(), subject, subject.testRatio(s.folds)
 	score.Caption = method(subject, s.level, found.records)
 	if subject.catalogued() != "" { // the notices then say which dataset it is
 		score.Caption = provenance(subject, s.level, found.records)

@@ -28,7 +28,7 @@ func mutag(t *testing.T) *Subject {
 func TestKeys(t *testing.T) {
 	enzymes := Must(Recorded("ENZYMES"))(t)
 	key := func(s *Subject, fold int, settings grwnn.Settings) string {
-		return Must(s.key(t.Context(), Must(s.resolve(Run{fold, settings}))(t), ""))(t)
+		return Must(s.setup().Key(t.Context(), fold, Must(settings.Resolve(s.dataset()))(t)))(t)
 	}
 	plain := key(enzymes, 0, grwnn.Settings{})
 	if plain != key(enzymes, 0, grwnn.Settings{Lambda: 0.05, HiddenGraphs: 64, Model: "grwnn", Epochs: 300}) {
@@ -73,9 +73,9 @@ func TestTheProgressOfAResumedRunIsOfWhatIsLeft(t *testing.T) {
 	settings.Epochs = 6
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	var shares []float64
+	var fractions []float64
 	runner := Runner{Progress: func(_ string, done float64) {
-		switch shares = append(shares, done); len(shares) {
+		switch fractions = append(fractions, done); len(fractions) {
 		case 1:
 			time.Sleep(5 * time.Second) // the second epoch then leaves a checkpoint
 		case 2:
@@ -86,7 +86,7 @@ func TestTheProgressOfAResumedRunIsOfWhatIsLeft(t *testing.T) {
 		t.Fatal(err)
 	}
 	Must(runner.Do(t.Context(), subject, []Run{{0, settings}}))(t)
-	if got := fmt.Sprintf("%.2f", shares); got != "[0.17 0.33 0.25 0.50 0.75 1.00 1.00]" {
+	if got := fmt.Sprintf("%.2f", fractions); got != "[0.17 0.33 0.25 0.50 0.75 1.00 1.00]" {
 		t.Error(got)
 	}
 }

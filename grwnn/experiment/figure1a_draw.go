@@ -21,7 +21,7 @@ type ogbCell struct {
 // widestPrintable is the width in points beyond which a figure's text is too small on an A4 page.
 const widestPrintable = 690
 
-func drawFigure1a(rows []string, measured *sheet) *plots.Exhibit {
+func drawFigure1a(rows []string, measured *results) *plots.Exhibit {
 	e, advice := &plots.Exhibit{}, ""
 	e.Summary.Caption = "The paper gives no λ for these datasets."
 	e.Summary.Header = []string{"dataset", "model", "metric", "published", "measured", "validation", "constant answer", "share of the protocol"}
@@ -81,7 +81,7 @@ func (c ogbCell) addRows(e *plots.Exhibit) {
 			c.percent(func(r Record) grwnn.Metrics { return r.Test }),
 			c.percent(func(r Record) grwnn.Metrics { return r.Chosen().Validation }),
 			c.percent(func(r Record) grwnn.Metrics { return r.Constant }),
-			c.share(),
+			c.extent(),
 		}
 	case theirs == "–" && ogbSplits[dataset] != "": // the paper has no such row either
 		return
@@ -110,8 +110,8 @@ func (c ogbCell) percent(of func(Record) grwnn.Metrics) string {
 	return fmt.Sprintf("%.2f ± %.2f", mean, std)
 }
 
-// share says how much of level Paper the cell has.
-func (c ogbCell) share() string {
+// extent says how much of level Paper the cell has.
+func (c ogbCell) extent() string {
 	s := c.records[0].Settings
 	text := fmt.Sprintf("%s: %d of %d seeds, %d of %d epochs", c.level, len(c.records), paperSeeds, s.Epochs, c.full.Epochs)
 	if s.Width != c.full.Width {

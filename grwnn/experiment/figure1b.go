@@ -13,7 +13,7 @@ func forwardIterations(e grwnn.Epoch) float64  { return e.Forward.Iterations }
 func backwardIterations(e grwnn.Epoch) float64 { return e.Backward.Iterations }
 func trainingAccuracy(e grwnn.Epoch) float64   { return e.Accuracy }
 func validationAccuracy(e grwnn.Epoch) float64 { return e.Validation.Accuracy }
-func divergedShare(e grwnn.Epoch) float64      { return e.Forward.Diverged }
+func divergedFraction(e grwnn.Epoch) float64   { return e.Forward.Diverged }
 
 // Figure1b shows what λ does to training on the subject's first fold: the iterations of the forward
 // and of the backward loop, and the accuracies. Level Quick stops after 25 epochs.

@@ -118,7 +118,7 @@ func figure1bSummary(records []Record, paper []*publishedCurve, score string) pl
 			}
 		}
 		table.Add(fraction(r.Settings.Lambda), fmt.Sprintf("%.1f", late(r.Epochs, forwardIterations)), iterations,
-			fmt.Sprintf("%.1f", late(r.Epochs, backwardIterations)), fmt.Sprintf("%.1f%%", 100*late(r.Epochs, divergedShare)),
+			fmt.Sprintf("%.1f", late(r.Epochs, backwardIterations)), fmt.Sprintf("%.1f%%", 100*late(r.Epochs, divergedFraction)),
 			fmt.Sprintf("%.2f", late(r.Epochs, trainingAccuracy)), fmt.Sprintf("%.2f", late(r.Epochs, validationAccuracy)), accuracy)
 	}
 	return table

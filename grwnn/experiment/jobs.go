@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/grwnn/grwnn/internal/sweep"
 )
 
-// Job is a run that an experiment needs. Jobs let several machines share an experiment.
+// Job is a run that an experiment needs. Jobs let several machines divide an experiment.
 type Job struct {
 	Dataset string
 	Run
@@ -18,8 +20,14 @@ type Job struct {
 	// Done is true if it has a record.
 	Done bool
 
-	subject *Subject
+	subject        *Subject
+	validationOnly bool
 }
+
+// ready tells whether the job is neither done nor waiting for a choice.
+func (j Job) ready() bool { return !j.Done && j.Key != "" }
+
+func (j Job) forSweep() sweep.Run { return sweep.Run{Key: j.Key, Fold: j.Fold, Settings: j.Settings} }
 
 // Jobs lists the runs that work would ask of the plan, and trains none. Their number and order do
 // not depend on which are done. Datasets that lack records are read, and downloaded if need be.
@@ -46,18 +54,20 @@ func (j Job) Check() error {
 // it from the others.
 func (r Runner) Compute(ctx context.Context, jobs []Job) (err error) {
 	r.forRecords = true
-	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j Job) bool { return j.Done || j.Key == "" })
-	for len(jobs) > 0 && ctx.Err() == nil {
-		first, runs := jobs[0], []Run{}
-		jobs = slices.DeleteFunc(jobs, func(j Job) bool {
-			if j.subject == first.subject {
-				runs = append(runs, j.Run)
+	left := slices.DeleteFunc(slices.Clone(jobs), func(j Job) bool { return !j.ready() })
+	for len(left) > 0 && ctx.Err() == nil {
+		first := left[0]
+		likeFirst := func(j Job) bool { return j.subject == first.subject && j.validationOnly == first.validationOnly }
+		together := study{validationOnly: first.validationOnly}
+		for _, j := range left {
+			if likeFirst(j) {
+				together.runs = append(together.runs, j.Run)
 			}
-			return j.subject == first.subject
-		})
+		}
+		left = slices.DeleteFunc(left, likeFirst)
 		failure := first.Check()
 		if failure == nil {
-			_, failure = r.Do(ctx, first.subject, runs)
+			_, failure = r.carryOut(ctx, first.subject, together)
 		}
 		err = errors.Join(err, failure)
 	}

@@ -24,9 +24,9 @@ func TestFigure1aChoosesLambdaOnValidation(t *testing.T) {
 			best, want = [2]float64{area, v.Loss}, fmt.Sprintf("λ = 1/%v was chosen", inverse)
 		}
 	}
-	for _, part := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs"} {
-		if !strings.Contains(e.String(), part) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
-			t.Errorf("no %q in\n%s", part, e)
+	for _, text := range []string{want, "standard: 1 of 10 seeds, 2 of 300 epochs"} {
+		if !strings.Contains(e.String(), text) || len(Must(e.Figure.Encode("svg"))(t)) == 0 {
+			t.Errorf("no %q in\n%s", text, e)
 		}
 	}
 }

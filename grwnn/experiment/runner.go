@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
+	"github.com/grwnn/grwnn/internal/sweep"
 	"github.com/grwnn/grwnn/internal/sweep/store"
-	"github.com/grwnn/grwnn/notebooks/results"
+	"github.com/grwnn/grwnn/internal/sweep/worker"
 )
 
 // ErrNotRecorded marks runs that have no record and may not or cannot be computed.
@@ -18,7 +20,7 @@ type Runner struct {
 	// Fresh ignores all records and checkpoints. RecordedOnly computes nothing.
 	Fresh, RecordedOnly bool
 	// Progress is called after every epoch and every run, one call at a time, with a line for the
-	// user and the share of the work that is done.
+	// user and the fraction of the work that is done.
 	Progress func(line string, done float64)
 
 	timedOn    string      // the machine, if the runs are for their times alone
@@ -26,14 +28,11 @@ type Runner struct {
 	handOver   func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
 }
 
-// builtIn is shared by all runners, so that each of its files is unpacked once.
-var builtIn = store.NewShelves(results.Files)
-
 func (r Runner) store() (store.Store, error) {
 	if r.Fresh && r.RecordedOnly {
 		return store.Store{}, errors.New("fresh and recorded exclude each other")
 	}
-	return store.Open(builtIn)
+	return store.Open()
 }
 
 // Do returns the record of each run. It computes the missing ones side by side, and stores each as
@@ -49,31 +48,39 @@ func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcom
 	if err != nil {
 		return outcome{}, err
 	}
-	if s.validationOnly {
-		blind := *subject
-		blind.validationOnly = true
-		subject = &blind
-	}
-	book := ledger{subject: subject, store: kept, fresh: r.Fresh, timedOn: r.timedOn, records: map[string]*Record{}}
+	setup := subject.setup()
+	setup.ValidationOnly, setup.TimedOn = s.validationOnly, r.timedOn
+	records := &recordSet{subject: subject, store: kept, mustStore: r.forRecords, byKey: map[string]*Record{}}
+	known := lookup{setup: setup, records: records, fresh: r.Fresh}
+	work := sweep.Sweep{Setup: setup, Records: records, Store: kept, Fresh: r.Fresh, Processes: worker.CanStart(), Progress: r.Progress}
 	for {
-		jobs, err := book.jobs(ctx, s)
+		jobs, err := known.jobs(ctx, s)
 		if err != nil {
 			return outcome{}, err
 		}
 		if r.handOver != nil {
 			r.handOver(jobs)
 		}
-		missing := book.missing(jobs)
+		missing := readyRuns(jobs)
 		if len(missing) == 0 {
-			return book.outcome(s, jobs), nil
+			return known.outcome(s, jobs), nil
 		}
 		if r.RecordedOnly || r.handOver != nil || subject.Dataset == nil {
 			return outcome{}, fmt.Errorf("%d of %d runs on %s are %w", len(missing), len(jobs), subject.id.Name, ErrNotRecorded)
 		}
-		work := sweep{subject: subject, store: kept, progress: r.Progress, timed: r.timedOn != "", fresh: r.Fresh, forRecords: r.forRecords}
-		if err := work.compute(ctx, missing); err != nil {
+		if err := work.Compute(ctx, missing); err != nil {
 			return outcome{}, err
 		}
-		maps.Copy(book.records, missing)
 	}
+}
+
+// readyRuns returns the runs that can start. Jobs with one key are one run.
+func readyRuns(jobs []Job) []sweep.Run {
+	byKey := map[string]sweep.Run{}
+	for _, j := range jobs {
+		if j.ready() {
+			byKey[j.Key] = j.forSweep()
+		}
+	}
+	return slices.Collect(maps.Values(byKey))
 }

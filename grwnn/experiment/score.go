@@ -30,8 +30,8 @@ type Score struct {
 	task data.Task
 	// subject is nil unless the score is from CrossValidate.
 	subject *Subject
-	// testShare is the number of test graphs for each other graph of a fold.
-	testShare float64
+	// testRatio is the number of test graphs for each other graph of a fold.
+	testRatio float64
 }
 
 // Summary is one score of the test graphs, over the folds.

@@ -17,9 +17,10 @@ import (
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/sweep/store"
 	. "github.com/grwnn/grwnn/internal/testenv"
-	"github.com/grwnn/grwnn/notebooks/results"
 	"github.com/grwnn/grwnn/plots"
 )
+
+const builtInDir = "../../notebooks/results"
 
 var ship = flag.String("ship", "", "write the built-in records again, with those of this cache folder that an exhibit uses")
 
@@ -38,17 +39,17 @@ func discussed() map[string][]grwnn.Settings {
 }
 
 // usedKeys returns the keys of the records that the exhibits and the notebooks read, in their order.
-func usedKeys(t *testing.T) map[store.Shelf][]string {
-	used := map[store.Shelf][]string{}
-	use := func(shelf store.Shelf, key string) {
-		if !slices.Contains(used[shelf], key) {
-			used[shelf] = append(used[shelf], key)
+func usedKeys(t *testing.T) map[store.RecordFile][]string {
+	used := map[store.RecordFile][]string{}
+	use := func(file store.RecordFile, key string) {
+		if !slices.Contains(used[file], key) {
+			used[file] = append(used[file], key)
 		}
 	}
 	plan := Plan{Level: Standard, Runner: Runner{RecordedOnly: true, handOver: func(jobs []Job) {
 		for _, j := range jobs {
 			if j.Done {
-				use(j.subject.shelf(j.Settings.Model), j.Key)
+				use(j.subject.recordFile(j.Settings.Model), j.Key)
 			}
 		}
 	}}}
@@ -69,7 +70,7 @@ func usedKeys(t *testing.T) map[store.Shelf][]string {
 	}
 	for dataset, kind := range surveys {
 		subject := Must(Recorded(dataset))(t)
-		use(subject.shelf(statisticsShelf), Must(surveyKey(subject, kind))(t))
+		use(subject.recordFile(statisticsFile), Must(surveyKey(subject, kind))(t))
 	}
 	return used
 }
@@ -78,28 +79,27 @@ func TestEveryBuiltInRecordIsUsed(t *testing.T) {
 	t.Setenv("GRWNN_CACHE", cmp.Or(*ship, t.TempDir()))
 	used := usedKeys(t)
 	if *ship != "" {
-		shelve(t, used)
+		writeBuiltIn(t, used)
 		return
 	}
-	for _, name := range Must(fs.Glob(results.Files, "*/*"))(t) {
-		shelf := store.Shelf{Dataset: path.Dir(name), Model: strings.TrimSuffix(path.Base(name), store.ShelfSuffix)}
-		if lines := Must(builtIn.Lines(shelf))(t); len(lines) == 0 || len(lines) != len(used[shelf]) {
-			t.Errorf("%s has %d records, of which %d are used", name, len(lines), len(used[shelf]))
+	for _, name := range Must(fs.Glob(os.DirFS(builtInDir), "*/*"))(t) {
+		file := store.RecordFile{Dataset: path.Dir(name), Model: strings.TrimSuffix(path.Base(name), store.RecordFileSuffix)}
+		if lines := Must(Must(store.Open())(t).BuiltIn.Lines(file))(t); len(lines) == 0 || len(lines) != len(used[file]) {
+			t.Errorf("%s has %d records, of which %d are used", name, len(lines), len(used[file]))
 		}
 	}
 }
 
-// shelve replaces the files of the built-in records.
-func shelve(t *testing.T, used map[store.Shelf][]string) {
-	const dir = "../../notebooks/results"
-	records, files := Must(store.Open(builtIn))(t), map[string][]byte{}
-	for shelf, keys := range used {
-		files[filepath.Join(dir, shelf.File())] = Must(records.Shelve(shelf, keys))(t)
+// writeBuiltIn replaces the files of the built-in records.
+func writeBuiltIn(t *testing.T, used map[store.RecordFile][]string) {
+	records, contents := Must(store.Open())(t), map[string][]byte{}
+	for file, keys := range used {
+		contents[filepath.Join(builtInDir, file.Name())] = Must(records.Bundle(file, keys))(t)
 	}
-	for _, old := range Must(filepath.Glob(dir + "/*/*" + store.ShelfSuffix))(t) {
+	for _, old := range Must(filepath.Glob(builtInDir + "/*/*" + store.RecordFileSuffix))(t) {
 		Must(0, os.Remove(old))(t)
 	}
-	for name, file := range files {
-		Must(0, errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, file, 0o644)))(t)
+	for name, content := range contents {
+		Must(0, errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, content, 0o644)))(t)
 	}
 }

@@ -101,7 +101,7 @@ func newStanding(c column) standing {
 	return s
 }
 
-func drawStacked(level Level, measured *sheet) *plots.Exhibit {
+func drawStacked(level Level, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", "runs", "published GRWNN", "best published", "preset stacked", "stacked − best", "stacked − auto"}
 	e.Summary.Caption = "After ± stands the population standard deviation over the runs, and in the last column the standard error of the folds' differences. " +
@@ -110,7 +110,7 @@ func drawStacked(level Level, measured *sheet) *plots.Exhibit {
 	e.Folds.Header = []string{"dataset", "preset", "run", "score"}
 	panel := plots.Intervals{XLabel: "stacked − best published (points)", BarName: "measured, ± its deviation over the runs", BandName: "the best published entry's deviation"}
 	var ofTable1 []standing
-	drawn := &sheet{}
+	drawn := &results{}
 	for _, c := range measured.columns {
 		drawn.columns = append(drawn.columns, column{cells: c.cells[:1]})
 		s := newStanding(c)

@@ -54,7 +54,7 @@ func surveyed[T any](ctx context.Context, s *source, r Runner, kind string, take
 		if err != nil {
 			return found, false, err
 		}
-		have, err := records.Get(s.subject.shelf(statisticsShelf), key, &found)
+		have, err := records.Get(s.subject.recordFile(statisticsFile), key, &found)
 		if have || err != nil || r.RecordedOnly {
 			return found, false, err
 		}
@@ -70,8 +70,8 @@ func surveyed[T any](ctx context.Context, s *source, r Runner, kind string, take
 	return found, true, records.Put(key, found)
 }
 
-// statisticsShelf takes a model's place in the name of the file with a dataset's built-in censuses.
-const statisticsShelf = "statistics"
+// statisticsFile takes a model's place in the name of the file with a dataset's built-in censuses.
+const statisticsFile = "statistics"
 
 func surveyKey(subject *Subject, kind string) (string, error) {
 	identity := map[string]any{"dataset": subject.id.Digest, kind: 1}

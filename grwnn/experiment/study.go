@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/model"
-	"github.com/grwnn/grwnn/internal/sweep/store"
+	"github.com/grwnn/grwnn/internal/sweep"
 )
 
 // study lists the runs behind one result, such as a cell of a table.
@@ -33,25 +34,23 @@ type outcome struct {
 	trials, records []Record
 }
 
-// ledger holds the records that a study has so far, by key.
-type ledger struct {
-	subject *Subject
-	store   store.Store
+// lookup finds out which runs of a study are done.
+type lookup struct {
+	setup   sweep.Setup
+	records *recordSet
 	fresh   bool // nothing is read from the store
-	timedOn string
-	records map[string]*Record
 }
 
 // jobs lists all runs of a study. Final runs have no key until every trial is done.
-func (l *ledger) jobs(ctx context.Context, s study) ([]Job, error) {
-	first, err := l.lookUp(ctx, s.runs)
+func (l lookup) jobs(ctx context.Context, s study) ([]Job, error) {
+	first, err := l.jobsOf(ctx, s.runs)
 	if err != nil || s.choose == nil {
 		return first, err
 	}
-	waiting := Job{Dataset: l.subject.id.Name, Run: Run{Settings: grwnn.Settings{Model: first[0].Settings.Model}}, subject: l.subject}
+	waiting := l.newJob(Run{Settings: grwnn.Settings{Model: first[0].Settings.Model}})
 	finals := slices.Repeat([]Job{waiting}, s.finals)
-	if len(l.missing(first)) == 0 {
-		finals, err = l.lookUp(ctx, s.choose(l.recordsOf(first)))
+	if !slices.ContainsFunc(first, Job.ready) {
+		finals, err = l.jobsOf(ctx, s.choose(l.recordsOf(first)))
 	}
 	for i := range finals {
 		finals[i].Final = true
@@ -59,64 +58,43 @@ func (l *ledger) jobs(ctx context.Context, s study) ([]Job, error) {
 	return append(first, finals...), err
 }
 
-// lookUp gives each run its key, and reads its record if there is one.
-func (l *ledger) lookUp(ctx context.Context, runs []Run) (jobs []Job, err error) {
-	s := l.subject
+func (l lookup) newJob(run Run) Job {
+	subject := l.records.subject
+	return Job{Dataset: subject.id.Name, Run: run, subject: subject, validationOnly: l.setup.ValidationOnly}
+}
+
+// jobsOf gives each run its key, and reads its record if there is one.
+func (l lookup) jobsOf(ctx context.Context, runs []Run) (jobs []Job, err error) {
+	s := l.records.subject
 	for _, run := range runs {
 		if run.Fold < 0 || run.Fold >= s.foldCount {
 			return nil, fmt.Errorf("there is no fold %d: %s has folds 0 to %d", run.Fold, s.id.Name, s.foldCount-1)
 		}
-		job := Job{Dataset: s.id.Name, subject: s}
-		if job.Run, err = s.resolve(run); err != nil {
+		if run, err = s.resolve(run); err != nil {
 			return nil, err
 		}
-		if job.Key, err = s.key(ctx, job.Run, l.timedOn); err != nil {
+		job := l.newJob(run)
+		if job.Key, err = l.setup.Key(ctx, run.Fold, run.Settings); err != nil {
 			return nil, err
 		}
-		if err := l.read(job); err != nil {
-			return nil, fmt.Errorf("%w; a fresh run replaces it", err)
+		job.Done = l.records.get(job.Key) != nil
+		if !job.Done && !l.fresh {
+			if job.Done, err = l.records.Find(job.forSweep()); err != nil {
+				return nil, fmt.Errorf("%w; a fresh run replaces it", err)
+			}
 		}
-		job.Done = l.records[job.Key] != nil
 		jobs = append(jobs, job)
 	}
 	return jobs, nil
 }
 
-func (l *ledger) read(job Job) error {
-	if l.fresh || l.records[job.Key] != nil {
-		return nil
-	}
-	record := &Record{}
-	found, err := l.store.Get(l.subject.shelf(job.Settings.Model), job.Key, record)
-	if found {
-		record.Settings = grwnn.Settings(model.FromFile(model.Settings(record.Settings)))
-		l.records[job.Key] = record
-	}
-	return err
-}
-
-// missing returns an unfinished record for each job that can start, by key.
-func (l *ledger) missing(jobs []Job) map[string]*Record {
-	missing := map[string]*Record{}
-	for _, j := range jobs {
-		if !j.Done && j.Key != "" {
-			missing[j.Key] = &Record{Data: l.subject.id, Run: j.Run, Revision: family(j.Settings).Revision, New: true}
-		}
-	}
-	return missing
-}
-
 // recordsOf takes jobs that are done.
-func (l *ledger) recordsOf(jobs []Job) []Record {
-	records := make([]Record, len(jobs))
-	for i, j := range jobs {
-		records[i] = *l.records[j.Key]
-	}
-	return records
+func (l lookup) recordsOf(jobs []Job) []Record {
+	return xslices.Map(jobs, func(j Job) Record { return *l.records.get(j.Key) })
 }
 
 // outcome takes a study's jobs, all done.
-func (l *ledger) outcome(s study, jobs []Job) outcome {
+func (l lookup) outcome(s study, jobs []Job) outcome {
 	all := l.recordsOf(jobs)
 	if s.choose == nil {
 		return outcome{study: s, records: all}

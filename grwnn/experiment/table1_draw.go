@@ -17,10 +17,10 @@ type table1Cell struct {
 	allFolds       int     // of the dataset
 }
 
-// datasetsInAPart is the width of each half of the paper's table.
-const datasetsInAPart = 5
+// datasetsInAHalf is the width of each half of the paper's table.
+const datasetsInAHalf = 5
 
-func drawTable1(models []string, measured *sheet) *plots.Exhibit {
+func drawTable1(models []string, measured *results) *plots.Exhibit {
 	var columns [][]table1Cell
 	for _, c := range measured.columns {
 		var cells []table1Cell
@@ -37,9 +37,9 @@ func drawTable1(models []string, measured *sheet) *plots.Exhibit {
 		"For each dataset the best measured and the best published mean are bold, and the best networks are underlined. " +
 		"A cell with fewer folds or epochs gets neither mark, and one fold has no spread. " +
 		"Published values come from a search over each model's grid. The paper's table has no plain walk kernel and no 3-step RWNN, and its ECC ran out of resources on three datasets."
-	if len(columns) > datasetsInAPart {
-		for part := range slices.Chunk(columns, datasetsInAPart) {
-			e.Parts = append(e.Parts, table1Summary(part))
+	if len(columns) > datasetsInAHalf {
+		for half := range slices.Chunk(columns, datasetsInAHalf) {
+			e.Parts = append(e.Parts, table1Summary(half))
 		}
 		e.Parts[len(e.Parts)-1].Caption = e.Summary.Caption
 	}
@@ -52,11 +52,11 @@ func (c table1Cell) shortened() bool {
 	return s.Epochs < family(s).DefaultsFor(model.Settings{}, nil).Epochs
 }
 
-// reduced tells whether a cell that ran had only a part of its folds or epochs.
+// reduced tells whether a cell that ran had only some of its folds or epochs.
 func (c table1Cell) reduced() bool { return c.folds < c.allFolds || c.shortened() }
 
-// share writes the level's initial, the folds, and the epochs if they were shortened.
-func (c table1Cell) share() string {
+// extent writes the level's initial, the folds, and the epochs if they were shortened.
+func (c table1Cell) extent() string {
 	text := fmt.Sprintf("%c%d", c.level[0]-'a'+'A', c.folds)
 	if c.shortened() {
 		text += fmt.Sprint("×", c.records[0].Settings.Epochs)
@@ -80,7 +80,7 @@ func (c table1Cell) measured() table1Entry {
 	if c.folds > 1 { // one fold has no spread
 		text += fmt.Sprintf(" ± %.1f", 100*score.Std)
 	}
-	text += " (" + c.share() + ")"
+	text += " (" + c.extent() + ")"
 	return table1Entry{text, math.Round(1000*score.Mean) / 10, !c.reduced()}
 }
 
@@ -157,7 +157,7 @@ func differences(columns [][]table1Cell) (f plots.Figure) {
 		for _, c := range column {
 			if c.ran() && len(c.paper) > 0 {
 				score := c.score()
-				row := plots.Interval{Name: title(c.model) + " (" + c.share() + ")", Value: 100*score.Mean - c.paper[0].value, Spread: 100 * score.Std, Band: c.paper[0].spread}
+				row := plots.Interval{Name: title(c.model) + " (" + c.extent() + ")", Value: 100*score.Mean - c.paper[0].value, Spread: 100 * score.Std, Band: c.paper[0].spread}
 				group, reach = append(group, row), max(reach, math.Abs(row.Value)+row.Spread, row.Band)
 			}
 		}

@@ -30,8 +30,8 @@ type splitCensus struct {
 	Graphs   int `json:"graphs"`
 	Vertices int `json:"vertices"`
 	Edges    int `json:"edges"`
-	// Parts counts the training, the validation and the test graphs.
-	Parts [3]int `json:"parts"`
+	// Sizes counts the training, the validation and the test graphs.
+	Sizes [3]int `json:"parts"`
 }
 
 const splitKind = "split census"
@@ -57,7 +57,7 @@ func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 			return nil, err
 		}
 		n, rows := float64(c.Graphs), [2][]any{{s.name, "measured"}, {"", "published"}}
-		for i, value := range []float64{n, float64(c.Vertices) / n, float64(c.Edges) / n, 100 * float64(c.Parts[0]) / n, 100 * float64(c.Parts[1]) / n, 100 * float64(c.Parts[2]) / n} {
+		for i, value := range []float64{n, float64(c.Vertices) / n, float64(c.Edges) / n, 100 * float64(c.Sizes[0]) / n, 100 * float64(c.Sizes[1]) / n, 100 * float64(c.Sizes[2]) / n} {
 			ours, theirs := notRun, ""
 			if n > 0 {
 				ours = fmt.Sprintf("%.*f", min(i, 1), value)

@@ -58,7 +58,7 @@ func Table4(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		limit := plots.Series{Name: "spectral limit: divergence is possible below", X: ends, Y: ends, Style: plots.Dotted, Colour: plots.Grey}
 		e.Figure = plots.Row(plots.Chart{
 			XLabel: "1 / spectral limit", YLabel: "1 / λ", LogX: true, LogY: true,
-			XRange: [2]float64{ends[0] / 1.6, ends[1] * 1.6}, // room for the names
+			XRange: [2]float64{ends[0] / 1.6, ends[1] * 1.6}, // space for the names
 			Series: append(links, paper, bound, limit),
 		})
 		e.Figure.Width, e.Figure.Height = 520, 360

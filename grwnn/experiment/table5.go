@@ -65,7 +65,7 @@ func table5Rows(settings grwnn.Settings, models []string) (rows []row) {
 	return rows
 }
 
-func drawTable5(models []string, measured *sheet) *plots.Exhibit {
+func drawTable5(models []string, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", ""}
 	e.Numbers.Header = []string{"dataset", "model", "seconds_per_epoch", "published_seconds_per_epoch"}

@@ -55,7 +55,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 		fold int
 		want string
 	}{{7, "(S3)"}, {1, "(S1)"}, {0, notRun}} {
-		key := Must(subject.key(t.Context(), Must(subject.resolve(Run{step.fold, grwnn.Settings{Model: "wl", C: 3}}))(t), ""))(t)
+		key := Must(subject.setup().Key(t.Context(), step.fold, Must(grwnn.Settings{Model: "wl", C: 3}.Resolve(subject.Dataset))(t)))(t)
 		Must(0, os.Remove(filepath.Join(records, key+".json.gz")))(t)
 		if cell := Must(Table1(t.Context(), plan))(t).Summary.Rows[0][2]; !strings.HasSuffix(cell, step.want) {
 			t.Errorf("without fold %d the cell is %q", step.fold, cell)
@@ -65,7 +65,7 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 
 func TestTable1NeverMarksAReducedCellAsTheBest(t *testing.T) {
 	Offline(t)
-	for share, test := range map[string]struct {
+	for extent, test := range map[string]struct {
 		plan   Plan
 		marked bool
 	}{
@@ -76,8 +76,8 @@ func TestTable1NeverMarksAReducedCellAsTheBest(t *testing.T) {
 		plan := test.plan
 		plan.Level, plan.Datasets, plan.Models = Standard, []string{"MUTAG"}, []string{"rwnn2"}
 		measured := strings.Split(Must(Table1(t.Context(), plan))(t).Summary.Markdown(), "\n")[2]
-		if !strings.Contains(measured, share) || strings.Contains(measured, "**") != test.marked || strings.Contains(measured, "<ins>") != test.marked {
-			t.Errorf("%s: %s", share, measured)
+		if !strings.Contains(measured, extent) || strings.Contains(measured, "**") != test.marked || strings.Contains(measured, "<ins>") != test.marked {
+			t.Errorf("%s: %s", extent, measured)
 		}
 	}
 }

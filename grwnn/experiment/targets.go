@@ -24,7 +24,7 @@ func (s *Score) Only(target int) *Score {
 		r.Test, r.Constant, r.Confusion, r.Targets = own.Test, own.Constant, own.Confusion, nil
 	}
 	only := scoreOf(records, len(s.Folds))
-	only.Caption, only.task, only.testShare = s.Caption, s.task, s.testShare
+	only.Caption, only.task, only.testRatio = s.Caption, s.task, s.testRatio
 	return only
 }
 

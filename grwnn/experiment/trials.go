@@ -105,7 +105,7 @@ func lateScores(cell outcome) (scores []float64) {
 	return scores
 }
 
-func drawTrials(level Level, measured *sheet) *plots.Exhibit {
+func drawTrials(level Level, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"trial"}
 	for _, c := range measured.columns {
@@ -137,7 +137,7 @@ func drawTrials(level Level, measured *sheet) *plots.Exhibit {
 
 // trialRow adds the j-th trial to the exhibit's numbers. It returns its cells of the summary, and its and the
 // candidate's scores on all folds that both have.
-func trialRow(e *plots.Exhibit, measured *sheet, j int) (row []any, own, candidate []float64) {
+func trialRow(e *plots.Exhibit, measured *results, j int) (row []any, own, candidate []float64) {
 	row = []any{trials[j].name}
 	for _, c := range measured.columns {
 		scores, base := lateScores(c.cells[j]), lateScores(c.cells[0])

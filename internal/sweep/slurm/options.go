@@ -23,7 +23,7 @@ func CheckOptions(options []string) error {
 	return nil
 }
 
-// WantsGPU reports whether sbatch will ask for a card, by these options or by the environment.
+// WantsGPU reports whether sbatch will ask for a GPU, by these options or by the environment.
 func WantsGPU(options []string) bool {
 	return gpuOption.MatchString(strings.Join(options, " ")) || slices.ContainsFunc(os.Environ(), gpuVariable.MatchString)
 }

@@ -66,17 +66,18 @@ func queue(ctx context.Context, arrays []Array) (map[string][]string, error) {
 
 // ranges writes ascending indices as sbatch takes them, such as 0-3,7.
 func ranges(indices []int) string {
-	var parts []string
+	var spans []string
 	for from := 0; from < len(indices); {
 		to := from
 		for to+1 < len(indices) && indices[to+1] == indices[to]+1 {
 			to++
 		}
-		part := strconv.Itoa(indices[from])
+		span := strconv.Itoa(indices[from])
 		if to > from {
-			part += "-" + strconv.Itoa(indices[to])
+			span += "-" + strconv.Itoa(indices[to])
 		}
-		parts, from = append(parts, part), to+1
+		spans = append(spans, span)
+		from = to + 1
 	}
-	return strings.Join(parts, ",")
+	return strings.Join(spans, ",")
 }

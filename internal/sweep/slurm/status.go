@@ -49,7 +49,7 @@ func survey(ctx context.Context, jobs []Job) (s standing, err error) {
 	if err != nil {
 		return s, err
 	}
-	records, err := store.Open(nil)
+	records, err := store.Open()
 	if err != nil {
 		return s, err
 	}

@@ -19,10 +19,10 @@ func TestTwoWritersAndAKillLeaveEveryRecordWhole(t *testing.T) {
 		}
 	}
 	for range 5 {
-		s := Store{Dir: t.TempDir(), Shipped: NewShelves(fstest.MapFS{})}
+		s := Store{Dir: t.TempDir(), BuiltIn: newBuiltIn(fstest.MapFS{})}
 		whole := func() bool {
 			var got string
-			found := Must(s.Get(Shelf{}, "key", &got))(t)
+			found := Must(s.Get(RecordFile{}, "key", &got))(t)
 			if found && got != record {
 				t.Fatal("a record of", len(got), "bytes")
 			}

@@ -1,5 +1,5 @@
 // Package store keeps the records of runs, one gzipped JSON file each, named by a key. The built-in
-// records stand on shelves, one file for each dataset and model.
+// records are in one file for each dataset and model.
 package store
 
 import (
@@ -24,20 +24,20 @@ const suffix = ".json.gz"
 
 var errNewer = errors.New("a newer release wrote it")
 
-// Store reads from a local folder and from shipped records, and writes to the folder.
+// Store reads from a local folder and from the built-in records, and writes to the folder.
 type Store struct {
 	Dir     string
-	Shipped *Shelves
+	BuiltIn *BuiltIn
 }
 
 // Open returns the store in the cache.
-func Open(shipped *Shelves) (Store, error) {
+func Open() (Store, error) {
 	dir, err := cache.Path("records")
-	return Store{dir, shipped}, err
+	return Store{dir, builtIn}, err
 }
 
 type envelope struct {
-	Key    string          `json:"key,omitzero"` // on a shelf only: a local file has it as its name
+	Key    string          `json:"key,omitzero"` // in a built-in file only: a local file has it as its name
 	Format int             `json:"format"`
 	Record json.RawMessage `json:"record"`
 }
@@ -57,9 +57,9 @@ func (s Store) Has(key string) bool {
 	return err == nil
 }
 
-// Get decodes the record with the key into record. A local one comes before one on the shelf.
+// Get decodes the record with the key into record. A local one comes before one in the built-in file.
 // One that is damaged counts as missing, so that its run is made again. One of a newer release is an error.
-func (s Store) Get(shelf Shelf, key string, record any) (found bool, err error) {
+func (s Store) Get(file RecordFile, key string, record any) (found bool, err error) {
 	name := filepath.Join(s.Dir, fileName(key))
 	packed, err := os.ReadFile(name)
 	if err == nil {
@@ -69,7 +69,7 @@ func (s Store) Get(shelf Shelf, key string, record any) (found bool, err error) 
 		return false, fmt.Errorf("the record %s cannot be read: %w", name, err)
 	}
 	if err != nil {
-		return s.getShipped(shelf, key, record)
+		return s.getBuiltIn(file, key, record)
 	}
 	return true, nil
 }
@@ -83,13 +83,13 @@ func Round(record any) error {
 	return json.Unmarshal(text, record)
 }
 
-func (s Store) getShipped(shelf Shelf, key string, record any) (found bool, err error) {
-	lines, err := s.Shipped.Lines(shelf)
+func (s Store) getBuiltIn(file RecordFile, key string, record any) (found bool, err error) {
+	lines, err := s.BuiltIn.Lines(file)
 	if err == nil && lines[key] != nil {
 		err = open(lines[key], record)
 	}
 	if err != nil {
-		return false, fmt.Errorf("the built-in records %s cannot be read: %w", shelf.File(), err)
+		return false, fmt.Errorf("the built-in records %s cannot be read: %w", file.Name(), err)
 	}
 	return lines[key] != nil, nil
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // startOn starts a child that is pinned to a range of this process's cores. It is not pinned where
-// the process has a share of many processors' time, as in a container, and so none of its own.
+// the process has a fraction of many processors' time, as in a container, and so none of its own.
 func startOn(child *exec.Cmd, from, to int) error {
 	var all, own unix.CPUSet
 	if unix.SchedGetaffinity(0, &all) != nil || all.Count() != backend.Cores {

@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"time"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
@@ -24,9 +25,11 @@ import (
 
 const argument = "--worker"
 
-// Main turns a process that Start began into a worker, and does not return there. Elsewhere it does nothing.
+// Main turns a process that Start began into a worker, and does not return there. A program that has
+// workers calls it first of all.
 func Main() {
 	if len(os.Args) != 2 || os.Args[1] != argument {
+		canStart = true
 		return
 	}
 	signal.Ignore(os.Interrupt) // a terminal sends it to the parent too, which then ends its workers
@@ -37,14 +40,11 @@ func Main() {
 	os.Exit(0)
 }
 
-type allowed struct{}
+// canStart is set by Main.
+var canStart bool
 
-// Allow lets sweeps under the returned context start this program again, as workers.
-// The program must call Main first of all.
-func Allow(ctx context.Context) context.Context { return context.WithValue(ctx, allowed{}, true) }
-
-// Allowed reports whether Start may be called.
-func Allowed(ctx context.Context) bool { return ctx.Value(allowed{}) != nil }
+// CanStart tells whether this program has called Main. Only then does it become a worker when Start runs it again.
+func CanStart() bool { return canStart }
 
 // Watch is called after each epoch with the number that are done, and how many of those a checkpoint held.
 type Watch func(done, resumed int)
@@ -58,13 +58,24 @@ type Trained struct {
 // Trainer trains on one dataset, one model at a time.
 type Trainer interface {
 	Train(ctx context.Context, fold data.Fold, settings grwnn.Settings, watch Watch) (Trained, error)
+	// Pause is called before a wait that may be long, and resume after it.
+	Pause() (resume func())
+	// Close is called when there is nothing more to train.
+	Close()
 }
 
 // Here is the Trainer of this process.
-type Here struct{ Dataset *data.Dataset }
+type Here struct {
+	Dataset *data.Dataset
+	// Group, if it is not nil, is the vmapped runs of which this trainer's are one member.
+	Group *train.Cohort
+}
 
 // Train calls grwnn.Fit.
 func (h Here) Train(ctx context.Context, fold data.Fold, settings grwnn.Settings, watch Watch) (Trained, error) {
+	if h.Group != nil {
+		ctx = h.Group.Join(ctx)
+	}
 	model, err := grwnn.Fit(ctx, h.Dataset, fold, settings, func(m *grwnn.Model) {
 		if done := len(m.Report.Epochs); done > 0 {
 			watch(done, m.Report.Resumed)
@@ -74,6 +85,27 @@ func (h Here) Train(ctx context.Context, fold data.Fold, settings grwnn.Settings
 		return Trained{}, err
 	}
 	return Trained{model.Settings, model.Report}, nil
+}
+
+// Pause lets the group go on without this member, if the wait takes over a second. Another process may hold the
+// run that it waits for, and be waiting itself for one of the group's.
+func (h Here) Pause() (resume func()) {
+	if h.Group == nil {
+		return func() {}
+	}
+	away := time.AfterFunc(time.Second, h.Group.Leave)
+	return func() {
+		if !away.Stop() {
+			h.Group.Return()
+		}
+	}
+}
+
+// Close leaves the group.
+func (h Here) Close() {
+	if h.Group != nil {
+		h.Group.Leave()
+	}
 }
 
 // A worker reads a dataset and then requests. To each it replies after every epoch, and last with
@@ -108,7 +140,7 @@ func Start(d *data.Dataset, i, count int) (*Process, error) {
 	child := exec.Command(self, argument)
 	child.Stderr = os.Stderr
 	child.Env = append(os.Environ(), fmt.Sprint("GOMAXPROCS=", to-from), fmt.Sprint("PJRT_NPROC=", to-from),
-		"GOMLX_BACKEND="+cmp.Or(os.Getenv("GOMLX_BACKEND"), backend.CPU)) // a card that failed here is not tried again
+		"GOMLX_BACKEND="+cmp.Or(os.Getenv("GOMLX_BACKEND"), backend.CPU)) // a GPU that failed here is not tried again
 	in, inErr := child.StdinPipe()
 	out, outErr := child.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -146,6 +178,9 @@ func (p *Process) Train(ctx context.Context, fold data.Fold, settings grwnn.Sett
 	return Trained{}, p.lost(err)
 }
 
+// Pause does nothing, since nobody waits for a process.
+func (p *Process) Pause() (resume func()) { return func() {} }
+
 func (p *Process) lost(cause error) error {
 	p.Close()
 	return fmt.Errorf("a worker ended early (%v): %w", p.child.ProcessState, cause)
@@ -159,7 +194,7 @@ func (p *Process) Close() {
 // serve is the worker's side. It returns when in ends, or when a reply finds no reader, so a worker
 // outlives a killed parent by an epoch at most.
 func serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	requests, replies, here := gob.NewDecoder(in), gob.NewEncoder(out), Here{&data.Dataset{}}
+	requests, replies, here := gob.NewDecoder(in), gob.NewEncoder(out), Here{Dataset: &data.Dataset{}}
 	if err := requests.Decode(here.Dataset); err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func ignore(int, int) {}
 
 func TestAWorkerTrainsAsThisProcessDoes(t *testing.T) {
 	p, fold := started(t)
-	here, bad := Here{catalog.MUTAG()}, grwnn.Settings{Model: "abacus"}
+	here, bad := Here{Dataset: catalog.MUTAG()}, grwnn.Settings{Model: "abacus"}
 	_, want := here.Train(t.Context(), fold, bad, ignore)
 	if _, err := p.Train(t.Context(), fold, bad, ignore); err == nil || err.Error() != want.Error() {
 		t.Errorf("got %v, want %v", err, want)
@@ -66,14 +66,14 @@ func TestTheEndsOfAWorker(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		if _, err := p.Train(ctx, fold, endless, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
-			t.Error(err)
+			t.Errorf("got the error %v, want %v", err, context.Canceled)
 		}
 	})
 	t.Run("killed", func(t *testing.T) {
 		p, fold := started(t)
 		_, err := p.Train(t.Context(), fold, endless, func(int, int) { _ = p.child.Process.Kill() })
 		if err == nil || !strings.Contains(err.Error(), "a worker ended early (signal: killed)") {
-			t.Error(err)
+			t.Errorf("got the error %v, want one that names the signal", err)
 		}
 	})
 }
@@ -87,6 +87,6 @@ func TestAWorkerStopsWhenNobodyListens(t *testing.T) {
 	parent, out := io.Pipe()
 	parent.Close()
 	if err := serve(t.Context(), &in, out); !errors.Is(err, io.ErrClosedPipe) {
-		t.Error(err)
+		t.Errorf("got the error %v, want %v", err, io.ErrClosedPipe)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Most exhibits are made in three steps. One function lists their rows, measure runs each row on
-// each dataset, and a third function draws the sheet of records that results.
+// each dataset, and a third function draws the results.
 
 // row is a model or a variant, and its runs on any dataset.
 type row struct {
@@ -19,8 +19,8 @@ type row struct {
 	studies func(subject *Subject, recordedOnly bool) ([]study, error)
 }
 
-// sheet has the records of an exhibit.
-type sheet struct {
+// results are the records of an exhibit.
+type results struct {
 	columns []column
 	// remarks is what a caption must say about the datasets.
 	remarks string
@@ -40,21 +40,24 @@ type column struct {
 const notRun = "not run"
 
 // measure finds or computes the records of each row on each source.
-func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*sheet, error) {
-	all := &sheet{}
+func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*results, error) {
+	all := &results{}
 	for i, s := range sources {
 		if err := s.open(ctx); err != nil {
 			return nil, err
 		}
 		var cells []outcome
 		for j, row := range rows {
-			cell, err := s.runner(r).part(i*len(rows)+j, len(sources)*len(rows), row.name).measureCell(ctx, s, row)
+			cell, err := s.runner(r).forCell(i*len(rows)+j, len(sources)*len(rows), row.name).measureCell(ctx, s, row)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
 			}
 			cells = append(cells, cell)
 		}
-		all.columns = append(all.columns, column{s.name, s.subject.catalogued(), s.subject.asPublished(), s.subject.task(), s.subject.metric(), s.subject.foldCount, cells})
+		all.columns = append(all.columns, column{
+			dataset: s.name, catalogued: s.subject.catalogued(), asPublished: s.subject.asPublished(),
+			task: s.subject.task(), metric: s.subject.metric(), folds: s.subject.foldCount, cells: cells,
+		})
 		all.remarks += s.finish()
 	}
 	return all, nil
@@ -102,8 +105,8 @@ func (r Runner) canRead(ctx context.Context, subject *Subject, row row) bool {
 	return !errors.Is(err, ErrNotRecorded)
 }
 
-// part returns the runner for one of a table's cells, whose progress tells where it is among them.
-func (r Runner) part(at, cells int, name string) Runner {
+// forCell returns the runner for one of a table's cells, whose progress tells where it is among them.
+func (r Runner) forCell(at, cells int, name string) Runner {
 	if show := r.Progress; show != nil {
 		r.Progress = func(line string, done float64) {
 			show(fmt.Sprintf("cell %d of %d, %s on %s", at+1, cells, name, line), (float64(at)+done)/float64(cells))
@@ -113,7 +116,7 @@ func (r Runner) part(at, cells int, name string) Runner {
 }
 
 // records returns those of all cells.
-func (s *sheet) records() (all []Record) {
+func (s *results) records() (all []Record) {
 	for _, c := range s.columns {
 		for _, cell := range c.cells {
 			all = append(all, cell.records...)

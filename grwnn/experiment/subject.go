@@ -1,24 +1,15 @@
-// Package experiment runs cross-validations and the paper's exhibits.
-//
-// Costly work is a [Run], and its [Record] is kept in the cache under a key made of everything that
-// decides its numbers. The records of the exhibits at level standard are built in. So nothing is
-// computed twice, and an interrupted experiment goes on from its last finished run.
 package experiment
 
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
-	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/sweep"
 	"github.com/grwnn/grwnn/internal/sweep/store"
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -33,8 +24,6 @@ type Subject struct {
 	foldCount         int
 	lambda, maxDegree float64
 	featureless       bool
-	// validationOnly is set in the copy on which a study of that kind runs.
-	validationOnly bool
 }
 
 // Identity names the data of a run.
@@ -50,7 +39,8 @@ func NewSubject(d *data.Dataset, folds *data.Folds) (*Subject, error) {
 	if err := d.Check(); err != nil {
 		return nil, err
 	}
-	s := &Subject{Dataset: d, Folds: folds, id: Identity{d.Name, d.Digest(), folds.Origin, folds.Digest()}, foldCount: len(folds.All), lambda: d.Lambda}
+	id := Identity{Name: d.Name, Digest: d.Digest(), FoldsOrigin: folds.Origin, FoldsDigest: folds.Digest()}
+	s := &Subject{Dataset: d, Folds: folds, id: id, foldCount: len(folds.All), lambda: d.Lambda}
 	s.featureless = len(d.Graphs[0].Labels) == 0 && d.Graphs[0].Attributes == nil
 	for _, g := range d.Graphs {
 		degrees := make([]float64, g.Order())
@@ -138,34 +128,13 @@ func (s *Subject) asPublished() string {
 	return name
 }
 
-// shelf names the file of built-in records that has a model's runs on the subject.
-func (s *Subject) shelf(model string) store.Shelf {
-	return store.Shelf{Dataset: s.catalogued(), Model: model}
+// recordFile names the file of built-in records that has a model's runs on the subject.
+func (s *Subject) recordFile(model string) store.RecordFile {
+	return store.RecordFile{Dataset: s.catalogued(), Model: model}
 }
 
 // accuracy names what Metrics.Accuracy is for the subject.
 func (s *Subject) accuracy() string { return task.Title(task.Accuracy, s.task()) }
-
-// Run is one training.
-type Run struct {
-	Fold     int            `json:"fold"`
-	Settings grwnn.Settings `json:"settings"`
-}
-
-// Record is a finished Run, with its settings written out.
-type Record struct {
-	Data Identity `json:"data"`
-	Run
-	Revision int `json:"revision"`
-	grwnn.Report
-	// Selected holds the settings that a kernel model chose on the validation graphs.
-	Selected *grwnn.Settings `json:"selected,omitzero"`
-	// SideBySide is the most runs that shared the machine, which bears on the times.
-	SideBySide int       `json:"side_by_side"`
-	Finished   time.Time `json:"finished"`
-	// New is true if the run was computed just now.
-	New bool `json:"-"`
-}
 
 // dataset returns the graphs or, if there are none, what the defaults of a run need to know of them.
 func (s *Subject) dataset() *data.Dataset {
@@ -179,39 +148,7 @@ func (s *Subject) resolve(run Run) (Run, error) {
 	return run, err
 }
 
-// key identifies a resolved run. A setting at its default is left out, so that a new option does
-// not orphan old records. A timing's key has its machine too, and a registered architecture's its program.
-func (s *Subject) key(ctx context.Context, run Run, timedOn string) (string, error) {
-	defaults, err := grwnn.Settings{Preset: "paper"}.Resolve(nil)
-	if err != nil {
-		return "", err
-	}
-	var objects [2]map[string]json.RawMessage
-	text, err := json.Marshal([]any{model.InKey(model.Settings(run.Settings), s.dataset()), defaults})
-	if err != nil {
-		return "", err
-	}
-	if err := json.Unmarshal(text, &objects); err != nil {
-		return "", err
-	}
-	maps.DeleteFunc(objects[0], func(name string, value json.RawMessage) bool { return string(value) == string(objects[1][name]) })
-	identity := map[string]any{
-		"dataset": s.id.Digest, "folds": s.id.FoldsDigest, "fold": run.Fold,
-		"model": run.Settings.Model, "revision": family(run.Settings).Revision, "settings": objects[0],
-	}
-	maps.Copy(identity, s.undigested(run))
-	program, err := model.Fingerprint(ctx, model.Settings(run.Settings), s.Dataset)
-	if err != nil {
-		return "", err
-	}
-	if program != "" {
-		identity["program"] = program
-	}
-	if s.validationOnly {
-		identity["validation only"] = true
-	}
-	if timedOn != "" {
-		identity["timed on"] = timedOn
-	}
-	return store.Key(identity)
+// setup returns what the keys and the trainings of its runs need.
+func (s *Subject) setup() sweep.Setup {
+	return sweep.Setup{Dataset: s.dataset(), Folds: s.Folds, Digest: s.id.Digest, FoldsDigest: s.id.FoldsDigest}
 }
