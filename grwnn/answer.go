@@ -23,11 +23,12 @@ type Target struct {
 type Answer struct {
 	// Target is the target's Name.
 	Target string
-	// Class, Probabilities and Value are as in [Prediction]. Label is the name of Class, or the predicted words.
-	Class         int
-	Label         string
+	// Class and Value are as in [Prediction]. Label is the name of Class, or the predicted words with spaces between them.
+	Class int
+	Value float64
+	Label string
+	// Probabilities has one for each class. They are calibrated if the model's Report says so. An SVM gives the fractions of its votes.
 	Probabilities []float64
-	Value         float64
 	// Spread is the standard deviation, over an ensemble's members, of Value or of the probability of Class.
 	Spread float64
 	// Interval holds the bounds between which the true value lies for nine in ten graphs like the held-out
@@ -93,7 +94,7 @@ func (m *Model) newPrediction(whole task.Answer) (p Prediction) {
 		p.Answers = append(p.Answers, answer)
 	}
 	if len(whole.Parts) == 0 {
-		p.Class, p.Probabilities, p.Value, p.Words = whole.Class, p.Answers[0].Probabilities, whole.Value, whole.Words
+		p.Class, p.Value = whole.Class, whole.Value
 	}
 	return p
 }

@@ -77,7 +77,7 @@ func TestAutoConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {
 	}
 	for i, p := range Must(m.Predict(t.Context(), dense...))(t) {
 		bound := float64(40*dense[i].Order()) / (1 - m.Settings.Lambda)
-		if p.Outcome != fixedpoint.Converged || !(slices.Max(p.Embedding) <= 1.001*bound) || !p.NoAnswer && !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-4) {
+		if p.Outcome != fixedpoint.Converged || !(slices.Max(p.Embedding) <= 1.001*bound) || !p.NoAnswer && !(math.Abs(floats.Sum(p.Answers[0].Probabilities)-1) < 1e-4) {
 			t.Errorf("graph %d, with the bound %v: %+v", i, bound, p)
 		}
 	}
@@ -93,9 +93,9 @@ func TestAutoLearnsIsSavedAndExplains(t *testing.T) {
 	Must(0, m.Save(file))(t)
 	graphs := mutag.Graphs[:20]
 	predictions, alone := Must(m.Predict(t.Context(), graphs...))(t), Must(Must(grwnn.Load(file))(t).Predict(t.Context(), graphs[7]))(t)[0]
-	Near(t, "reloaded, and alone", alone.Probabilities, predictions[7].Probabilities, 1e-3)
+	Near(t, "reloaded, and alone", alone.Answers[0].Probabilities, predictions[7].Answers[0].Probabilities, 1e-3)
 	for i, e := range Must(m.Explain(t.Context(), graphs...))(t) {
-		want := math.Log(predictions[i].Probabilities[e.Class] / predictions[i].Probabilities[1-e.Class])
+		want := math.Log(predictions[i].Answers[0].Probabilities[e.Class] / predictions[i].Answers[0].Probabilities[1-e.Class])
 		NearByLargest(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
 	}
 	if hidden := Must(m.HiddenGraphs(t.Context(), graphs[0]))(t); len(hidden) != 8 || mat.Max(hidden[0].Similarity) > 1 {

@@ -14,14 +14,15 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	. "github.com/grwnn/grwnn/internal/testenv"
+	"github.com/grwnn/grwnn/internal/train"
 )
 
 var interruptible = grwnn.Settings{HiddenGraphs: 8, Epochs: 60, Patience: 2, LearningRate: 0.02}
 
 func checkpointAlways(t *testing.T) {
-	usual := *grwnn.CheckpointEvery
-	t.Cleanup(func() { *grwnn.CheckpointEvery = usual })
-	*grwnn.CheckpointEvery = 0
+	usual := train.CheckpointEvery
+	t.Cleanup(func() { train.CheckpointEvery = usual })
+	train.CheckpointEvery = 0
 }
 
 func checkpointFiles(t *testing.T) []string {

@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // memberSeeds is the step between the seeds of an ensemble's members. It is large, so that ensembles
@@ -18,12 +19,11 @@ import (
 const memberSeeds = 1 << 32
 
 // members returns the weights of each network: one, or those of an ensemble.
-func (m *Model) members() []train.Weights { return append([]train.Weights{m.weights}, m.further...) }
+func (m *Model) members() []step.Weights { return append([]step.Weights{m.weights}, m.further...) }
 
 // fitNetworks trains each member, calibrates their joint answers, and only then scores the test graphs.
-func (m *Model) fitNetworks(ctx context.Context, d *data.Dataset, fold data.Fold, watch func(*Model)) error {
-	ctx, dropCheckpoints := train.Hold(ctx)
-	scorer, err := m.fitMembers(ctx, d, []data.Fold{fold}, watch)
+func (t Trainer) fitNetworks(ctx context.Context, m *Model, d *data.Dataset, fold data.Fold) error {
+	scorer, err := t.fitMembers(ctx, m, d, []data.Fold{fold})
 	if err != nil {
 		return err
 	}
@@ -35,23 +35,22 @@ func (m *Model) fitNetworks(ctx context.Context, d *data.Dataset, fold data.Fold
 		m.setCalibrated(m.task.On(d).Calibrated(validation.graphs, validation.answers(m.task)))
 		m.Report.Unanswered = validation.unanswered()
 	}
-	test, err := scorer.MeasureJointly(ctx, m.members(), fold.Test, m.task.On(d))
+	test, err := scorer.Evaluate(ctx, fold.Test, m.task.On(d), m.members()...)
 	if err != nil {
 		return err
 	}
 	m.Report.setTest(test)
-	dropCheckpoints()
 	return m.keepProbes(ctx)
 }
 
 // fitMembers trains equally many networks on each fold, fold by fold, and returns their scorer.
-func (m *Model) fitMembers(ctx context.Context, d *data.Dataset, folds []data.Fold, watch func(*Model)) (train.Scorer, error) {
+func (t Trainer) fitMembers(ctx context.Context, m *Model, d *data.Dataset, folds []data.Fold) (train.Scorer, error) {
 	for _, fold := range folds {
 		if err := cmp.Or(m.task.On(d).CheckScore(m.Settings.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
 			return train.Scorer{}, err
 		}
 	}
-	scorer, b, err := m.scorer(ctx, d.Graphs, false)
+	scorer, b, err := m.scorer(ctx, d.Graphs, false, t.Group)
 	if err != nil {
 		return scorer, err
 	}
@@ -62,7 +61,7 @@ func (m *Model) fitMembers(ctx context.Context, d *data.Dataset, folds []data.Fo
 		for i := range uint64(max(1, m.Settings.Ensemble/len(folds))) {
 			member := *m
 			member.Settings.Seed += i * memberSeeds
-			if err := member.fitNetwork(ctx, scorer, d, fold, watch); err != nil {
+			if err := t.fitNetwork(ctx, &member, scorer, d, fold); err != nil {
 				return scorer, err
 			}
 			members = append(members, &member)
@@ -74,13 +73,14 @@ func (m *Model) fitMembers(ctx context.Context, d *data.Dataset, folds []data.Fo
 
 // join takes over the members' weights and reports.
 func (m *Model) join(members []*Model) {
-	m.weights, m.Report = members[0].weights, members[0].Report
+	m.weights, m.checkpoints, m.Report = members[0].weights, members[0].checkpoints, members[0].Report
 	if len(members) == 1 {
 		return
 	}
 	m.Report.Rules, m.Report.Members = nil, []Report{members[0].Report}
 	for _, member := range members[1:] {
 		m.further = append(m.further, member.weights)
+		m.checkpoints = append(m.checkpoints, member.checkpoints...)
 		m.Report.Members = append(m.Report.Members, member.Report)
 		m.Report.CompileSeconds += member.Report.CompileSeconds
 	}
@@ -95,27 +95,27 @@ func (m *Model) setCalibrated(calibrated task.Task) {
 // heldOut is what some members make of graphs that they were not trained on.
 type heldOut struct {
 	graphs []int
-	joints []train.Joint
+	scored []train.Scored
 }
 
-func scoreHeldOut(ctx context.Context, scorer *train.Scorer, members []train.Weights, picked []int) (h heldOut, err error) {
-	err = scorer.ScoreJointly(ctx, members, picked, func(i int, joint train.Joint) {
-		h.graphs, h.joints = append(h.graphs, i), append(h.joints, joint)
+func scoreHeldOut(ctx context.Context, scorer *train.Scorer, members []step.Weights, picked []int) (h heldOut, err error) {
+	err = scorer.Score(ctx, members, picked, func(i int, one train.Scored) {
+		h.graphs, h.scored = append(h.graphs, i), append(h.scored, one)
 	})
 	return h, err
 }
 
 func (h heldOut) answers(t task.Task) []task.Answer {
-	return xslices.Map(h.joints, func(joint train.Joint) task.Answer { return t.Answer(joint.Outputs...) })
+	return xslices.Map(h.scored, func(one train.Scored) task.Answer { return t.Answer(one.Outputs...) })
 }
 
-// unanswered returns the share of the graphs on which a series diverged.
+// unanswered returns the fraction of the graphs on which a series diverged.
 func (h heldOut) unanswered() float64 {
 	count := 0.0
-	for _, joint := range h.joints {
-		if slices.Contains(joint.Outcomes, fixedpoint.Diverged) {
+	for _, one := range h.scored {
+		if slices.Contains(one.Outcomes, fixedpoint.Diverged) {
 			count++
 		}
 	}
-	return count / float64(max(1, len(h.joints)))
+	return count / float64(max(1, len(h.scored)))
 }

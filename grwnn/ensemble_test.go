@@ -13,6 +13,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/grwnn/history"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -34,8 +35,8 @@ func TestAnEnsembleIsTheMeanOfItsSeeds(t *testing.T) {
 	m := reloaded(t, fit(t, fold, settings))
 
 	raw := Must(grwnn.Uncalibrated(m).Predict(t.Context(), graphs...))(t)[0]
-	Near(t, "the log-odds and the spread", []float64{logOdds(raw.Probabilities), raw.Answers[0].Spread},
-		[]float64{(logOdds(first.Probabilities) + logOdds(second.Probabilities)) / 2, math.Abs(first.Probabilities[0]-second.Probabilities[0]) / math.Sqrt2}, 1e-5)
+	Near(t, "the log-odds and the spread", []float64{logOdds(raw.Answers[0].Probabilities), raw.Answers[0].Spread},
+		[]float64{(logOdds(first.Answers[0].Probabilities) + logOdds(second.Answers[0].Probabilities)) / 2, math.Abs(first.Answers[0].Probabilities[0]-second.Answers[0].Probabilities[0]) / math.Sqrt2}, 1e-5)
 	Near(t, "the embedding", raw.Embedding, slices.Concat(first.Embedding, second.Embedding), 1e-6)
 	if hidden := Must(m.HiddenGraphs(t.Context(), graphs[0]))(t); len(hidden) != 16 || len(m.Report.Members) != 2 || raw.Answers[0].Spread == 0 {
 		t.Error(len(hidden), len(m.Report.Members), raw.Answers)
@@ -43,10 +44,10 @@ func TestAnEnsembleIsTheMeanOfItsSeeds(t *testing.T) {
 
 	all, loss := Must(m.Predict(t.Context(), graphs...))(t), 0.0
 	for _, i := range fold.Test {
-		loss -= math.Log(all[i].Probabilities[mutag.Classes[i]]) / float64(len(fold.Test))
+		loss -= math.Log(all[i].Answers[0].Probabilities[mutag.Classes[i]]) / float64(len(fold.Test))
 	}
 	e := Must(m.Explain(t.Context(), graphs[0]))(t)[0]
-	margin := math.Log(all[0].Probabilities[e.Class] / all[0].Probabilities[1-e.Class])
+	margin := math.Log(all[0].Answers[0].Probabilities[e.Class] / all[0].Answers[0].Probabilities[1-e.Class])
 	Near(t, "the reported log loss, the margin and its parts", []float64{m.Report.Test.Others["log_loss"], e.Margin, e.Base + floats.Sum(e.Vertices)}, []float64{loss, margin, margin}, 2e-3)
 }
 
@@ -113,7 +114,7 @@ func TestSeveralValuesWithBlanksAreLearntInTheirOwnUnits(t *testing.T) {
 
 func TestTroubleNamesItsCauseInPlainNumbers(t *testing.T) {
 	for want, e := range map[string]grwnn.Epoch{
-		"100% diverged and 0% stopped": {Forward: grwnn.Pass{Diverged: 1}}, "under 0.0001% diverged and 1.2% stopped": {Forward: grwnn.Pass{Diverged: 1e-8, Capped: 0.012}},
+		"100% diverged and 0% stopped": {Forward: history.Pass{Diverged: 1}}, "under 0.0001% diverged and 1.2% stopped": {Forward: history.Pass{Diverged: 1e-8, Capped: 0.012}},
 		"Scale the features": {Skipped: 2},
 	} {
 		if got := (grwnn.Report{Epochs: grwnn.History{e}}).Trouble(); !strings.Contains(got, want) {

@@ -14,6 +14,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // Explanation divides a prediction among a graph's vertices.
@@ -75,7 +76,7 @@ func (m *Model) ExplainTarget(ctx context.Context, target int, graphs ...*data.G
 		factors, _ := m.margin(target, class)
 		floats.Scale(1/float64(len(m.members())), factors)
 		for _, weights := range m.members() {
-			folded, err := train.Join(narrow, foldOutputs(weights.Named(whole), factors))
+			folded, err := step.Join(narrow, foldOutputs(weights.Named(whole), factors))
 			if err != nil {
 				return nil, err
 			}
@@ -126,7 +127,7 @@ func foldOutputs(named map[string][]float32, factors []float64) map[string][]flo
 }
 
 // addContributions adds those of a network with one output to the explanations of the picked graphs.
-func addContributions(ctx context.Context, scorer *train.Scorer, narrow walk.Geometric, weights train.Weights, picked []int, all []Explanation) error {
+func addContributions(ctx context.Context, scorer *train.Scorer, narrow walk.Geometric, weights step.Weights, picked []int, all []Explanation) error {
 	series := len(narrow.Sizes())
 	return scorer.Look(ctx, walk.Contributions{Geometric: narrow}, weights, picked, func(picked []int, out [][]float64) {
 		margins, bases, parts, outcomes := out[0], out[1], out[2], out[3]

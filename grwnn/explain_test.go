@@ -17,7 +17,7 @@ func TestContributionsAddUpAndTheTopAtomMatters(t *testing.T) {
 	m, graphs := fit(t, fold, grwnn.Settings{Epochs: 60, LearningRate: 0.01, Lambda: 0.1}), mutag.Graphs
 	explanations, predictions := Must(m.Explain(t.Context(), graphs...))(t), Must(m.Predict(t.Context(), graphs...))(t)
 	logOdds := func(p grwnn.Prediction, class int) float64 {
-		return math.Log(p.Probabilities[class] / p.Probabilities[1-class])
+		return math.Log(p.Answers[0].Probabilities[class] / p.Answers[0].Probabilities[1-class])
 	}
 	var damaged []*data.Graph
 	for i, e := range explanations {

@@ -13,7 +13,7 @@ import (
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // fileFormat is the version that Save writes. Load must read it and all earlier ones.
@@ -109,12 +109,12 @@ func decodeModel(text []byte) (*Model, error) {
 		return nil, err
 	}
 	for _, named := range saved.Further {
-		weights, err := train.Join(m.network(), named)
+		weights, err := step.Join(m.network(), named)
 		if err != nil {
 			return nil, err
 		}
 		m.further = append(m.further, weights)
 	}
-	m.weights, err = train.Join(m.network(), saved.Weights)
+	m.weights, err = step.Join(m.network(), saved.Weights)
 	return m, err
 }

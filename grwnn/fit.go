@@ -12,7 +12,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"github.com/grwnn/grwnn/data"
@@ -20,6 +19,7 @@ import (
 	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // Model is a trained network or SVM. It is safe for concurrent use.
@@ -37,9 +37,11 @@ type Model struct {
 
 	task    task.Task
 	learnt  model.Learnt
-	weights train.Weights
-	further []train.Weights // of an ensemble's other members
-	svm     *svm.Model      // in place of the weights, for a kernel
+	weights step.Weights
+	further []step.Weights // of an ensemble's other members
+	svm     *svm.Model     // in place of the weights, for a kernel
+
+	checkpoints []*train.Checkpoint // of the members' trainings
 }
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
@@ -60,6 +62,26 @@ type Model struct {
 // If the series diverge on most validation graphs, it returns the model with the error of [Report.Diverged],
 // unless λ is the one that the paper gives for the dataset.
 func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings, watch func(*Model)) (*Model, error) {
+	return Trainer{Watch: watch}.Fit(ctx, d, fold, settings)
+}
+
+// Afresh returns a context under which [Fit] ignores checkpoints, so that a training starts at its
+// first epoch even if an earlier one was stopped.
+func Afresh(ctx context.Context) context.Context { return train.Afresh(ctx) }
+
+// Trainer has the options of [Fit] and [FitFolds] that are no settings of the model. Its zero value is ready for use.
+type Trainer struct {
+	// Watch is the function that [Fit] describes, or nil.
+	Watch func(*Model)
+	// KeepCheckpoints leaves a finished training's checkpoints in the cache until [Model.DropCheckpoints]
+	// is called. A program that then fails to save the model need not train again.
+	KeepCheckpoints bool
+	// Group is set by package experiment, where the runs of a sweep share one program on a GPU.
+	Group *step.Group
+}
+
+// Fit is [Fit] with the trainer's options.
+func (t Trainer) Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings) (*Model, error) {
 	m, err := newModel(ctx, d, []data.Fold{fold}, settings)
 	if err != nil {
 		return nil, err
@@ -68,13 +90,28 @@ func Fit(ctx context.Context, d *data.Dataset, fold data.Fold, settings Settings
 	if m.Settings.family().IsKernel() {
 		err = m.fitSVM(ctx, d, fold, targets)
 	} else {
-		err = m.fitNetworks(ctx, d, fold, watch)
+		err = t.fitNetworks(ctx, m, d, fold)
 	}
 	if err != nil {
 		return nil, err
 	}
 	m.Report.setConstant(targets.Baseline(fold.Train, fold.Test))
-	return m, m.checkConverged(d)
+	return t.finish(m, d)
+}
+
+func (t Trainer) finish(m *Model, d *data.Dataset) (*Model, error) {
+	err := m.checkConverged(d)
+	if err != nil || !t.KeepCheckpoints {
+		m.DropCheckpoints()
+	}
+	return m, err
+}
+
+// DropCheckpoints deletes the checkpoints that [Trainer.KeepCheckpoints] has left.
+func (m *Model) DropCheckpoints() {
+	for _, checkpoint := range m.checkpoints {
+		checkpoint.Remove()
+	}
 }
 
 // newModel returns a model with all that it takes from the folds' training graphs, and no weights.
@@ -127,73 +164,6 @@ func trainedOn(folds []data.Fold) (train []int) {
 		}
 	}
 	return train
-}
-
-// fitNetwork trains one set of weights.
-func (m *Model) fitNetwork(ctx context.Context, scorer train.Scorer, d *data.Dataset, fold data.Fold, watch func(*Model)) error {
-	s, targets := m.Settings, m.task.On(d)
-	kept, err := newCheckpoints(d, fold, m)
-	if err != nil {
-		return err
-	}
-
-	show := func(weights train.Weights) {
-		if watch != nil {
-			snapshot := *m
-			snapshot.weights = weights
-			watch(&snapshot)
-		}
-	}
-	training := train.Training{
-		Scorer: scorer, Targets: targets, Fold: fold,
-		Seed: s.Seed, Epochs: s.Epochs, Rate: s.LearningRate, Patience: s.Patience, ChooseBy: s.ChooseBy, StopAfter: s.StopAfter,
-		OnEpoch: func(e train.Epoch, weights train.Weights, progress func() train.Progress) {
-			m.Report.Epochs = append(m.Report.Epochs, newEpoch(e, s.ChooseBy))
-			kept.offer(progress, m.Report.Epochs, s.Ensemble > 1 && len(m.Report.Epochs) == s.Epochs)
-			show(weights)
-		},
-	}
-	m.schedule(&training)
-	start := training.Start()
-	show(start.Weights)
-	if saved, found := kept.load(); found && !train.IsAfresh(ctx) {
-		fmt.Fprintf(os.Stderr, "Fold %d resumes after epoch %d of %d, where an earlier training was stopped.\n", fold.Number, len(saved.Epochs), s.Epochs)
-		start, m.Report.Epochs, m.Report.Resumed = saved.Progress, saved.Epochs, len(saved.Epochs)
-	}
-	best, err := training.Run(ctx, start)
-	if err != nil {
-		return err
-	}
-	if err := m.checkLearnt(best.Epoch); err != nil {
-		kept.remove()
-		return err
-	}
-	train.OnceSafe(ctx, kept.remove)
-	m.weights, m.Report.Best, m.Report.CompileSeconds = best.Weights, best.Epoch, best.Compiling.Seconds()
-	if s.Ensemble > 1 {
-		test, err := training.Measure(ctx, best.Weights, fold.Test, targets)
-		if err != nil {
-			return err
-		}
-		m.Report.setTest(test)
-	}
-	m.Report.Rules, err = scoreRules(ctx, &training, best.Choices)
-	return err
-}
-
-// checkLearnt returns an error if a training's numbers overflowed throughout.
-func (m *Model) checkLearnt(chosenEpoch int) error {
-	remedy := "scale the features to about 1, or lower the learning rate"
-	if slices.ContainsFunc(m.Report.Epochs, func(e Epoch) bool { return e.Forward.Diverged > 0 }) {
-		remedy = "lower λ, or " + remedy
-	}
-	if chosenEpoch == 0 {
-		return fmt.Errorf("the validation %s was not finite after any epoch: %s", m.Settings.ChooseBy, remedy)
-	}
-	if !slices.ContainsFunc(m.Report.Epochs, func(e Epoch) bool { return isFinite(e.Loss) }) {
-		return fmt.Errorf("the training loss was not finite in any epoch: %s", remedy)
-	}
-	return nil
 }
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -19,6 +19,7 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/history"
 	families "github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
@@ -53,7 +54,7 @@ func TestItLearnsAndKeepsTheBestEpoch(t *testing.T) {
 	}
 	all, loss, accuracy := Must(grwnn.Uncalibrated(m).Predict(t.Context(), mutag.Graphs...))(t), 0.0, 0.0
 	for _, i := range fold.Validation {
-		loss -= math.Log(all[i].Probabilities[mutag.Classes[i]]) / float64(len(fold.Validation))
+		loss -= math.Log(all[i].Answers[0].Probabilities[mutag.Classes[i]]) / float64(len(fold.Validation))
 	}
 	for _, i := range fold.Test {
 		if all[i].Class == mutag.Classes[i] {
@@ -90,7 +91,7 @@ func TestASeedRepeatsARun(t *testing.T) {
 
 func TestTestGraphsInformNothing(t *testing.T) {
 	with, without := fit(t, fold, grwnn.Settings{Epochs: 5}), fit(t, data.Fold{Train: fold.Train, Validation: fold.Validation}, grwnn.Settings{Epochs: 5})
-	Near(t, "probabilities", Must(with.Predict(t.Context(), mutag.Graphs[0]))(t)[0].Probabilities, Must(without.Predict(t.Context(), mutag.Graphs[0]))(t)[0].Probabilities, 1e-6)
+	Near(t, "probabilities", Must(with.Predict(t.Context(), mutag.Graphs[0]))(t)[0].Answers[0].Probabilities, Must(without.Predict(t.Context(), mutag.Graphs[0]))(t)[0].Answers[0].Probabilities, 1e-6)
 }
 
 func TestTheBackwardLoopGivesTheSameTraining(t *testing.T) {
@@ -111,7 +112,7 @@ func TestADivergingLambdaIsSurvivedAndReported(t *testing.T) {
 		if last.Forward.Iterations != 100 || last.Forward.Diverged < 0.1 || last.Backward.Diverged < 0.1 || !strings.Contains(m.Report.Trouble(), "diverged") {
 			t.Errorf("%+v", last)
 		}
-		if !(last.Loss < 10) || !p.NoAnswer || p.Class != -1 || p.Probabilities != nil || p.Outcome != fixedpoint.Diverged {
+		if !(last.Loss < 10) || !p.NoAnswer || p.Class != -1 || p.Answers[0].Probabilities != nil || p.Outcome != fixedpoint.Diverged {
 			t.Errorf("loss %v, %+v", last.Loss, p)
 		}
 	}
@@ -186,7 +187,7 @@ func TestSaveAndLoad(t *testing.T) {
 }
 
 func TestReportsSpellNumbersThatJSONLacks(t *testing.T) {
-	report := grwnn.Report{Test: grwnn.Metrics{Loss: math.Inf(1)}, Epochs: grwnn.History{{Loss: math.NaN(), Backward: grwnn.Pass{Iterations: 3, Capped: 0.5}}}}
+	report := grwnn.Report{Test: grwnn.Metrics{Loss: math.Inf(1)}, Epochs: grwnn.History{{Loss: math.NaN(), Backward: history.Pass{Iterations: 3, Capped: 0.5}}}}
 	var read grwnn.Report
 	Must(0, json.Unmarshal(Must(json.Marshal(report))(t), &read))(t)
 	if fmt.Sprint(read) != fmt.Sprint(report) {
@@ -214,7 +215,7 @@ func TestRWNNsLearnAndAreSavedWithTheirStatistics(t *testing.T) {
 	}
 	Must(0, m.Save(name))(t)
 	among, alone := Must(m.Predict(t.Context(), mutag.Graphs...))(t)[5], Must(Must(grwnn.Load(name))(t).Predict(t.Context(), mutag.Graphs[5]))(t)[0]
-	Near(t, "a graph alone", alone.Probabilities, among.Probabilities, 1e-4)
+	Near(t, "a graph alone", alone.Answers[0].Probabilities, among.Answers[0].Probabilities, 1e-4)
 	if _, err := m.Explain(t.Context(), mutag.Graphs[0]); err == nil || len(alone.Embedding) != 3*8 {
 		t.Error(err, len(alone.Embedding))
 	}

@@ -18,11 +18,16 @@ import (
 // number of folds trains several seeds on each. A kernel is cross-validated for its scores, and then
 // trained on all graphs with the parameters that the most folds chose.
 func FitFolds(ctx context.Context, d *data.Dataset, folds *data.Folds, settings Settings, watch func(*Model)) (*Model, error) {
+	return Trainer{Watch: watch}.FitFolds(ctx, d, folds, settings)
+}
+
+// FitFolds is [FitFolds] with the trainer's options.
+func (t Trainer) FitFolds(ctx context.Context, d *data.Dataset, folds *data.Folds, settings Settings) (*Model, error) {
 	switch {
 	case folds == nil || len(folds.All) == 0:
 		return nil, errors.New("there are no folds")
 	case len(folds.All) == 1:
-		return Fit(ctx, d, folds.All[0], settings, watch)
+		return t.Fit(ctx, d, folds.All[0], settings)
 	}
 	m, err := newModel(ctx, d, folds.All, settings)
 	if err != nil {
@@ -31,7 +36,7 @@ func FitFolds(ctx context.Context, d *data.Dataset, folds *data.Folds, settings 
 	if m.Settings.family().IsKernel() {
 		err = m.fitSVMAcross(ctx, d, folds.All)
 	} else {
-		err = m.fitNetworksAcross(ctx, d, folds.All, watch)
+		err = t.fitNetworksAcross(ctx, m, d, folds.All)
 	}
 	if err != nil {
 		return nil, err
@@ -42,17 +47,16 @@ func FitFolds(ctx context.Context, d *data.Dataset, folds *data.Folds, settings 
 		tested = append(tested, fold.Test...)
 	}
 	m.Report.setConstant(m.task.On(d).Baseline(trainedOn(folds.All), tested))
-	return m, m.checkConverged(d)
+	return t.finish(m, d)
 }
 
-func (m *Model) fitNetworksAcross(ctx context.Context, d *data.Dataset, folds []data.Fold, watch func(*Model)) error {
+func (t Trainer) fitNetworksAcross(ctx context.Context, m *Model, d *data.Dataset, folds []data.Fold) error {
 	seeds := max(1, m.Settings.Ensemble/len(folds))
 	m.Settings.Ensemble = seeds * len(folds)
 	if err := m.spec().CheckRanges(); err != nil {
 		return err
 	}
-	ctx, dropCheckpoints := train.Hold(ctx)
-	scorer, err := m.fitMembers(ctx, d, folds, watch)
+	scorer, err := t.fitMembers(ctx, m, d, folds)
 	if err != nil {
 		return err
 	}
@@ -67,13 +71,12 @@ func (m *Model) fitNetworksAcross(ctx context.Context, d *data.Dataset, folds []
 	m.Report.setTest(measureAcross(targets, tests))
 	m.Report.Unanswered = pooled(tests).unanswered()
 	m.setCalibrated(calibratedOn(targets, tests))
-	dropCheckpoints()
 	return m.keepProbes(ctx)
 }
 
 func pooled(tests []heldOut) (all heldOut) {
 	for _, test := range tests {
-		all.graphs, all.joints = append(all.graphs, test.graphs...), append(all.joints, test.joints...)
+		all.graphs, all.scored = append(all.graphs, test.graphs...), append(all.scored, test.scored...)
 	}
 	return all
 }
@@ -85,13 +88,13 @@ func calibratedOn(targets *task.Targets, tests []heldOut) task.Task {
 
 // measureAcross scores each fold's test graphs under a calibration that was fitted to the other folds'.
 // Intervals that were fitted to the very graphs would hold 90% of them whatever the model.
-func measureAcross(targets *task.Targets, tests []heldOut) train.Metrics {
+func measureAcross(targets *task.Targets, tests []heldOut) train.Evaluation {
 	meter := train.NewMeter(targets)
 	for at, test := range tests {
 		calibrated := calibratedOn(targets, slices.Concat(tests[:at], tests[at+1:]))
 		for i, answer := range test.answers(calibrated) {
-			meter.Add(test.graphs[i], answer, test.joints[i].Outcomes)
+			meter.Add(test.graphs[i], answer, test.scored[i].Outcomes)
 		}
 	}
-	return meter.Metrics()
+	return meter.Evaluation()
 }

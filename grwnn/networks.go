@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
@@ -41,14 +42,14 @@ func (m *Model) learn(ctx context.Context, graphs []*data.Graph, train []int) (e
 
 // schedule lets the family change how the training loop runs.
 func (m *Model) schedule(training *train.Training) {
-	training.ChooseEarly = training.Targets.MayChooseEarly(training.Fold.Validation)
 	if change := m.Settings.family().Schedule; change != nil {
 		change(model.Settings(m.Settings), training)
 	}
 }
 
 // scorer encodes conforming graphs and opens the backend. Vertices may be merged unless each needs its own row.
-func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool) (train.Scorer, *backend.Backend, error) {
+// The group may be nil.
+func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, group *step.Group) (train.Scorer, *backend.Backend, error) {
 	spec := m.spec()
 	spec.Graphs = graphs
 	packer, err := spec.Packer(ctx, ownRows)
@@ -63,14 +64,8 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool) 
 		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
 	}
 	network := spec.Network()
-	if b.Label != backend.CUDA {
-		packer = train.InParts(network, packer)
-	}
-	scorer := train.Scorer{Backend: b.Backend, Model: network, Head: m.task.Head(), Lambda: m.Settings.Lambda, Packer: packer}
-	if packer.Splits() {
-		scorer.Backend = b.ForParts()
-	}
-	return scorer, b, nil
+	plan := step.Choose(network, packer, b, group)
+	return train.Scorer{Network: plan.Network(network, m.task.Head(), m.Settings.Lambda)}, b, nil
 }
 
 // convergentLambda returns a λ with which a model of these settings would converge on g, or 0 if it sums no series.

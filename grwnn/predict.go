@@ -13,20 +13,17 @@ import (
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// Prediction is what a model makes of one graph. Of Class, Value and Words, the one for the model's Task
-// is set, unless it has several targets.
+// Prediction is what a model makes of one graph. Class or Value is set, as the model's Task asks, unless
+// it has several targets.
 type Prediction struct {
 	// NoAnswer marks a graph whose answer would be wrong: its series diverged, or a feature is far beyond
-	// the training's. Class is then −1, Value is NaN, and there are no Probabilities or Words.
+	// the training's. Class is then −1, Value is NaN, and the Answers are empty too.
 	NoAnswer bool
 	// Class is a position in the model's ClassNames. It is the most probable one, unless the settings have
 	// class weights or a balanced threshold, which favour a rare class.
 	Class int
-	// Probabilities has one for each class. They are calibrated if the model's Report says so. An SVM gives the shares of its votes.
-	Probabilities []float64
-	Value         float64
-	Words         []string
-	// Answers has one for each of the model's Targets, with its spread and interval.
+	Value float64
+	// Answers has one for each of the model's Targets, with its probabilities or words, its spread and interval.
 	Answers []Answer
 	// Embedding is the graph's kernel value with each hidden graph. An RWNN has one for each walk length too.
 	// A baseline network gives its readout, and an SVM the decision value of each pair of classes.
@@ -79,31 +76,31 @@ func (m *Model) Predict(ctx context.Context, graphs ...*data.Graph) ([]Predictio
 
 // withhold takes the answers away.
 func (p *Prediction) withhold() {
-	p.NoAnswer, p.Class, p.Value, p.Probabilities, p.Words = true, -1, math.NaN(), nil, nil
+	p.NoAnswer, p.Class, p.Value = true, -1, math.NaN()
 	for i, a := range p.Answers {
 		p.Answers[i] = Answer{Target: a.Target, Class: p.Class, Value: p.Value}
 	}
 }
 
 func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]Prediction, error) {
-	scorer, _, err := m.scorer(ctx, graphs, false)
+	scorer, _, err := m.scorer(ctx, graphs, false, nil)
 	if err != nil {
 		return nil, err
 	}
 	predictions, overflowed := make([]Prediction, len(graphs)), []int{}
-	take := func(i int, joint train.Joint) {
-		p := m.newPrediction(m.task.Answer(joint.Outputs...))
-		p.Embedding, p.Outcome = joint.Embedding, slices.Max(joint.Outcomes)
-		if values := append(slices.Concat(joint.Outputs...), joint.Embedding...); !isFinite(floats.Sum(values)) {
+	take := func(i int, one train.Scored) {
+		p := m.newPrediction(m.task.Answer(one.Outputs...))
+		p.Embedding, p.Outcome = one.Embedding, slices.Max(one.Outcomes)
+		if values := append(slices.Concat(one.Outputs...), one.Embedding...); !isFinite(floats.Sum(values)) {
 			p.Outcome, p.Notices, overflowed = fixedpoint.Diverged, []string{"its values overflow"}, append(overflowed, i)
 		}
 		predictions[i] = p
 	}
-	err = scorer.ScoreJointly(ctx, m.members(), scorer.Packer.All(), take)
+	err = scorer.Score(ctx, m.members(), scorer.Packer.All(), take)
 	// A batch's sums spread one graph's infinity to the others, so each suspect runs again alone.
 	for _, i := range slices.Clone(overflowed) {
 		if err == nil {
-			err = scorer.ScoreJointly(ctx, m.members(), []int{i}, take)
+			err = scorer.Score(ctx, m.members(), []int{i}, take)
 		}
 	}
 	if err != nil {

@@ -35,7 +35,7 @@ func TestADivergingGraphIsFlaggedAloneWithALambdaThatWorks(t *testing.T) {
 		if all[0].Outcome != fixedpoint.Diverged || all[1].Outcome != fixedpoint.Converged || all[2].Outcome != fixedpoint.Converged || all[1].SafeLambda != 0 {
 			t.Fatalf("%d vertices: %+v", g.Order(), all)
 		}
-		Near(t, "the neighbour", slices.Concat(all[1].Probabilities, all[1].Embedding), slices.Concat(alone.Probabilities, alone.Embedding), 1e-3)
+		Near(t, "the neighbour", slices.Concat(all[1].Answers[0].Probabilities, all[1].Embedding), slices.Concat(alone.Answers[0].Probabilities, alone.Embedding), 1e-3)
 		safe := *m
 		if safe.Settings.Lambda = all[0].SafeLambda; Must(safe.Predict(t.Context(), g))(t)[0].Outcome != fixedpoint.Converged || safe.Settings.Lambda <= 0 {
 			t.Error("no convergence at", safe.Settings.Lambda)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -74,13 +75,13 @@ func (m *Model) probe(ctx context.Context) (outputs [][]float64, err error) {
 	outputs = make([][]float64, len(graphs))
 	panicked := exceptions.Try(func() { // a user's code may count on what only her own graphs have
 		var scorer train.Scorer
-		scorer, _, err = m.scorer(ctx, graphs, false)
+		scorer, _, err = m.scorer(ctx, graphs, false, nil)
 		if err != nil {
 			return
 		}
-		err = scorer.Score(ctx, m.weights, scorer.Packer.All(), func(i int, scored train.Scored) {
-			if slices.Max(scored.Outcomes) == fixedpoint.Converged && isFinite(floats.Sum(scored.Outputs)) {
-				outputs[i] = scored.Outputs
+		err = scorer.Score(ctx, m.members()[:1], scorer.Packer.All(), func(i int, scored train.Scored) {
+			if slices.Max(scored.Outcomes) == fixedpoint.Converged && isFinite(floats.Sum(scored.Outputs[0])) {
+				outputs[i] = scored.Outputs[0]
 			}
 		})
 	})
@@ -103,7 +104,8 @@ func (m *Model) keepProbes(ctx context.Context) error {
 }
 
 // checkCode returns an error if a registered architecture no longer computes what was trained.
-// Of a model with no probes it can tell only that the program differs, which is a notice.
+// Of a model with no probes it can tell only that the program differs, which is a notice, and only if the same
+// series of GoMLX built both programs.
 func (m *Model) checkCode(ctx context.Context) (notices []string, err error) {
 	if !m.Settings.family().Registered {
 		return nil, nil
@@ -114,7 +116,7 @@ func (m *Model) checkCode(ctx context.Context) (notices []string, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case m.learnt.Probes == nil && now.learnt.Fingerprint != m.learnt.Fingerprint:
+	case m.learnt.Probes == nil && model.ProgramsDiffer(m.learnt.Fingerprint, now.learnt.Fingerprint):
 		return []string{changed}, nil
 	case m.learnt.Probes == nil:
 		return nil, nil

@@ -117,7 +117,7 @@ func TestASavedModelKnowsThatItsCodeHasChanged(t *testing.T) {
 	m, name := Must(grwnn.Fit(t.Context(), mutag, fold, s, nil))(t), filepath.Join(t.TempDir(), "model.json")
 	Must(0, m.Save(name))(t)
 	predict := func(m *grwnn.Model) grwnn.Prediction { return Must(m.Predict(t.Context(), mutag.Graphs[0]))(t)[0] }
-	if loaded := predict(Must(grwnn.Load(name))(t)); !slices.Equal(loaded.Probabilities, predict(m).Probabilities) || len(loaded.Notices) > 0 {
+	if loaded := predict(Must(grwnn.Load(name))(t)); !slices.Equal(loaded.Answers[0].Probabilities, predict(m).Answers[0].Probabilities) || len(loaded.Notices) > 0 {
 		t.Errorf("%+v", loaded)
 	}
 

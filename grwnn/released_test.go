@@ -27,7 +27,7 @@ func TestModelsOfTheFirstReleasePredictTheSame(t *testing.T) {
 		Must(0, m.Save(again))(t)
 		for how, m := range map[string]*grwnn.Model{" as released": m, " saved again": Must(grwnn.Load(again))(t)} {
 			for i, p := range Must(m.Predict(t.Context(), mutag.Graphs[:len(want)]...))(t) {
-				Near(t, name+how, append(p.Probabilities, p.Embedding[0]), want[i], 1e-4)
+				Near(t, name+how, append(p.Answers[0].Probabilities, p.Embedding[0]), want[i], 1e-4)
 			}
 		}
 	}

@@ -20,11 +20,11 @@ func scoreRules(ctx context.Context, t *train.Training, choices map[string]train
 	}
 	scored := map[string]Choice{}
 	for rule, choice := range choices {
-		test, err := t.Measure(ctx, choice.Weights, t.Fold.Test, t.Targets)
+		test, err := t.Evaluate(ctx, t.Fold.Test, t.Targets, choice.Weights)
 		if err != nil {
 			return nil, err
 		}
-		scored[rule] = Choice{choice.Epoch, newMetrics(test)}
+		scored[rule] = Choice{choice.Epoch, test.Metrics()}
 	}
 	return scored, nil
 }

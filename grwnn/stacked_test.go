@@ -53,9 +53,9 @@ func TestAStackedEnsembleLearnsIsSavedAndExplains(t *testing.T) {
 	Must(0, m.Save(file))(t)
 	graphs := mutag.Graphs[:20]
 	predictions, alone := Must(m.Predict(t.Context(), graphs...))(t), Must(Must(grwnn.Load(file))(t).Predict(t.Context(), graphs[7]))(t)[0]
-	Near(t, "reloaded, and alone", alone.Probabilities, predictions[7].Probabilities, 5e-3)
+	Near(t, "reloaded, and alone", alone.Answers[0].Probabilities, predictions[7].Answers[0].Probabilities, 5e-3)
 	for i, e := range Must(m.Explain(t.Context(), graphs...))(t) {
-		want := math.Log(predictions[i].Probabilities[e.Class] / predictions[i].Probabilities[1-e.Class])
+		want := math.Log(predictions[i].Answers[0].Probabilities[e.Class] / predictions[i].Answers[0].Probabilities[1-e.Class])
 		NearByLargest(t, "margin", []float64{e.Margin, e.Base + floats.Sum(e.Vertices), 1}, []float64{want, want, 1}, 5e-3)
 	}
 	if hidden := Must(m.HiddenGraphs(t.Context(), graphs[0]))(t); len(hidden) != 2*8 || hidden[0].Similarity.RawMatrix().Rows != graphs[0].Order() {
@@ -70,7 +70,7 @@ func TestStackedConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {
 	}
 	m := fitStacked(t, grwnn.Settings{Epochs: 10, LearningRate: 5}) // such a rate drives every weight to an extreme
 	for i, p := range Must(m.Predict(t.Context(), dense...))(t) {
-		if p.Outcome != fixedpoint.Converged || !(math.Abs(floats.Sum(p.Probabilities)-1) < 1e-4) {
+		if p.Outcome != fixedpoint.Converged || !(math.Abs(floats.Sum(p.Answers[0].Probabilities)-1) < 1e-4) {
 			t.Errorf("graph %d: %+v", i, p)
 		}
 	}

@@ -18,7 +18,7 @@ func TestAModelOfOGBsStereochemistryPredictsTheSame(t *testing.T) {
 	for _, options := range []data.ReadOptions{{}, m.Encoding.ReadOptions()} {
 		var got []float64
 		for _, p := range Must(m.Predict(t.Context(), Must(data.Read(t.Context(), files, options))(t).Graphs...))(t) {
-			got = append(got, p.Probabilities[1])
+			got = append(got, p.Answers[0].Probabilities[1])
 		}
 		Near(t, "the probabilities", got, []float64{0.26141784, 0.6550051, 0.26141784, 0.5908165, 0.15161794}, 1e-4)
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/history"
 	"github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -25,7 +26,7 @@ func TestASummaryNamesWhatTheDefaultsChose(t *testing.T) {
 
 func TestAFewCappedSeriesInTrainingAreNoTrouble(t *testing.T) {
 	for capped, told := range map[float64]bool{0.001: false, 0.05: true} {
-		report := Report{Epochs: History{{Backward: Pass{Capped: capped}}}}
+		report := Report{Epochs: History{{Backward: history.Pass{Capped: capped}}}}
 		if trouble := report.Trouble(); (trouble != "") != told {
 			t.Errorf("at a share of %v the trouble is %q", capped, trouble)
 		}

@@ -46,7 +46,7 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, tar
 	tally := targets.Tally()
 	m.tallySVM(tally, d, fold.Test)
 	test := tally.Result()
-	m.Report.Test.Others, m.Report.Confusion, m.Report.ROC = newMetrics(train.Metrics{Result: test}).Others, test.Confusion, test.ROC
+	m.Report.Test.Others, m.Report.Confusion, m.Report.ROC = train.Evaluation{Result: test}.Metrics().Others, test.Confusion, test.ROC
 	for _, t := range result.Trials {
 		m.Report.Epochs = append(m.Report.Epochs, Epoch{Loss: 1 - t.Train, Accuracy: t.Train, Validation: metrics(t.Validation, fold.Validation), Seconds: t.Time.Seconds()})
 	}
@@ -80,7 +80,7 @@ func (m *Model) fitSVMAcross(ctx context.Context, d *data.Dataset, folds []data.
 	if err := m.fitSVM(ctx, d, data.Fold{Train: all}, targets); err != nil {
 		return err
 	}
-	m.Report.setTest(train.Metrics{Result: tally.Result()})
+	m.Report.setTest(train.Evaluation{Result: tally.Result()})
 	m.Report.Test.Loss = 1 - m.Report.Test.Accuracy
 	return nil
 }
@@ -95,7 +95,7 @@ func (m *Model) predictBySVM(ctx context.Context, graphs []*data.Graph) ([]Predi
 			return nil, err
 		}
 		v := m.svm.Classify(g)
-		predictions[i] = Prediction{Class: v.Class, Probabilities: v.Votes, Embedding: v.Decisions}
+		predictions[i] = Prediction{Class: v.Class, Embedding: v.Decisions}
 		predictions[i].Answers = []Answer{{Class: v.Class, Label: m.ClassNames[v.Class], Probabilities: v.Votes}}
 		if !v.Whole {
 			predictions[i].Outcome = fixedpoint.Diverged

@@ -48,8 +48,8 @@ func checkFamilies(cmd *cobra.Command, families []selfcheck.Family, b, cpu *back
 		cmd.PrintErrln("Training", f)
 		group.Go(func() error {
 			byFamily[i] = []finding{checkSteps(ctx, f, b, cpu)}
-			if cpu != nil && f.RunsAbreast() {
-				byFamily[i] = append(byFamily[i], checkAbreast(ctx, f, b))
+			if cpu != nil && f.Vmappable() {
+				byFamily[i] = append(byFamily[i], checkVmapped(ctx, f, b))
 			}
 			return ctx.Err()
 		})
@@ -61,10 +61,10 @@ func checkFamilies(cmd *cobra.Command, families []selfcheck.Family, b, cpu *back
 // compilingAtOnce bounds the compilations that run side by side, since each takes some hundred megabytes.
 func compilingAtOnce() int { return min(backend.Cores, 8) }
 
-// checkAbreast holds runs that share a program against each of them alone.
-func checkAbreast(ctx context.Context, f selfcheck.Family, b *backend.Backend) finding {
-	name := f.String() + ", abreast"
-	distance, err := f.TrainAbreast(ctx, b.Backend)
+// checkVmapped holds runs that share a program against each of them alone.
+func checkVmapped(ctx context.Context, f selfcheck.Family, b *backend.Backend) finding {
+	name := f.String() + ", vmapped"
+	distance, err := f.TrainVmapped(ctx, b.Backend)
 	if err != nil {
 		return finding{name, false, err.Error()}
 	}

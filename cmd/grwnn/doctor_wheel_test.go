@@ -55,7 +55,7 @@ func TestJAXsPluginsCompileForRealCards(t *testing.T) {
 			want := 0
 			for _, family := range Must(selfcheck.Families(c.models...))(t) {
 				want += 3
-				if family.RunsAbreast() {
+				if family.Vmappable() {
 					want++
 				}
 			}

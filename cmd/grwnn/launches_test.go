@@ -15,12 +15,12 @@ import (
 
 // kernels is what XLA's dump says of one compiled program.
 type kernels struct {
-	outside, inTurn, copiesInTurn int // launches outside the solve, and in one of its turns
-	scratch                       string
+	outside, inIteration, copiesInIteration int // launches outside the solve, and in one of its iterations
+	scratch                                 string
 }
 
-// launches returns those of a step whose solve takes six turns, as on ENZYMES.
-func (k kernels) launches() int { return k.outside + 6*k.inTurn }
+// launches returns those of a step whose solve takes six iterations, as on ENZYMES.
+func (k kernels) launches() int { return k.outside + 6*k.inIteration }
 
 var (
 	thunk     = regexp.MustCompile(`(?m)^( *)\d+: k(\w+)`)
@@ -45,10 +45,10 @@ func readKernels(t *testing.T, dumps, kind string) (all []kernels) {
 			case !inside:
 				k.outside++
 			case found[2] == "Copy":
-				k.copiesInTurn++
+				k.copiesInIteration++
 				fallthrough
 			default:
-				k.inTurn++
+				k.inIteration++
 			}
 		}
 		plan := Must(filepath.Glob(strings.TrimSuffix(path, "thunk_sequence.txt") + "*buffer-assignment.txt"))(t)[0]
@@ -65,15 +65,15 @@ func readKernels(t *testing.T, dumps, kind string) (all []kernels) {
 	return all
 }
 
-// checkLaunches holds GRWNN's programs for ten runs abreast against those for one.
+// checkLaunches holds GRWNN's programs for ten runs vmapped against those for one.
 func checkLaunches(t *testing.T, dumps string) {
-	alone := readKernels(t, dumps, "shareOf")[0].launches() + readKernels(t, dumps, "updateOf")[0].launches()
-	for _, abreast := range readKernels(t, dumps, "wholeStepsOf") {
-		if each := float64(abreast.launches()) / 10; each > float64(alone)/5 {
-			t.Errorf("a run's step takes %.1f launches abreast, and %d alone", each, alone)
+	alone := readKernels(t, dumps, "gradient")[0].launches() + readKernels(t, dumps, "update")[0].launches()
+	for _, vmapped := range readKernels(t, dumps, "vmapped") {
+		if each := float64(vmapped.launches()) / 10; each > float64(alone)/5 {
+			t.Errorf("a run's step takes %.1f launches vmapped, and %d alone", each, alone)
 		}
-		if abreast.inTurn == 0 || abreast.copiesInTurn > 0 {
-			t.Errorf("the solve is missing, or copies its state: %+v", abreast)
+		if vmapped.inIteration == 0 || vmapped.copiesInIteration > 0 {
+			t.Errorf("the solve is missing, or copies its state: %+v", vmapped)
 		}
 	}
 }

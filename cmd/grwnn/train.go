@@ -9,7 +9,6 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/task"
-	"github.com/grwnn/grwnn/internal/train"
 )
 
 func trainCommand() *cobra.Command {
@@ -48,17 +47,15 @@ func trainCommand() *cobra.Command {
 		if twins := task.TwinsNotice(subject.Dataset, folds.All...); twins != "" {
 			notice(cmd, twins)
 		}
-		ctx, dropCheckpoint := train.Hold(cmd.Context())
-		model, err := grwnn.FitFolds(ctx, subject.Dataset, &folds, settings, epochProgress(cmd, show))
+		trainer := grwnn.Trainer{Watch: epochProgress(cmd, show), KeepCheckpoints: *out != ""}
+		model, err := trainer.FitFolds(cmd.Context(), subject.Dataset, &folds, settings)
 		if err != nil {
 			return err
 		}
 		show()
 		var unsaved error
-		if *out == "" {
-			dropCheckpoint()
-		} else {
-			unsaved = saveModel(model, *out, dropCheckpoint)
+		if *out != "" {
+			unsaved = saveModel(model, *out, model.DropCheckpoints)
 		}
 		for _, text := range model.Notices() {
 			notice(cmd, text)

@@ -7,13 +7,14 @@ import (
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
+	"github.com/grwnn/grwnn/grwnn/history"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/plots"
 )
 
 func trainResult(m *grwnn.Model, subject *experiment.Subject, fold int) (map[string]any, string) {
 	r, last := m.Report, m.Report.Epochs.Last()
-	pass := func(p grwnn.Pass) map[string]float64 {
+	pass := func(p history.Pass) map[string]float64 {
 		return map[string]float64{"iterations": p.Iterations, "capped": p.Capped, "diverged": p.Diverged}
 	}
 	object := map[string]any{

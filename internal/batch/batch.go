@@ -86,34 +86,36 @@ func (p *Packer) addBothWays(graphs []*data.Graph) (d depth) {
 
 // Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.
 func (p *Packer) Pack(picked []int) []*tensors.Tensor {
-	var tray Tray
-	p.Put(&tray, picked)
-	return tray.Tensors()
+	var buffers Buffers
+	p.Put(&buffers, picked)
+	return buffers.Tensors()
 }
 
-// Put adds those tensors to a tray.
-func (p *Packer) Put(tray *Tray, picked []int) { p.putInto(tray, picked, p.capacity(p.need(picked))) }
+// Put adds those tensors to the buffers.
+func (p *Packer) Put(buffers *Buffers, picked []int) {
+	p.putInto(buffers, picked, p.capacity(p.need(picked)))
+}
 
-func (p *Packer) putInto(tray *Tray, picked []int, capacity size) {
+func (p *Packer) putInto(buffers *Buffers, picked []int, capacity size) {
 	if p.dtype == dtypes.Float64 {
-		putAs[float64](p, tray, picked, capacity)
+		putAs[float64](p, buffers, picked, capacity)
 	} else {
-		putAs[float32](p, tray, picked, capacity)
+		putAs[float32](p, buffers, picked, capacity)
 	}
 }
 
-func putAs[F float](p *Packer, tray *Tray, picked []int, capacity size) {
-	putVertices[F](p, tray, picked, capacity[0])
-	putTables[F](p, tray, picked, capacity)
+func putAs[F float](p *Packer, buffers *Buffers, picked []int, capacity size) {
+	putVertices[F](p, buffers, picked, capacity[0])
+	putTables[F](p, buffers, picked, capacity)
 	if p.edges != nil {
-		putEdges[F](p, tray, picked, capacity)
+		putEdges[F](p, buffers, picked, capacity)
 	}
 }
 
 // putVertices adds the Owner, Mask, Present and Features of Graphs.
-func putVertices[F float](p *Packer, tray *Tray, picked []int, rows int) {
-	owner, mask, present := overwrite[int32](tray, rows), Next[F](tray, rows), Next[F](tray, p.slots)
-	features := overwrite[F](tray, rows, p.featureWidth())
+func putVertices[F float](p *Packer, buffers *Buffers, picked []int, rows int) {
+	owner, mask, present := overwrite[int32](buffers, rows), Next[F](buffers, rows), Next[F](buffers, p.slots)
+	features := overwrite[F](buffers, rows, p.featureWidth())
 	for slot, i := range picked {
 		n := p.sizes[i][0]
 		present[slot] = 1

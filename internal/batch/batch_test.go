@@ -54,7 +54,7 @@ func TestAHubDoesNotWidenEveryRow(t *testing.T) {
 func TestPartsHoldEachGraphOnceInTwoShapes(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	graphs := append(catalog.MUTAG().Graphs, RandomGraph(random, 1200, 0.002, false, false))
-	p, shapes := NewPacker(graphs, nil, 64, dtypes.Float32).InParts(300), map[string]bool{}
+	p, shapes := NewPacker(graphs, nil, 64, dtypes.Float32).InMicroBatches(300), map[string]bool{}
 	rows, vertices := 0, 0
 	for range 200 {
 		picked := random.Perm(len(graphs))[:64]

@@ -29,9 +29,9 @@ func (p *Packer) AddMeasures(count int, measures [][]float32) {
 }
 
 // putEdges fills up with loops at the last row, which is padding. Their features and measures are zero.
-func putEdges[F float](p *Packer, tray *Tray, picked []int, capacity size) {
+func putEdges[F float](p *Packer, buffers *Buffers, picked []int, capacity size) {
 	count, offset := capacity[len(capacity)-1], int32(0)
-	from, to, features := overwrite[int32](tray, count, 1), overwrite[int32](tray, count, 1), Next[F](tray, count, p.EdgeWidth)
+	from, to, features := overwrite[int32](buffers, count, 1), overwrite[int32](buffers, count, 1), Next[F](buffers, count, p.EdgeWidth)
 	for _, i := range picked {
 		list := p.edges(i)
 		for e := range list.From {
@@ -45,7 +45,7 @@ func putEdges[F float](p *Packer, tray *Tray, picked []int, capacity size) {
 	fill(from, int32(capacity[0]-1))
 	fill(to, int32(capacity[0]-1))
 	if p.EdgeMeasures > 0 {
-		measures := Next[F](tray, count, p.EdgeMeasures)
+		measures := Next[F](buffers, count, p.EdgeMeasures)
 		for _, i := range picked {
 			measures = copyAs(measures, p.measures[i])
 		}

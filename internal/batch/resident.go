@@ -45,9 +45,9 @@ func (p *Packer) Shapes() string {
 func (r *Resident) Tensors() []*tensors.Tensor {
 	whole := *r.packer
 	whole.Format, whole.slots = r.Format, len(whole.sizes)
-	var tray Tray
-	whole.putInto(&tray, whole.All(), r.total)
-	packed := tray.Tensors()
+	var buffers Buffers
+	whole.putInto(&buffers, whole.All(), r.total)
+	packed := buffers.Tensors()
 	return append([]*tensors.Tensor{packed[1]}, packed[3:]...)
 }
 

@@ -69,9 +69,9 @@ func (p *Packer) planWhole() {
 	}
 }
 
-// InParts returns a packer that splits a batch into parts of about so many rows or fewer. Parts stay
+// InMicroBatches returns a packer that splits a batch into parts of about so many rows or fewer. Parts stay
 // in a processor's cache, can run on a core each, and nearly all have one shape.
-func (p *Packer) InParts(rows int) *Packer {
+func (p *Packer) InMicroBatches(rows int) *Packer {
 	parts := *p
 	total, deviation, _ := p.sum(0, float64(p.batch))
 	rows = bestRows(total, deviation, rows)

@@ -168,13 +168,13 @@ func (l level) cut(lists [][]entry) (chunks, hubOf, hubs [][]entry) {
 
 // putTables joins the blocks of the picked graphs. Absent entries point to the target's last item, which
 // is always padding, and so zero.
-func putTables[F float](p *Packer, tray *Tray, picked []int, capacity size) {
+func putTables[F float](p *Packer, buffers *Buffers, picked []int, capacity size) {
 	entries, weights := make([][]int32, len(p.tables)), make([][]F, len(p.tables))
 	for k, t := range p.tables {
-		entries[k] = overwrite[int32](tray, t.width, capacity[t.axis])
+		entries[k] = overwrite[int32](buffers, t.width, capacity[t.axis])
 		fill(entries[k], int32(capacity[t.target]-1))
 		if t.weighted {
-			weights[k] = Next[F](tray, t.width, capacity[t.axis])
+			weights[k] = Next[F](buffers, t.width, capacity[t.axis])
 		}
 	}
 	before := p.need(nil) // the items of the graphs so far

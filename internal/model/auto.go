@@ -48,7 +48,7 @@ func autoFamily(of *Family, fixed bool) *Family {
 			return built
 		},
 		Schedule: func(s Settings, t *train.Training) {
-			t.Anneal, t.Even = s.uses("annealing"), s.uses("batchnorm")
+			t.Anneal, t.EqualBatches = s.uses("annealing"), s.uses("batchnorm")
 		},
 		SafeLambda: func(s Settings, radius float64, weights map[string][]float32) float64 {
 			if s.uses("normalising") {

@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -51,7 +51,7 @@ const (
 )
 
 // Optimiser clips the gradient.
-func (DiffPool) Optimiser() train.Optimiser { return train.Optimiser{Clip: 2} }
+func (DiffPool) Optimiser() step.Optimiser { return step.Optimiser{Clip: 2} }
 
 func (m DiffPool) clusters(level int) int { return []int{m.Clusters, (m.Clusters + 3) / 4}[level] }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -37,8 +37,8 @@ type ECC struct{ Shape }
 const filterWidth = 8
 
 // Optimiser is plain gradient descent, at a rate that falls three times.
-func (ECC) Optimiser() train.Optimiser {
-	return train.Optimiser{Plain: true, TenthAfter: []int{25, 35, 45}}
+func (ECC) Optimiser() step.Optimiser {
+	return step.Optimiser{Plain: true, TenthAfter: []int{25, 35, 45}}
 }
 
 // Params lists the weights. Θ(ℓ) is linear in the filter's hidden units and a constant, so its last

@@ -68,7 +68,15 @@ func (m Spec) Fingerprint(ctx context.Context) (string, error) {
 	if panicked != nil {
 		return "", fmt.Errorf("the model %s cannot be built: %v", m.Model, panicked)
 	}
-	return fmt.Sprintf("%x", digest.Sum(nil)[:16]), nil
+	return fmt.Sprintf("%s%x", series, digest.Sum(nil)[:16]), nil
+}
+
+// series begins a fingerprint. Another series of GoMLX builds the same code from other operations.
+const series = "v0.28 "
+
+// ProgramsDiffer tells whether a stored fingerprint can be compared with today's, and is another.
+func ProgramsDiffer(stored, today string) bool {
+	return strings.HasPrefix(stored, series) && stored != today
 }
 
 func checkParams(params []nn.Param) {

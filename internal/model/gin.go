@@ -10,7 +10,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/model/embed"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 var gin = &Family{
@@ -58,7 +58,7 @@ type GIN struct {
 }
 
 // Optimiser halves the learning rate every 50 epochs.
-func (GIN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} }
+func (GIN) Optimiser() step.Optimiser { return step.Optimiser{HalveEvery: 50} }
 
 // indexed tells how the input of the MLP at a depth is written. Only the features can be indices.
 func (m GIN) indexed(depth int) embed.Indexed {

@@ -19,7 +19,7 @@ var gsn = &Family{
 	Reads:    trainingSettings + "layers",
 	Grid:     earlyStopping,
 	Build:    func(m Spec) nn.Architecture { return GSN{m.shape().Shape} },
-	Schedule: func(_ Settings, t *train.Training) { t.Even = true }, // the virtual vertices have a BatchNorm
+	Schedule: func(_ Settings, t *train.Training) { t.EqualBatches = true }, // the virtual vertices have a BatchNorm
 }
 
 // GSN is the graph substructure network of Bouritsas et al. (TPAMI 2023), as they ran it on ogbg-molhiv: GIN with

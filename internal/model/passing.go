@@ -10,7 +10,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
@@ -51,7 +51,7 @@ type Convolution interface {
 }
 
 // Optimiser asks for the augmentation.
-func (m Passing) Optimiser() train.Optimiser { return train.Optimiser{Adversarial: m.FLAG} }
+func (m Passing) Optimiser() step.Optimiser { return step.Optimiser{Adversarial: m.FLAG} }
 
 // Params lists the weights.
 func (m Passing) Params() []nn.Param {

@@ -55,7 +55,7 @@ func Register(f Family, build func(nn.Shape) nn.Architecture) error {
 func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
 	f.Title, f.Registered, f.Reads = f.Name, true, trainingSettings
 	f.Build = func(m Spec) nn.Architecture { return own{&build, m.shape().Shape, m.solver(), m.Learnt.Fingerprint} }
-	f.Schedule = func(_ Settings, t *train.Training) { t.Even = true } // it may have a BatchNorm
+	f.Schedule = func(_ Settings, t *train.Training) { t.EqualBatches = true } // it may have a BatchNorm
 	s := &f.Defaults
 	s.Width = cmp.Or(s.Width, 32)
 	s.Epochs = cmp.Or(s.Epochs, 100)

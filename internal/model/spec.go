@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/model/embed"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
@@ -195,7 +195,7 @@ func forEach[T any](ctx context.Context, graphs []*data.Graph, prepare func(*dat
 // CheckTrainable refuses a model that is too large for these training graphs, before anything is allocated for it.
 func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 	network := m.Network()
-	if size := train.Size(network); size > maxWeights {
+	if size := step.Size(network); size > maxWeights {
 		return fmt.Errorf("the model would have %d weights, and the limit is %d", size, maxWeights)
 	}
 	rows, total := 0, 0
@@ -203,7 +203,7 @@ func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 		rows = max(rows, g.Order())
 		total += g.Order()
 	}
-	if separable, ok := network.(train.Separable); !ok || separable.RowValues() == 0 {
+	if separable, ok := network.(step.Separable); !ok || separable.RowValues() == 0 {
 		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
 	}
 	const tensors = 8 // that a step holds

@@ -34,7 +34,7 @@ var stacked = &Family{
 	EdgeKinds: Spec.edgeKinds,
 	Build:     buildStacked,
 	Schedule: func(s Settings, t *train.Training) {
-		t.Anneal, t.Even, t.Average = true, true, s.has("averaging")
+		t.Anneal, t.EqualBatches, t.Average = true, true, s.has("averaging")
 	},
 	SafeLambda: func(s Settings, _ float64, _ map[string][]float32) float64 { return s.belowCap() },
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/sweep/worker"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
@@ -21,16 +21,16 @@ type workers struct {
 }
 
 // vmapGroups returns a group for each GPU. Worker i is a member of the one at i modulo their number.
-func (w workers) vmapGroups() (groups []*train.Cohort) {
+func (w workers) vmapGroups() (groups []*step.Group) {
 	for gpu := range w.gpus {
 		members := (w.count - gpu + w.gpus - 1) / w.gpus
-		groups = append(groups, train.NewCohort(gpu, members))
+		groups = append(groups, step.NewGroup(gpu, members))
 	}
 	return groups
 }
 
 // start returns the trainer of worker i.
-func (w workers) start(d *data.Dataset, i int, groups []*train.Cohort) (worker.Trainer, error) {
+func (w workers) start(d *data.Dataset, i int, groups []*step.Group) (worker.Trainer, error) {
 	switch {
 	case w.processes:
 		return worker.Start(d, i, w.count)

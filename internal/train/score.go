@@ -3,9 +3,7 @@ package train
 import (
 	"context"
 	"slices"
-	"time"
 
-	"github.com/gomlx/compute"
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/support/xslices"
 	"github.com/gomlx/gomlx/core/graph"
@@ -15,58 +13,26 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/train/step"
+	"github.com/grwnn/grwnn/internal/xla/device"
 )
 
-// Scorer runs a model on the graphs of a packer.
-type Scorer struct {
-	Backend compute.Backend
-	Model   Model
-	Head    task.Head
-	Lambda  float64
-	Packer  *batch.Packer
-
-	home      compute.DeviceNum // where its state lives, while it has one
-	occupied  bool
-	programs  map[programKey]*compilation
-	compiling time.Duration
-}
-
-// partBytes is the size of a tensor of which a step's few fit into a core's share of the cache.
-const partBytes = 5 << 18
-
-// stagedValues is the size of a batch's tensor below which a second core does not repay two stages.
-const stagedValues = 1 << 16
-
-// InParts returns the packer with which a model is fastest on a CPU.
-func InParts(m Model, packer *batch.Packer) *batch.Packer {
-	separable, ok := m.(Separable)
-	if !ok || separable.RowValues() == 0 || isStaged(m) && packer.MeanRows()*separable.RowValues() < stagedValues {
-		return packer
-	}
-	// Every part returns a whole gradient, so it must be larger than that.
-	return packer.InParts(max(256, max(partBytes/4, 4*Size(m))/separable.RowValues()))
-}
-
-// Scored is the model's view of one graph.
-type Scored struct {
-	// Outputs is a row of task.Head.Read.
-	Outputs, Embedding []float64
-	// Outcomes has one entry for each series that was summed.
-	Outcomes []fixedpoint.Outcome
-}
+// Scorer runs a network outside training.
+type Scorer struct{ step.Network }
 
 // View is something computed from a model's weights and a batch, outside training.
-// Its value must be comparable, as a Model's must.
+// Its value must be comparable, as a model's must.
 type View interface {
 	Outputs(b nn.Batch) []*graph.Node
 }
 
-// lookProgram computes a view. Its inputs are the weights, λ and a part.
-func (s *Scorer) lookProgram(view View) program {
+// viewProgram takes what common returns, and then some packed graphs.
+func (s *Scorer) viewProgram(view View) device.Program {
 	model, format := s.Model, s.Packer.Format
-	return program{view, func(in []*graph.Node) (outputs []*graph.Node) {
-		named, _ := split(model, in[0])
-		pass := &batch.Pass{Weights: named, Lambda: in[1], Graphs: format.Read(in[2:])}
+	return device.Program{Name: "view", Key: [2]any{view, format}, Build: func(in []*graph.Node) (outputs []*graph.Node) {
+		weights, lambda, graphs := in[0], in[1], in[2:]
+		named, _ := step.SplitWeights(model, weights)
+		pass := &batch.Pass{Weights: named, Lambda: lambda, Graphs: format.Read(graphs)}
 		for _, n := range view.Outputs(nn.Batch(batch.SealPass(pass))) {
 			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
 		}
@@ -74,25 +40,29 @@ func (s *Scorer) lookProgram(view View) program {
 	}}
 }
 
-// Look computes a view of the picked graphs, and gives each part's graphs and outputs to visit.
+// common returns the weights and λ.
+func (s *Scorer) common(weights step.Weights) []*tensors.Tensor {
+	return []*tensors.Tensor{tensors.FromFlatDataAndDimensions(weights, len(weights)), tensors.FromScalar(float32(s.Lambda))}
+}
+
+// Look computes a view of the picked graphs, and gives each micro-batch's graphs and outputs to visit.
 // The graphs come in no particular order.
-func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []int, visit func(picked []int, outputs [][]float64)) error {
-	defer s.occupy()()
-	look := s.lookProgram(view)
-	common := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(weights, len(weights)), tensors.FromScalar(float32(s.Lambda))}
-	defer free(common...)
+func (s *Scorer) Look(ctx context.Context, view View, weights step.Weights, picked []int, visit func(picked []int, outputs [][]float64)) error {
+	defer s.Occupy()()
+	common := s.common(weights)
+	defer device.Free(common...)
 	for graphs := range slices.Chunk(picked, 2*s.Packer.Batch()) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		parts := s.Packer.Split(graphs)
-		results, err := s.runEach(look, common, xslices.Map(parts, s.Packer.Pack))
+		micro := s.Packer.Split(graphs)
+		results, err := s.RunEach(s.viewProgram(view), common, xslices.Map(micro, s.Packer.Pack))
 		if err != nil {
 			return err
 		}
 		for i, out := range results {
-			visit(parts[i], xslices.Map(out, tensors.MustCopyFlatData[float64]))
-			free(out...)
+			visit(micro[i], xslices.Map(out, tensors.MustCopyFlatData[float64]))
+			device.Free(out...)
 		}
 	}
 	return nil
@@ -100,7 +70,7 @@ func (s *Scorer) Look(ctx context.Context, view View, weights Weights, picked []
 
 // scores is the View behind Score.
 type scores struct {
-	Model
+	step.Model
 	head task.Head
 }
 
@@ -113,26 +83,48 @@ func (m scores) Outputs(b nn.Batch) []*graph.Node {
 	return []*graph.Node{m.head.Read(out.Logits), out.Embedding, outcomes}
 }
 
-// Score runs the model on the picked graphs, and visits each of them, in no particular order.
-func (s *Scorer) Score(ctx context.Context, weights Weights, picked []int, visit func(graph int, scored Scored)) error {
-	return s.Look(ctx, scores{s.Model, s.Head}, weights, picked, func(picked []int, outputs [][]float64) {
-		for slot, i := range picked {
-			row := func(output int) []float64 {
-				width := len(outputs[output]) / s.Packer.Slots()
-				return outputs[output][slot*width:][:width:width]
+// Scored is what one network, or the members of an ensemble, make of one graph.
+type Scored struct {
+	// Outputs has a row of task.Head.Read for each member.
+	Outputs [][]float64
+	// Embedding has the members' one after another, and so has Outcomes, with an entry for each series.
+	Embedding []float64
+	Outcomes  []fixedpoint.Outcome
+}
+
+// Score runs the members on the picked graphs, and visits each graph, in no particular order.
+// It holds the outputs of only a few batches at a time.
+func (s *Scorer) Score(ctx context.Context, members []step.Weights, picked []int, visit func(graph int, scored Scored)) error {
+	all := map[int]Scored{}
+	collect := func(graphs []int, outputs [][]float64) {
+		for slot, i := range graphs {
+			row := func(output []float64) []float64 {
+				width := len(output) / s.Packer.Slots()
+				return output[slot*width:][:width:width]
 			}
-			visit(i, Scored{row(0), row(1), xslices.Map(row(2), func(o float64) fixedpoint.Outcome { return fixedpoint.Outcome(o) })})
+			scored := all[i]
+			scored.Outputs = append(scored.Outputs, row(outputs[0]))
+			scored.Embedding = append(scored.Embedding, row(outputs[1])...)
+			for _, outcome := range row(outputs[2]) {
+				scored.Outcomes = append(scored.Outcomes, fixedpoint.Outcome(outcome))
+			}
+			all[i] = scored
+			if len(scored.Outputs) == len(members) {
+				visit(i, scored)
+				delete(all, i)
+			}
 		}
-	})
-}
-
-// Metrics score a set of graphs. Capped and Diverged are shares of the pairs of a graph and a hidden graph.
-type Metrics struct {
-	task.Result
-	Capped, Diverged float64
-}
-
-// Measure scores the picked graphs against their targets.
-func (s *Scorer) Measure(ctx context.Context, weights Weights, picked []int, targets *task.Targets) (Metrics, error) {
-	return s.MeasureJointly(ctx, []Weights{weights}, picked, targets)
+	}
+	atOnce := 2 * s.Packer.Batch()
+	if len(members) == 1 {
+		atOnce = max(1, len(picked))
+	}
+	for graphs := range slices.Chunk(picked, atOnce) {
+		for _, weights := range members {
+			if err := s.Look(ctx, scores{s.Model, s.Head}, weights, graphs, collect); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package train_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/gomlx/compute/dtypes"
@@ -13,7 +14,10 @@ import (
 	"github.com/grwnn/grwnn/internal/task"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
+	"github.com/grwnn/grwnn/internal/xla/device"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // mutag returns a small model, and a packer of whole batches with one-hot features or with the labels' numbers.
@@ -33,60 +37,94 @@ func mutag(t *testing.T, byLabel bool) (walk.GRWNN, *batch.Packer) {
 	}, batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
 }
 
-// training returns four epochs on MUTAG, which add what they measure to curves.
-func training(t *testing.T, model train.Model, p *batch.Packer, curves *[]float64) *train.Training {
-	d := catalog.MUTAG()
-	targets := Must(task.New(d, p.All(), ""))(t).On(d)
+// training returns four epochs on MUTAG.
+func training(t *testing.T, model step.Model, plan step.Plan) *train.Training {
+	d, all := catalog.MUTAG(), plan.Packer.All()
+	targets := Must(task.New(d, all, ""))(t).On(d)
 	return &train.Training{
-		Scorer:  train.Scorer{Backend: XLA(t), Model: model, Head: targets.Head(), Lambda: 0.1, Packer: p},
-		Targets: targets, ChooseBy: task.Loss, Fold: data.Fold{Train: p.All()[:150], Validation: p.All()[150:]}, Epochs: 4, Rate: 0.01,
-		OnEpoch: func(e train.Epoch, _ train.Weights, _ func() train.Progress) {
-			*curves = append(*curves, e.Loss, e.Accuracy, e.Validation.Scores[task.Loss])
-		},
+		Scorer:   train.Scorer{Network: plan.Network(model, targets.Head(), 0.1)},
+		Schedule: train.Schedule{ChooseBy: task.Loss, Epochs: 4, Rate: 0.01},
+		Targets:  targets, Fold: data.Fold{Train: all[:150], Validation: all[150:]},
 	}
 }
 
-func curvesOf(t *testing.T, model train.Model, p *batch.Packer) (curves []float64) {
-	run := training(t, model, p, &curves)
-	Must(run.Run(t.Context(), run.Start()))(t)
+func inMode(t *testing.T, mode step.Mode, packer *batch.Packer) step.Plan {
+	return step.Plan{Mode: mode, Packer: packer, Devices: device.Of(XLA(t))}
+}
+
+// curvesOf trains, and returns each epoch's loss, accuracy and validation loss.
+func curvesOf(t *testing.T, model step.Model, plan step.Plan) (curves []float64) {
+	run := training(t, model, plan)
+	for _, e := range Must(run.Run(t.Context(), run.Start()))(t).Epochs {
+		curves = append(curves, e.Loss, e.Accuracy, e.Validation.Loss)
+	}
 	return curves
 }
 
-func TestABatchInPartsTrainsAsAWholeOne(t *testing.T) {
-	model, whole := mutag(t, false)
-	parts := whole.InParts(64)
-	if n := len(parts.Split(whole.All()[:64])); n < 17 {
-		t.Fatalf("%d parts need no repeated addition", n)
+func TestModesThatSplitABatchTrainAsAWholeOne(t *testing.T) {
+	for name, test := range map[string]struct {
+		mode      step.Mode
+		rows      int
+		batchNorm bool // the validation loss reads the running statistics, so those are compared too
+		dropout   float64
+		tolerance float64
+	}{
+		"micro-batches, more than one program adds up": {step.MicroBatches{}, 64, false, 0, 1e-4},
+		"two stages": {step.TwoStages{}, 320, true, 0.3, 1e-3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			model, whole := mutag(t, false)
+			model.BatchNorm, model.Dropout = test.batchNorm, test.dropout
+			split := inMode(t, test.mode, whole.InMicroBatches(test.rows))
+			if count := len(split.Packer.Split(whole.All()[:64])); test.rows == 64 && count < 17 {
+				t.Fatalf("%d micro-batches need no repeated addition", count)
+			}
+			first := curvesOf(t, model, split)
+			Near(t, "against whole batches", first, curvesOf(t, model, inMode(t, step.WholeBatch{}, whole)), test.tolerance)
+			Near(t, "on whichever devices were idle", curvesOf(t, model, split), first, 0)
+		})
 	}
-	first := curvesOf(t, model, parts)
-	Near(t, "in parts", first, curvesOf(t, model, whole), 1e-4)
-	Near(t, "on whichever devices were idle", curvesOf(t, model, parts), first, 0)
 }
 
-// The validation loss reads the running statistics, so those are compared too.
-func TestAStepInStagesTrainsAsAWholeOne(t *testing.T) {
-	model, whole := mutag(t, false)
-	model.BatchNorm, model.Dropout = true, 0.3
-	first := curvesOf(t, model, whole.InParts(320))
-	Near(t, "in stages", first, curvesOf(t, model, whole), 1e-3)
-	Near(t, "on whichever devices were idle", curvesOf(t, model, whole.InParts(320)), first, 0)
-}
-
-func TestTheBackendForPartsGivesTheSameBits(t *testing.T) {
-	for _, staged := range []bool{false, true} {
+func TestAClientForEachCoreGivesTheSameBits(t *testing.T) {
+	for _, mode := range []step.Mode{step.MicroBatches{}, step.TwoStages{}} {
 		model, whole := mutag(t, false)
-		model.BatchNorm, model.Dropout = staged, 0.3
-		var curves []float64
-		run := training(t, model, whole.InParts(320), &curves)
-		run.Backend = Must(backend.Open(t.Context()))(t).ForParts()
-		Must(run.Run(t.Context(), run.Start()))(t)
-		Near(t, "on the backend for parts", curves, curvesOf(t, model, whole.InParts(320)), 0)
+		model.BatchNorm, model.Dropout = mode == step.TwoStages{}, 0.3
+		plan := inMode(t, mode, whole.InMicroBatches(320))
+		want := curvesOf(t, model, plan)
+		plan.Devices = Must(backend.Open(t.Context()))(t).Cores
+		Near(t, fmt.Sprintf("%T", mode), curvesOf(t, model, plan), want, 0)
+	}
+}
+
+func TestChoose(t *testing.T) {
+	cpu, gpu := backend.New(XLA(t), "", ""), backend.New(ops.AsGPU{Backend: XLA(t)}, "", "")
+	group := step.NewGroup(0, 1)
+	for name, test := range map[string]struct {
+		hiddenGraphs             int
+		batchNorm, backwardSolve bool
+		backend                  *backend.Backend
+		group                    *step.Group
+		want                     step.Mode
+	}{
+		"the paper's model":         {hiddenGraphs: 64, backend: cpu, want: step.MicroBatches{}},
+		"a norm in the head":        {hiddenGraphs: 64, batchNorm: true, backend: cpu, want: step.TwoStages{}},
+		"too small for two stages":  {hiddenGraphs: 2, batchNorm: true, backend: cpu, want: step.WholeBatch{}},
+		"one norm over both solves": {hiddenGraphs: 64, backwardSolve: true, backend: cpu, want: step.WholeBatch{}},
+		"alone on a GPU":            {hiddenGraphs: 64, backend: gpu, want: step.WholeBatch{}},
+		"a sweep on a GPU":          {hiddenGraphs: 64, backend: gpu, group: group, want: group},
+	} {
+		model, whole := mutag(t, false)
+		model.HiddenGraphs, model.BatchNorm, model.Solver.BackwardSolve = test.hiddenGraphs, test.batchNorm, test.backwardSolve
+		if got := step.Choose(model, whole, test.backend, test.group).Mode; got != test.want {
+			t.Errorf("%s: got %T, want %T", name, got, test.want)
+		}
 	}
 }
 
 func TestLookingLabelsUpTrainsAsOneHotFeatures(t *testing.T) {
 	oneHot, packer := mutag(t, false)
-	want := curvesOf(t, oneHot, packer)
+	want := curvesOf(t, oneHot, inMode(t, step.WholeBatch{}, packer))
 	byLabel, packer := mutag(t, true)
-	Near(t, "looked up", curvesOf(t, byLabel, packer), want, 1e-4)
+	Near(t, "looked up", curvesOf(t, byLabel, inMode(t, step.WholeBatch{}, packer)), want, 1e-4)
 }

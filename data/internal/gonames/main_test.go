@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/grwnn/grwnn/data"
@@ -29,8 +30,8 @@ func TestNamesAreLearntBetterThanTheCommonestWords(t *testing.T) {
 	file := filepath.Join(dir, "model")
 	Must(0, m.Save(file))(t)
 	before, after := Must(m.Predict(t.Context(), d.Graphs[:64]...))(t), Must(Must(grwnn.Load(file))(t).Predict(t.Context(), d.Graphs[:64]...))(t)
-	if !slices.EqualFunc(before, after, func(a, b grwnn.Prediction) bool { return slices.Equal(a.Words, b.Words) }) || len(before[0].Words) == 0 {
-		t.Error(before[0].Words, after[0].Words)
+	if !slices.EqualFunc(before, after, func(a, b grwnn.Prediction) bool { return a.Answers[0].Label == b.Answers[0].Label }) || len(strings.Fields(before[0].Answers[0].Label)) == 0 {
+		t.Error(before[0].Answers[0].Label, after[0].Answers[0].Label)
 	}
 }
 

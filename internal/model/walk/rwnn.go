@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // RWNN is the p-step random walk network of Nikolentzos and Vazirgiannis (NeurIPS 2020), GRWNN's
@@ -23,7 +23,7 @@ type RWNN struct {
 const rwnnHeadWidth = 32
 
 // Optimiser halves the learning rate every 50 epochs.
-func (RWNN) Optimiser() train.Optimiser { return train.Optimiser{HalveEvery: 50} }
+func (RWNN) Optimiser() step.Optimiser { return step.Optimiser{HalveEvery: 50} }
 
 // Params lists the weights, and BatchNorm's running statistics.
 func (m RWNN) Params() []nn.Param {

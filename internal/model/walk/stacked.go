@@ -13,7 +13,7 @@ import (
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/model/embed"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // similarityWidth is the length of the vectors whose dot product makes a similarity.
@@ -186,4 +186,4 @@ func (m Stacked) RowValues() int {
 func (m Stacked) HeadNeedsBatch() bool { return true }
 
 // Optimiser is Adam, with the weight decay.
-func (m Stacked) Optimiser() train.Optimiser { return train.Optimiser{Decay: m.WeightDecay} }
+func (m Stacked) Optimiser() step.Optimiser { return step.Optimiser{Decay: m.WeightDecay} }

@@ -20,6 +20,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
@@ -67,20 +68,18 @@ type Trainer interface {
 // Here is the Trainer of this process.
 type Here struct {
 	Dataset *data.Dataset
-	// Group, if it is not nil, is the vmapped runs of which this trainer's are one member.
-	Group *train.Cohort
+	// Group is nil unless the runs are vmapped.
+	Group *step.Group
 }
 
 // Train calls grwnn.Fit.
 func (h Here) Train(ctx context.Context, fold data.Fold, settings grwnn.Settings, watch Watch) (Trained, error) {
-	if h.Group != nil {
-		ctx = h.Group.Join(ctx)
-	}
-	model, err := grwnn.Fit(ctx, h.Dataset, fold, settings, func(m *grwnn.Model) {
+	onEpoch := func(m *grwnn.Model) {
 		if done := len(m.Report.Epochs); done > 0 {
 			watch(done, m.Report.Resumed)
 		}
-	})
+	}
+	model, err := grwnn.Trainer{Watch: onEpoch, Group: h.Group}.Fit(ctx, h.Dataset, fold, settings)
 	if err != nil && !errors.Is(err, grwnn.ErrDiverged) { // Figure 1b shows such a training, and its report tells
 		return Trained{}, err
 	}

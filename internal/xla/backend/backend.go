@@ -2,7 +2,6 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -18,6 +17,7 @@ import (
 	"github.com/gomlx/gomlx/support/exceptions"
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/grwnn/grwnn/internal/xla/device"
 	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
@@ -44,12 +44,16 @@ type Backend struct {
 	// CardFailure says why a card that is there is not used.
 	CardFailure error
 
-	card  card            // zero unless the label is CUDA
-	lanes compute.Backend // nil unless XLA's pinned CPU plugin has several cores, and programs are kept
+	// Devices run whole batches. Cores are the same, reached in the way that is fastest for small programs side by side.
+	Devices, Cores *device.Set
+
+	card card // zero unless the label is CUDA
 }
 
-// ForParts returns the backend that is fastest for small programs that run side by side, one on each device.
-func (b *Backend) ForParts() compute.Backend { return cmp.Or(b.lanes, b.Backend) }
+// New labels an open GoMLX backend.
+func New(b compute.Backend, label, hardware string) *Backend {
+	return &Backend{Backend: b, Label: label, Hardware: hardware, Devices: device.Of(b), Cores: device.Of(b)}
+}
 
 var shared struct {
 	sync.Mutex
@@ -142,7 +146,7 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 	if err != nil {
 		return nil, err
 	}
-	opened := &Backend{Backend: b, Label: b.Name(), Hardware: Processor()}
+	opened := New(b, b.String(), Processor())
 	if _, isXLA := b.(*xla.Backend); isXLA && strings.Contains(config, "cpu") {
 		opened.Label = CPU
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/gomlx/go-xla/pjrt"
 
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 // wheel pins OpenXLA's build of the plugin for Linux on x86-64 and arm64.
@@ -114,8 +115,16 @@ func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {
 		// A goroutine that waits for a device keeps its place in Go's scheduler. Spare places let the
 		// next batch be packed meanwhile.
 		runtime.GOMAXPROCS(Cores + 2)
-		opened := &Backend{Backend: b, Label: CPU, Hardware: Processor()}
-		return opened, err
+		opened := New(b, CPU, Processor())
+		if name != wheelPlugin || Cores == 1 || !programs.Kept() {
+			return opened, nil
+		}
+		clients, err := openClients(plugin+",shared_buffers", Cores)
+		if err != nil {
+			return nil, err
+		}
+		opened.Cores = opened.Devices.WithClients(clients)
+		return opened, nil
 	}
 	return nil, fmt.Errorf("%s holds no plugin; delete it to install it again", dir)
 }

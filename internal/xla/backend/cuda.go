@@ -61,7 +61,9 @@ func openCUDA(ctx context.Context, plugin string, options []string, progress io.
 	if err != nil { // the CPU's programs are kept under its own flags
 		return nil, errors.Join(err, os.Setenv("XLA_FLAGS", flags))
 	}
-	return &Backend{Backend: b, Label: CUDA, Hardware: cmp.Or(c.name, "an NVIDIA card"), card: c}, nil
+	opened := New(b, CUDA, cmp.Or(c.name, "an NVIDIA card"))
+	opened.card = c
+	return opened, nil
 }
 
 func (c card) start(plugin string, options []string) (compute.Backend, error) {

@@ -25,9 +25,6 @@ func IsGPU(b compute.Backend) bool {
 // AsGPU makes a backend build the programs that a GPU would get, so that they can be checked without one.
 type AsGPU struct{ compute.Backend }
 
-// Unwrap returns the backend that owns the buffers.
-func (b AsGPU) Unwrap() compute.Backend { return b.Backend }
-
 // IsCUDA is true.
 func (AsGPU) IsCUDA() bool { return true }
 

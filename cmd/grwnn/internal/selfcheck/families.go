@@ -14,7 +14,8 @@ import (
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
-	"github.com/grwnn/grwnn/internal/xla/ops"
+	"github.com/grwnn/grwnn/internal/train/step"
+	"github.com/grwnn/grwnn/internal/xla/device"
 )
 
 // Family is one neural model under one preset, with its default settings.
@@ -44,11 +45,11 @@ func Families(models ...string) (chosen []Family, err error) {
 // A family is tried on so many batches of so many graphs of MUTAG, and validated on one more.
 const steps, batchSize = 3, 32
 
-// folds is the number of runs for which the program of a cohort is written.
+// folds is the number of runs for which the program of a group is written.
 const folds = 10
 
-// training returns one short epoch, in whole batches as on a card.
-func (f Family) training(ctx context.Context, b compute.Backend, dropout bool) (*train.Training, error) {
+// training returns one short epoch, in whole batches as on a GPU.
+func (f Family) training(ctx context.Context, b compute.Backend, mode step.Mode, dropout bool) (*train.Training, error) {
 	d := catalog.MUTAG()
 	s, err := grwnn.Settings{Model: f.Model, Preset: f.Preset, Batch: batchSize}.Resolve(d)
 	if err != nil {
@@ -75,19 +76,20 @@ func (f Family) training(ctx context.Context, b compute.Backend, dropout bool) (
 	if err != nil {
 		return nil, err
 	}
+	plan := step.Plan{Mode: mode, Packer: packer, Devices: device.Of(b)}
 	return &train.Training{
-		Scorer:  train.Scorer{Backend: b, Model: spec.Network(), Head: fitted.Head(), Lambda: s.Lambda, Packer: packer},
-		Targets: fitted.On(d), Fold: fold, Epochs: 1, ChooseBy: task.Loss,
+		Scorer:   train.Scorer{Network: plan.Network(spec.Network(), fitted.Head(), s.Lambda)},
+		Schedule: train.Schedule{Epochs: 1, ChooseBy: task.Loss}, Targets: fitted.On(d), Fold: fold,
 	}, nil
 }
 
-// Programs returns the programs with which the family trains and scores on a card. Any XLA backend can write them.
-func (f Family) Programs(ctx context.Context, b compute.Backend) ([]train.Lowered, error) {
-	t, err := f.training(ctx, ops.AsGPU{Backend: b}, true)
+// Programs returns the programs with which the family trains and scores on a GPU. Any XLA backend can write them.
+func (f Family) Programs(ctx context.Context, b compute.Backend) ([]step.Lowered, error) {
+	t, err := f.training(ctx, b, step.WholeBatch{}, true)
 	if err != nil {
 		return nil, err
 	}
-	if f.RunsAbreast() {
+	if f.Vmappable() {
 		return t.Lower(folds)
 	}
 	return t.Lower(0)

@@ -17,7 +17,7 @@ func TestEveryFamilyHasItsPrograms(t *testing.T) {
 	for _, f := range Must(Families())(t) {
 		programs := Must(f.Programs(t.Context(), XLA(t)))(t)
 		want := 3
-		if f.RunsAbreast() {
+		if f.Vmappable() {
 			want++
 		}
 		if len(programs) != want || !bytes.Contains(programs[0].Text, []byte("stablehlo.dot_general")) {

@@ -8,8 +8,7 @@ import (
 	"github.com/gomlx/compute"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/grwnn/grwnn/internal/task"
-	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 // StepBound is the relative difference that two sound backends stay within after a few steps. It is
@@ -26,20 +25,18 @@ type Steps struct {
 
 // Train takes a few steps from the same weights on every backend. It fails if one was not finite.
 func (f Family) Train(ctx context.Context, b compute.Backend) (Steps, error) {
-	return f.train(ctx, b, 0, false) // backends need not draw the same dropout
+	return f.train(ctx, b, step.WholeBatch{}, 0, false) // backends need not draw the same dropout
 }
 
-func (f Family) train(ctx context.Context, b compute.Backend, seed uint64, dropout bool) (Steps, error) {
-	t, err := f.training(ctx, b, dropout)
+func (f Family) train(ctx context.Context, b compute.Backend, mode step.Mode, seed uint64, dropout bool) (Steps, error) {
+	t, err := f.training(ctx, b, mode, dropout)
 	if err != nil {
 		return Steps{}, err
 	}
-	var epoch train.Epoch
-	var end train.Progress
 	t.Rate, t.Seed = rateFor(t.Model), seed
-	t.OnEpoch = func(e train.Epoch, _ train.Weights, progress func() train.Progress) { epoch, end = e, progress() }
 	start := t.Start()
-	if _, err := t.Run(ctx, start); err != nil {
+	end, err := t.Run(ctx, start)
+	if err != nil {
 		return Steps{}, err
 	}
 
@@ -49,14 +46,14 @@ func (f Family) train(ctx context.Context, b compute.Backend, seed uint64, dropo
 		moment = append(moment, float64(end.Moments[i]))
 		descent = append(descent, float64(start.Weights[i]-end.Weights[i]))
 	}
-	validation, scored := epoch.Validation.Scores[task.Loss]
-	s := Steps{Loss: epoch.Loss, Validation: validation, Gradient: moment}
+	epoch := end.Epochs.Last()
+	s := Steps{Loss: epoch.Loss, Validation: epoch.Validation.Loss, Gradient: moment}
 	if floats.Norm(moment, 2) == 0 { // plain gradient descent keeps no moments
 		s.Gradient = descent
 	}
 	sum := s.Loss + s.Validation + floats.Sum(s.Gradient)
 	switch {
-	case !scored || epoch.Skipped > 0 || math.IsNaN(sum) || math.IsInf(sum, 0):
+	case end.Best.Epoch == 0 || epoch.Skipped > 0 || math.IsNaN(sum) || math.IsInf(sum, 0):
 		return s, errors.New("a loss or a gradient is not finite")
 	case floats.Norm(descent, 2) == 0:
 		return s, errors.New("the weights did not change")
@@ -66,8 +63,8 @@ func (f Family) train(ctx context.Context, b compute.Backend, seed uint64, dropo
 
 // rateFor keeps Adam's steps tiny. It takes a whole step even on a gradient of mere rounding errors, as a
 // bias before a BatchNorm has, and at the usual rate two sound backends would soon part.
-func rateFor(m train.Model) float64 {
-	if own, ok := m.(interface{ Optimiser() train.Optimiser }); ok && own.Optimiser().Plain {
+func rateFor(m step.Model) float64 {
+	if step.OptimiserOf(m).Plain {
 		return 1e-3
 	}
 	return 1e-6

@@ -75,7 +75,7 @@ func TestMine(t *testing.T) {
 	must(0, model.Save(name))
 	before, after := must(model.Predict(ctx, mutag.Dataset.Graphs...)), must(must(grwnn.Load(name)).Predict(ctx, mutag.Dataset.Graphs...))
 	for i := range before {
-		if len(after[i].Embedding) != 8 || !slices.Equal(before[i].Probabilities, after[i].Probabilities) {
+		if len(after[i].Embedding) != 8 || !slices.Equal(before[i].Answers[0].Probabilities, after[i].Answers[0].Probabilities) {
 			t.Fatalf("graph %d had %+v, and has %+v after loading", i, before[i], after[i])
 		}
 	}
