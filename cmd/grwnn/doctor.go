@@ -29,8 +29,8 @@ func doctorCommand() *cobra.Command {
 	}
 	check := cmd.Flags().Bool("check", false, "also hold the backend's values and gradients against exact ones, train each model for a few steps, and fail if anything is wrong")
 	var target backend.Target
-	cmd.Flags().StringVar(&target.Card, "target", "", "only compile each model for a `CARD` that need not be here: "+backend.Targets())
-	cmd.Flags().IntVar(&target.CUDA, "cuda", 0, "with --target, CUDA 12 or 13 (default: the newest that the card runs)")
+	cmd.Flags().StringVar(&target.GPU, "target", "", "only compile each model for a `CARD` that need not be here: "+backend.Targets())
+	cmd.Flags().IntVar(&target.CUDA, "cuda", 0, "with --target, CUDA 12 or 13 (default: the newest that the GPU runs)")
 	cmd.Flags().StringVar(&target.JAX, "jax", "", "with --target, the `VERSION` of JAX's plugin (default "+backend.JAXRelease+")")
 	models := cmd.Flags().StringSlice("models", nil, "the networks that --check trains or --target compiles (default: all)")
 	cmd.MarkFlagsMutuallyExclusive("check", "target")
@@ -65,9 +65,9 @@ func doctorCommand() *cobra.Command {
 			checked, failure = checkBackend(cmd, b, families)
 			findings = append(findings, checked...)
 		}
-		if b != nil && b.CardFailure != nil {
-			findings = append(findings, finding{"NVIDIA card", false, b.CardFailure.Error()})
-			failure = errors.Join(failure, errors.New("the card is not used; set GOMLX_BACKEND=xla:cpu to check the CPU alone"))
+		if b != nil && b.GPUFailure != nil {
+			findings = append(findings, finding{"NVIDIA GPU", false, b.GPUFailure.Error()})
+			failure = errors.Join(failure, errors.New("the GPU is not used; set GOMLX_BACKEND=xla:cpu to check the CPU alone"))
 		}
 		findings = append(findings, findPrograms(cmd)...)
 		for _, tool := range append([]cache.Package{backend.CPUPlugin}, jupyter.Tools()...) {

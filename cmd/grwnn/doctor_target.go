@@ -24,7 +24,7 @@ type compilation struct {
 	text []byte
 }
 
-// doctorTarget compiles the families' programs for a card that need not be there, and fails if one does not compile.
+// doctorTarget compiles the families' programs for a GPU that need not be there, and fails if one does not compile.
 func doctorTarget(cmd *cobra.Command, target backend.Target, families []selfcheck.Family, output func(any, string) error) error {
 	target, err := target.Resolve()
 	if err != nil {
@@ -54,7 +54,7 @@ func doctorTarget(cmd *cobra.Command, target backend.Target, families []selfchec
 			return nil
 		})
 	}
-	cmd.PrintErrf("Compiling %d programs for the %s with JAX's plugin %s for CUDA %d\n", len(all), target.Card, target.JAX, target.CUDA)
+	cmd.PrintErrf("Compiling %d programs for the %s with JAX's plugin %s for CUDA %d\n", len(all), target.GPU, target.JAX, target.CUDA)
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -68,7 +68,7 @@ func doctorTarget(cmd *cobra.Command, target backend.Target, families []selfchec
 		return err
 	}
 	if at := slices.IndexFunc(all, func(c compilation) bool { return !c.OK }); at >= 0 {
-		return fmt.Errorf("not all programs compile for the %s; the first failure is: %s", target.Card, all[at].Error)
+		return fmt.Errorf("not all programs compile for the %s; the first failure is: %s", target.GPU, all[at].Error)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func newestJAX(t *testing.T) string {
 }
 
 // It downloads three of JAX's plugins, with NVIDIA's compiler. Each gets a process of its own, as it would from a user.
-func TestJAXsPluginsCompileForRealCards(t *testing.T) {
+func TestJAXsPluginsCompileForRealGPUs(t *testing.T) {
 	dir := t.TempDir()
 	command := filepath.Join(dir, "grwnn")
 	if output, err := exec.Command("go", "build", "-o", command, ".").CombinedOutput(); err != nil {

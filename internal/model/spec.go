@@ -161,7 +161,7 @@ func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	for _, g := range m.Graphs {
 		vertices += g.Order()
 	}
-	host := backend.Room{Bytes: backend.HostMemory()}
+	host := backend.Budget{Bytes: backend.HostMemory()}
 	err := fits(host, float64(vertices)*float64(width), fmt.Sprintf("%d features of %d vertices", width, vertices), "use fewer, or a model that looks categories up")
 	if err != nil {
 		return nil, err
@@ -207,17 +207,17 @@ func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
 	}
 	const tensors = 8 // that a step holds
-	return fits(backend.StepRoom(), tensors*float64(rows)*float64(max(m.HiddenGraphs*m.HiddenVertices, m.Layers*m.Width)),
+	return fits(backend.StepBudget(), tensors*float64(rows)*float64(max(m.HiddenGraphs*m.HiddenVertices, m.Layers*m.Width)),
 		fmt.Sprintf("a training step on %d vertices", rows), "use a smaller model, batch or graph")
 }
 
 // fits returns an error if so many float32 values would not fit into the room.
-func fits(room backend.Room, values float64, what, remedy string) error {
+func fits(room backend.Budget, values float64, what, remedy string) error {
 	if room.Bytes == 0 || 4*values <= room.Bytes {
 		return nil
 	}
 	owner := "this machine has"
-	if room.Cards > 0 {
+	if room.GPUs > 0 {
 		owner = "the card has"
 	}
 	return fmt.Errorf("%s would take about %.1f GB, and %s %.1f for this process: %s", what, 4*values/1e9, owner, room.Bytes/1e9, remedy)

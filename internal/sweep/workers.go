@@ -50,7 +50,7 @@ const (
 )
 
 // stepBudget is a variable so that tests can stand in for a GPU.
-var stepBudget = backend.StepRoom
+var stepBudget = backend.StepBudget
 
 // demand is what some runs ask of the machine.
 type demand struct {
@@ -92,9 +92,9 @@ func demandOf(graphs []*data.Graph, runs []Run) demand {
 
 // sideBySide returns the number of runs whose steps fit into half of the memory budget, at one for each core.
 // Every GPU gets a run, even if there are fewer cores.
-func sideBySide(budget backend.Room, cores int, stepBytes float64) int {
+func sideBySide(budget backend.Budget, cores int, stepBytes float64) int {
 	each := max(1, int(min(float64(cores), budget.Bytes/2/stepBytes)))
-	return max(budget.Cards, min(cores, each*max(1, budget.Cards)))
+	return max(budget.GPUs, min(cores, each*max(1, budget.GPUs)))
 }
 
 // planWorkers takes as many workers as can run side by side. On a CPU they are processes if those fit
@@ -102,24 +102,24 @@ func sideBySide(budget backend.Room, cores int, stepBytes float64) int {
 // many as fit, whatever the cores, if their runs can be vmapped.
 func (s Sweep) planWorkers(ctx context.Context, runs []Run) (workers, error) {
 	need := demandOf(s.Dataset.Graphs, runs)
-	host := backend.Room{Bytes: backend.HostMemory()}
+	host := backend.Budget{Bytes: backend.HostMemory()}
 	budget := host
 	if need.anyNetwork {
 		budget = stepBudget()
 	}
-	if budget.Cards > 0 { // a GPU that does not start leaves the CPU, with its own budget
+	if budget.GPUs > 0 { // a GPU that does not start leaves the CPU, with its own budget
 		if _, err := backend.Open(ctx); err != nil {
 			return workers{}, err
 		}
 		budget = stepBudget()
 	}
-	if need.allVmappable && budget.Cards > 0 && len(runs) > 1 {
+	if need.allVmappable && budget.GPUs > 0 && len(runs) > 1 {
 		featureBytes := 4 * need.vertices * float64(data.NewEncoding(s.Dataset.Graphs).Width())
 		resident := need.datasetBytes + featureBytes // each run has its own
-		onGPUs := sideBySide(budget, mostVmapped*budget.Cards, need.stepBytes+resident)
+		onGPUs := sideBySide(budget, mostVmapped*budget.GPUs, need.stepBytes+resident)
 		onHost := sideBySide(host, len(runs), 2*resident)
 		count := min(onGPUs, onHost)
-		return workers{count: count, gpus: min(count, budget.Cards)}, nil
+		return workers{count: count, gpus: min(count, budget.GPUs)}, nil
 	}
 
 	w := workers{count: max(1, min(len(runs), sideBySide(budget, backend.Cores, need.stepBytes)))}

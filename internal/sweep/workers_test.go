@@ -130,15 +130,15 @@ func TestProcessesGiveTheSameResults(t *testing.T) {
 
 func TestRunsSideBySideFitTheGPUsOrTheHost(t *testing.T) {
 	for name, c := range map[string]struct {
-		budget      backend.Room
+		budget      backend.Budget
 		cores, want int
 	}{
-		"ample memory":          {backend.Room{Bytes: 512e9}, 64, 64},
-		"little memory":         {backend.Room{Bytes: 4e9}, 64, 2},
-		"unknown memory":        {backend.Room{}, 64, 1},
-		"one GPU":               {backend.Room{Cards: 1, Bytes: 12e9}, 64, 6},
-		"two small GPUs":        {backend.Room{Cards: 2, Bytes: 3e9}, 64, 2},
-		"fewer cores than GPUs": {backend.Room{Cards: 4, Bytes: 60e9}, 2, 4},
+		"ample memory":          {backend.Budget{Bytes: 512e9}, 64, 64},
+		"little memory":         {backend.Budget{Bytes: 4e9}, 64, 2},
+		"unknown memory":        {backend.Budget{}, 64, 1},
+		"one GPU":               {backend.Budget{GPUs: 1, Bytes: 12e9}, 64, 6},
+		"two small GPUs":        {backend.Budget{GPUs: 2, Bytes: 3e9}, 64, 2},
+		"fewer cores than GPUs": {backend.Budget{GPUs: 4, Bytes: 60e9}, 2, 4},
 	} {
 		if got := sideBySide(c.budget, c.cores, 1e9); got != c.want {
 			t.Errorf("%s: got %d runs, want %d", name, got, c.want)
@@ -146,14 +146,14 @@ func TestRunsSideBySideFitTheGPUsOrTheHost(t *testing.T) {
 	}
 }
 
-func oneGPU() backend.Room { return backend.Room{Cards: 1, Bytes: 12e9} }
+func oneGPU() backend.Budget { return backend.Budget{GPUs: 1, Bytes: 12e9} }
 
 func TestOnAGPUTheRunsAreVmapped(t *testing.T) {
 	s := twoCores(t)
 	runs := runsOf(t, s, slices.Repeat([]grwnn.Settings{{Model: "rwnn2", Epochs: 3}}, 5)...)
 	alone := compute(t, s, runs...)
 	stepBudget = oneGPU
-	t.Cleanup(func() { stepBudget = backend.StepRoom })
+	t.Cleanup(func() { stepBudget = backend.StepBudget })
 	vmapped := compute(t, s, runs...)
 	for fold, r := range vmapped {
 		if r.sideBySide != len(runs) {
@@ -168,8 +168,8 @@ func TestOnAGPUTheRunsAreVmapped(t *testing.T) {
 
 func TestAGPUThatDoesNotStartGetsNoGroup(t *testing.T) {
 	s := twoCores(t)
-	stepBudget = func() backend.Room { // the GPU is seen once, before the backend is open
-		stepBudget = backend.StepRoom
+	stepBudget = func() backend.Budget { // the GPU is seen once, before the backend is open
+		stepBudget = backend.StepBudget
 		return oneGPU()
 	}
 	if got := Must(s.planWorkers(t.Context(), runsOf(t, s, make([]grwnn.Settings, 5)...)))(t); got.gpus != 0 {

@@ -39,15 +39,15 @@ type Backend struct {
 	compute.Backend
 	// Label is CPU, CUDA or PureGo, or GoMLX's name for any other backend. It holds no path.
 	Label string
-	// Hardware names the processor or the card.
+	// Hardware names the processor or the GPU.
 	Hardware string
-	// CardFailure says why a card that is there is not used.
-	CardFailure error
+	// GPUFailure says why a GPU that is there is not used.
+	GPUFailure error
 
 	// Devices run whole batches. Cores are the same, reached in the way that is fastest for small programs side by side.
 	Devices, Cores *device.Set
 
-	card card // zero unless the label is CUDA
+	gpu gpu // zero unless the label is CUDA
 }
 
 // New labels an open GoMLX backend.
@@ -61,7 +61,7 @@ var shared struct {
 }
 
 // Open returns the process's backend. The first call chooses it: $GOMLX_BACKEND; CUDA if there is
-// an NVIDIA card; XLA's CPU plugin; the pure-Go backend. It installs a missing plugin, and tells
+// an NVIDIA GPU; XLA's CPU plugin; the pure-Go backend. It installs a missing plugin, and tells
 // standard error about that and about any choice that failed. A call that is cancelled chooses nothing.
 func Open(ctx context.Context) (*Backend, error) {
 	shared.Lock()
@@ -94,38 +94,38 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 	return configured(ctx, PureGo, notices)
 }
 
-// openXLA opens CUDA if there is a card and it works, and otherwise the CPU plugin.
+// openXLA opens CUDA if there is a GPU and it works, and otherwise the CPU plugin.
 func openXLA(ctx context.Context, notices io.Writer) (*Backend, error) {
-	var cardFailure error
-	if _, found := nvidiaCard(ctx); found {
+	var gpuFailure error
+	if _, found := nvidiaGPU(ctx); found {
 		b, err := openCUDA(ctx, ownCUDA, nil, notices)
 		if err == nil {
 			return b, nil
 		}
-		cardFailure = err
+		gpuFailure = err
 	}
-	if err := ctx.Err(); err != nil { // the card may be sound
+	if err := ctx.Err(); err != nil { // the GPU may be sound
 		return nil, err
 	}
-	if cardFailure != nil {
-		fmt.Fprintf(notices, "Notice: there is an NVIDIA card, but CUDA did not start, so the CPU is used: %v\n", cardFailure)
+	if gpuFailure != nil {
+		fmt.Fprintf(notices, "Notice: there is an NVIDIA GPU, but CUDA did not start, so the CPU is used: %v\n", gpuFailure)
 	}
 	b, err := OpenCPU(ctx, notices)
 	if err != nil {
 		return nil, err
 	}
-	b.CardFailure = cardFailure
+	b.GPUFailure = gpuFailure
 	return b, nil
 }
 
-// OpenReference opens the backend against which a card is checked: XLA's CPU plugin, or the pure-Go
+// OpenReference opens the backend against which a GPU is checked: XLA's CPU plugin, or the pure-Go
 // backend where that cannot be installed, as on a node with no network.
 func OpenReference(ctx context.Context, notices io.Writer) (*Backend, error) {
 	b, err := OpenCPU(ctx, notices)
 	if err == nil || ctx.Err() != nil {
 		return b, err
 	}
-	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had, so the card is held against the pure-Go backend: %v\n", err)
+	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had, so the GPU is held against the pure-Go backend: %v\n", err)
 	return configured(ctx, PureGo, notices)
 }
 

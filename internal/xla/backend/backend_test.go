@@ -57,7 +57,7 @@ func TestABrokenCUDAPluginLeavesTheCPU(t *testing.T) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(plugin), 0o755), os.WriteFile(plugin, []byte("damaged"), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	onPath(t, map[string]string{"nvidia-smi": "echo 'Some Card, 580.65.06'", "python3": "echo " + site})
+	onPath(t, map[string]string{"nvidia-smi": "echo 'Some GPU, 580.65.06'", "python3": "echo " + site})
 	chosen(t, CPU, "CUDA did not start", "xla_cuda12")
 }
 
@@ -70,6 +70,6 @@ func TestWithNoPluginPureGoIsUsedWithANotice(t *testing.T) {
 	installRelease = func(context.Context, string) error { return errors.New("no network") }
 	chosen(t, PureGo, "no network", "times as slowly")
 	if b, err := OpenReference(t.Context(), t.Output()); err != nil || b.Label != PureGo {
-		t.Errorf("a card would be checked against %v, with the error %v", b, err)
+		t.Errorf("a GPU would be checked against %v, with the error %v", b, err)
 	}
 }

@@ -76,8 +76,8 @@ var installRelease = func(ctx context.Context, dir string) error {
 	}
 }
 
-// cpuFlags keep compat.Stored's barriers, which the CPU compiler would drop before it fuses, and
-// leave each operation on one thread, because the cores are busy with whole parts of a batch.
+// cpuFlags keep those of ops.Barrier, which the CPU compiler would drop before it fuses, and
+// leave each operation on one thread, because the cores are busy with whole micro-batches.
 // A tiny loop must not become one kernel, since that cannot hold a barrier. The operations are ordered so
 // that they reuse memory, which keeps it in the cache, and not so that many can run at once.
 const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner,small-while-loop-hoisting --xla_cpu_prefer_vector_width=512" +

@@ -14,8 +14,6 @@ import (
 	"github.com/gomlx/compute"
 	"github.com/gomlx/go-xla/compute/xla"
 	"github.com/gomlx/go-xla/pjrt"
-
-	"github.com/grwnn/grwnn/internal/xla/programs"
 )
 
 // ownCUDA is the name of the plugin that this package finds or installs.
@@ -30,22 +28,28 @@ func cudaConfig(config string) (name string, options []string) {
 	if !isXLA || !strings.Contains(file, "cuda") && !strings.Contains(file, "nvidia") {
 		return "", nil
 	}
-	// Where go-xla does not recognise CUDA, as on arm64, tf32 asks for an algorithm that does not exist.
-	return parts[0], slices.DeleteFunc(parts[1:], func(option string) bool { return option == "tf32" })
+	isOurs := func(option string) bool {
+		return strings.Contains(option, "tf32") || strings.Contains(option, "shared_buffers")
+	}
+	return parts[0], slices.DeleteFunc(parts[1:], isOurs)
 }
 
-// newClient is a variable so that tests can stand in for a card.
+// cudaOptions keep products from rounding float32 to TF32's ten bits, and go-xla from taking a plugin
+// whose path has "cpu" in it for a CPU's.
+const cudaOptions = "notf32,noshared_buffers"
+
+// newClient is a variable so that tests can stand in for a GPU.
 var newClient = xla.NewWithOptions
 
 // openCUDA opens a CUDA plugin, by its name or its path, and proves that it works.
 func openCUDA(ctx context.Context, plugin string, options []string, progress io.Writer) (*Backend, error) {
-	c, found := nvidiaCard(ctx)
+	c, found := nvidiaGPU(ctx)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	if plugin == ownCUDA {
 		if !found {
-			return nil, errors.New("nvidia-smi shows no card, or CUDA_VISIBLE_DEVICES hides them all")
+			return nil, errors.New("nvidia-smi shows no GPU, or CUDA_VISIBLE_DEVICES hides them all")
 		}
 		err := c.check()
 		if err != nil {
@@ -57,32 +61,29 @@ func openCUDA(ctx context.Context, plugin string, options []string, progress io.
 		}
 	}
 	flags := os.Getenv("XLA_FLAGS")
-	b, err := c.start(plugin, options)
+	b, err := c.start(plugin, options, progress)
 	if err != nil { // the CPU's programs are kept under its own flags
 		return nil, errors.Join(err, os.Setenv("XLA_FLAGS", flags))
 	}
-	opened := New(b, CUDA, cmp.Or(c.name, "an NVIDIA card"))
-	opened.card = c
+	opened := New(b, CUDA, cmp.Or(c.name, "an NVIDIA GPU"))
+	opened.gpu = c
 	return opened, nil
 }
 
-func (c card) start(plugin string, options []string) (compute.Backend, error) {
+func (c gpu) start(plugin string, options []string, notices io.Writer) (compute.Backend, error) {
 	plugin, err := prepare(plugin)
 	if err != nil {
 		return nil, err
 	}
-	config := strings.Join(append([]string{plugin}, options...), ",")
+	config := strings.Join(append([]string{plugin, cudaOptions}, options...), ",")
 	b, err := guarded(func() (compute.Backend, error) {
-		return newClient(config, pjrt.NamedValuesMap{"preallocate": false}) // or one process takes most of the card
+		return newClient(config, pjrt.NamedValuesMap{"preallocate": false}) // or one process takes most of the GPU
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = programs.KeepInFullPrecision(b, "driver "+c.version)
-	if err == nil {
-		err = trial(b)
-	}
-	if err != nil {
+	keepPrograms(b, "driver "+c.version, notices)
+	if err := trial(b); err != nil {
 		b.Finalize()
 		return nil, err
 	}
@@ -91,6 +92,10 @@ func (c card) start(plugin string, options []string) (compute.Backend, error) {
 
 // prepare sets what a CUDA plugin reads from the environment, and returns the name to load it by.
 func prepare(plugin string) (string, error) {
+	// cudaOptions do not reach a user's convolutions, but NVIDIA's libraries read this.
+	if err := os.Setenv("NVIDIA_TF32_OVERRIDE", cmp.Or(os.Getenv("NVIDIA_TF32_OVERRIDE"), "0")); err != nil {
+		return "", err
+	}
 	// The plugin finds NVIDIA's libraries relative to the path that it was loaded from.
 	real, err := filepath.EvalSymlinks(plugin)
 	if err != nil || !filepath.IsAbs(real) || !strings.Contains(real, "jax_plugins") {
@@ -100,7 +105,7 @@ func prepare(plugin string) (string, error) {
 		return "", err
 	}
 	flags := strings.ReplaceAll(os.Getenv("XLA_FLAGS"), cpuFlags, "")
-	// Without this flag XLA prefers a ptxas on the PATH, and dies if that is too old for the card.
+	// Without this flag XLA prefers a ptxas on the PATH, and dies if that is too old for the GPU.
 	if dir, found := toolkit(real); found && !strings.Contains(flags, "--xla_gpu_cuda_data_dir") {
 		flags = fmt.Sprintf("--xla_gpu_cuda_data_dir=%q %s", dir, flags)
 	}

@@ -11,8 +11,10 @@ import (
 
 	"github.com/gomlx/go-xla/compute/xla"
 	"github.com/gomlx/go-xla/pjrt"
+	"github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/internal/cache"
+	"github.com/grwnn/grwnn/internal/xla/inside"
 )
 
 // Lines as nvidia-smi prints them.
@@ -28,9 +30,9 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// withCards mocks nvidia-smi and Python, and undoes afterwards what opening a backend sets.
-func withCards(t *testing.T, lines, python string) {
-	for _, name := range []string{"GOMLX_BACKEND", "XLA_FLAGS", "GOPJRT_CUDA_CHECKS", "CUDA_VISIBLE_DEVICES"} {
+// withGPUs mocks nvidia-smi and Python, and undoes afterwards what opening a backend sets.
+func withGPUs(t *testing.T, lines, python string) {
+	for _, name := range []string{"GOMLX_BACKEND", "XLA_FLAGS", "GOPJRT_CUDA_CHECKS", "NVIDIA_TF32_OVERRIDE", "CUDA_VISIBLE_DEVICES"} {
 		t.Setenv(name, "")
 		must(t, os.Unsetenv(name))
 	}
@@ -38,14 +40,14 @@ func withCards(t *testing.T, lines, python string) {
 }
 
 // standIn is a machine with an H100 and JAX's wheels, on which the CPU plugin plays CUDA's part.
-// Like CUDA on arm64, that is not known to go-xla as CUDA.
+// It is opened through a link, by whose name go-xla takes it for CUDA.
 type standIn struct {
 	site, plugin string
 	// What the last client was opened with.
 	config, flags string
 	options       pjrt.NamedValuesMap
-	// spoil is added to the client's configuration.
-	spoil string
+	// spoilt gives a client that opens, and cannot multiply.
+	spoilt bool
 }
 
 func newStandIn(t *testing.T) *standIn {
@@ -58,12 +60,17 @@ func newStandIn(t *testing.T) *standIn {
 	for _, name := range []string{s.plugin, filepath.Join(s.site, "nvidia", "cu13", "bin", "ptxas")} {
 		must(t, errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, nil, 0o644)))
 	}
-	withCards(t, h100, "echo '"+s.site+"'")
+	withGPUs(t, h100, "echo '"+s.site+"'")
+	link := filepath.Join(site, "cuda.so")
+	must(t, os.Symlink(filepath.Join(cpu, wheelPlugin), link))
 	t.Setenv("GRWNN_PROGRAMS_MB", "0")
 	t.Cleanup(func() { newClient = xla.NewWithOptions })
 	newClient = func(config string, options pjrt.NamedValuesMap) (*xla.Backend, error) {
 		s.config, s.options, s.flags = config, options, os.Getenv("XLA_FLAGS")
-		return xla.NewWithOptions(filepath.Join(cpu, wheelPlugin)+strings.TrimPrefix(config, s.plugin)+s.spoil, nil)
+		if s.spoilt {
+			return xla.NewWithOptions(filepath.Join(cpu, wheelPlugin)+",tf32", nil)
+		}
+		return xla.NewWithOptions(link+strings.TrimPrefix(config, s.plugin), nil)
 	}
 	return s
 }
@@ -78,7 +85,7 @@ func TestEveryWayToCUDAGetsTheSameSettings(t *testing.T) {
 		t.Setenv("XLA_FLAGS", "")
 		s.config = ""
 		chosen(t, CUDA)
-		if s.config != s.plugin || s.options["preallocate"] != false || s.flags != wantFlags {
+		if s.config != s.plugin+","+cudaOptions || s.options["preallocate"] != false || s.flags != wantFlags {
 			t.Errorf("%q opened %+v", config, s)
 		}
 	}
@@ -89,16 +96,37 @@ func TestEveryWayToCUDAGetsTheSameSettings(t *testing.T) {
 	}
 }
 
-func TestACardThatOpensButCannotComputeLeavesTheCPU(t *testing.T) {
-	s := newStandIn(t)
-	s.spoil = ",tf32"
+func TestAGPUGetsItsOwnProgramsInWholeFloat32(t *testing.T) {
+	newStandIn(t)
+	t.Setenv("GOMLX_BACKEND", CUDA+",tf32")
 	b, err := choose(t.Context(), io.Discard)
 	must(t, err)
-	if b.Label != CPU || b.CardFailure == nil || !strings.Contains(b.CardFailure.Error(), "trial program") {
-		t.Errorf("got %s, and the card's failure is %v", b.Label, b.CardFailure)
+	if !b.Devices.AreGPUs() {
+		t.Error("its devices do not count as GPUs")
 	}
-	if flags := os.Getenv("XLA_FLAGS"); strings.Contains(flags, "cuda") || b.card.room().Cards != 0 {
-		t.Errorf("the CPU has the flags %q and the room %+v", flags, b.card.room())
+	square := graph.MustNewExec(b.Backend, func(x *graph.Node) *graph.Node { return graph.MatMul(x, x) })
+	_, g, err := square.ExecWithGraph([][]float32{{1, 2}, {3, 4}})
+	must(t, err)
+	program, _, err := inside.Inspect(g)
+	must(t, err)
+	if !strings.Contains(program, "precision HIGHEST") || strings.Contains(program, "precision DEFAULT") {
+		t.Errorf("want a product of the highest precision, got\n%s", program)
+	}
+	if got := os.Getenv("NVIDIA_TF32_OVERRIDE"); got != "0" {
+		t.Errorf("NVIDIA_TF32_OVERRIDE is %q, want 0", got)
+	}
+}
+
+func TestAGPUThatOpensButCannotComputeLeavesTheCPU(t *testing.T) {
+	s := newStandIn(t)
+	s.spoilt = true
+	b, err := choose(t.Context(), io.Discard)
+	must(t, err)
+	if b.Label != CPU || b.GPUFailure == nil || !strings.Contains(b.GPUFailure.Error(), "trial program") {
+		t.Errorf("got %s, and the GPU's failure is %v", b.Label, b.GPUFailure)
+	}
+	if flags := os.Getenv("XLA_FLAGS"); strings.Contains(flags, "cuda") || b.gpu.budget().GPUs != 0 {
+		t.Errorf("the CPU has the flags %q and the budget %+v", flags, b.gpu.budget())
 	}
 }
 
@@ -110,12 +138,12 @@ func TestACancelledCallChoosesNothing(t *testing.T) {
 	if b, err := Open(cancelled); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %+v and %v", b, err)
 	}
-	if b, err := Open(t.Context()); err != nil || b.Label != CUDA || StepRoom().Cards != 1 {
+	if b, err := Open(t.Context()); err != nil || b.Label != CUDA || StepBudget().GPUs != 1 {
 		t.Errorf("the next call got %+v and %v", b, err)
 	}
 }
 
-func TestThePluginThatFitsTheDriverAndTheCardsIsInstalled(t *testing.T) {
+func TestThePluginThatFitsTheDriverAndTheGPUsIsInstalled(t *testing.T) {
 	for lines, want := range map[string]string{
 		h100:                                    "jax-cuda13-pjrt==",
 		v100:                                    "jax-cuda12-pjrt==",
@@ -126,7 +154,7 @@ func TestThePluginThatFitsTheDriverAndTheCardsIsInstalled(t *testing.T) {
 		"GeForce 940M, 535.1, GPU-d, 2048, 5.0": "XLA needs 5.2",
 	} {
 		t.Setenv("GRWNN_CACHE", t.TempDir())
-		withCards(t, lines, `echo "$@"; exit 1`)
+		withGPUs(t, lines, `echo "$@"; exit 1`)
 		_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
 		// JAX's wheels whose names end in -plugin need Python 3.11.
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "-plugin") {
@@ -138,7 +166,7 @@ func TestThePluginThatFitsTheDriverAndTheCardsIsInstalled(t *testing.T) {
 func TestAFailedInstallationIsNotRepeatedUntilAskedFor(t *testing.T) {
 	t.Setenv("GRWNN_CACHE", t.TempDir())
 	log := filepath.Join(t.TempDir(), "attempts")
-	withCards(t, h100, `[ "$2" = pip ] && echo attempt >> '`+log+`'; echo no network; exit 1`)
+	withGPUs(t, h100, `[ "$2" = pip ] && echo attempt >> '`+log+`'; echo no network; exit 1`)
 	for call, want := range []int{1, 1, 2, 2} {
 		if call == 2 {
 			must(t, cache.ForgetFailures())
@@ -151,18 +179,18 @@ func TestAFailedInstallationIsNotRepeatedUntilAskedFor(t *testing.T) {
 	}
 }
 
-func TestOnlyVisibleCardsCount(t *testing.T) {
+func TestOnlyVisibleGPUsCount(t *testing.T) {
 	const gibibyte = 1 << 30
-	withCards(t, h100+"\n"+v100, "")
-	host := Room{Bytes: HostMemory()}
-	for list, want := range map[string]Room{
+	withGPUs(t, h100+"\n"+v100, "")
+	host := Budget{Bytes: HostMemory()}
+	for list, want := range map[string]Budget{
 		"": host, "-1": host, "NoDevFiles": host, "2": host,
 		"0": {1, 60 * gibibyte}, "GPU-bb": {1, 12 * gibibyte}, "0,1": {2, 12 * gibibyte}, "0,-1,1": {1, 60 * gibibyte},
 	} {
 		t.Setenv("CUDA_VISIBLE_DEVICES", list)
-		_, found := nvidiaCard(t.Context())
-		if got := StepRoom(); got != want || found != (want.Cards > 0) {
-			t.Errorf("%q: found is %v, and the room is %+v, want %+v", list, found, got, want)
+		_, found := nvidiaGPU(t.Context())
+		if got := StepBudget(); got != want || found != (want.GPUs > 0) {
+			t.Errorf("%q: found is %v, and the budget is %+v, want %+v", list, found, got, want)
 		}
 	}
 }
@@ -172,9 +200,9 @@ func TestStepsOnTheHostHaveTheCgroupsMemory(t *testing.T) {
 	t.Cleanup(func() { cgroupLimit = original })
 	cgroupLimit = func() (uint64, error) { return 1e8, nil }
 	for lines, config := range map[string]string{"": "", h100: CPU, "NVIDIA GB10, 580.1, GPU-e, [N/A], 12.1": ""} {
-		withCards(t, lines, "")
+		withGPUs(t, lines, "")
 		t.Setenv("GOMLX_BACKEND", config)
-		if got := StepRoom(); got != (Room{Bytes: 1e8}) {
+		if got := StepBudget(); got != (Budget{Bytes: 1e8}) {
 			t.Errorf("%q: %+v", lines, got)
 		}
 	}
@@ -182,7 +210,7 @@ func TestStepsOnTheHostHaveTheCgroupsMemory(t *testing.T) {
 
 func TestAnInstallationWithNoPluginIsNotKept(t *testing.T) {
 	t.Setenv("GRWNN_CACHE", t.TempDir())
-	withCards(t, h100, "exit 0")
+	withGPUs(t, h100, "exit 0")
 	_, err := openCUDA(t.Context(), ownCUDA, nil, io.Discard)
 	if _, installed := wholePlugin(13).Find(); err == nil || installed {
 		t.Errorf("installed is %v, and the error is %v", installed, err)

@@ -10,36 +10,36 @@ import (
 	"strings"
 )
 
-// card describes an NVIDIA card. A number that the driver does not tell is zero.
-type card struct {
+// gpu describes an NVIDIA GPU. A number that the driver does not tell is zero.
+type gpu struct {
 	name, uuid string
 	version    string  // the driver's
 	driver     int     // its major version
 	capability float64 // NVIDIA's compute capability, such as 7.5
 	memory     float64 // in bytes
-	// count is the number of cards that this one stands for.
+	// count is the number of GPUs that this one stands for.
 	count int
 }
 
-// The oldest driver and the oldest card that JAX's plugin for CUDA 12 supports.
+// The oldest driver and the oldest GPU that JAX's plugin for CUDA 12 supports.
 const oldestDriver, oldestCapability = 525, 5.2
 
 // cuda13Driver is the first driver that runs CUDA 13.
 const cuda13Driver = 580
 
-// anyCard has the plugin that every driver and every card runs.
-var anyCard = card{driver: oldestDriver, capability: oldestCapability}
+// anyGPU has the plugin that every driver and every GPU runs.
+var anyGPU = gpu{driver: oldestDriver, capability: oldestCapability}
 
-// cuda is the newest major version of CUDA that both the driver and the card run.
-func (c card) cuda() int {
+// cuda is the newest major version of CUDA that both the driver and the GPU run.
+func (c gpu) cuda() int {
 	if c.driver >= cuda13Driver && c.capability >= 7.5 {
 		return 13
 	}
 	return 12
 }
 
-// check returns an error if no plugin could use the card.
-func (c card) check() error {
+// check returns an error if no plugin could use the GPU.
+func (c gpu) check() error {
 	if c.driver < oldestDriver {
 		return fmt.Errorf("the driver has version %d, and CUDA 12 needs %d", c.driver, oldestDriver)
 	}
@@ -49,24 +49,24 @@ func (c card) check() error {
 	return nil
 }
 
-// nvidiaCard describes the cards that this process may use. A run may get any of them, so it gives
+// nvidiaGPU describes the GPUs that this process may use. A run may get any of them, so it gives
 // the first one's name with the lowest capability and the least memory of all.
-func nvidiaCard(ctx context.Context) (c card, found bool) {
-	cards := visible(listCards(ctx))
-	if len(cards) == 0 {
-		return card{}, false
+func nvidiaGPU(ctx context.Context) (c gpu, found bool) {
+	gpus := visible(listGPUs(ctx))
+	if len(gpus) == 0 {
+		return gpu{}, false
 	}
-	c = cards[0]
-	c.count = len(cards)
-	for _, other := range cards[1:] {
+	c = gpus[0]
+	c.count = len(gpus)
+	for _, other := range gpus[1:] {
 		c.capability = min(c.capability, other.capability)
 		c.memory = min(c.memory, other.memory)
 	}
 	return c, true
 }
 
-// listCards asks the driver for all of its cards.
-func listCards(ctx context.Context) (cards []card) {
+// listGPUs asks the driver for all of its GPUs.
+func listGPUs(ctx context.Context) (gpus []gpu) {
 	ask := func(fields string) ([]byte, error) {
 		return exec.CommandContext(ctx, "nvidia-smi", "--query-gpu="+fields, "--format=csv,noheader,nounits").Output()
 	}
@@ -80,35 +80,35 @@ func listCards(ctx context.Context) (cards []card) {
 	for line := range strings.Lines(string(output)) {
 		var fields [5]string
 		copy(fields[:], strings.Split(strings.TrimSpace(line), ", "))
-		c := card{name: fields[0], version: fields[1], uuid: fields[2]}
+		c := gpu{name: fields[0], version: fields[1], uuid: fields[2]}
 		if _, err := fmt.Sscanf(c.version, "%d", &c.driver); err != nil {
 			continue // a warning
 		}
-		mebibytes, _ := strconv.ParseFloat(fields[3], 64) // "[N/A]" if the card shares the host's memory
+		mebibytes, _ := strconv.ParseFloat(fields[3], 64) // "[N/A]" if the GPU shares the host's memory
 		c.memory = mebibytes * (1 << 20)
 		c.capability, _ = strconv.ParseFloat(fields[4], 64)
-		cards = append(cards, c)
+		gpus = append(gpus, c)
 	}
-	return cards
+	return gpus
 }
 
 // visible follows CUDA_VISIBLE_DEVICES as CUDA does. It lists positions or the starts of UUIDs, and
-// ends at the first entry that names no card. So an empty value, or -1, hides them all.
-func visible(cards []card) (shown []card) {
+// ends at the first entry that names no GPU. So an empty value, or -1, hides them all.
+func visible(gpus []gpu) (shown []gpu) {
 	list, set := os.LookupEnv("CUDA_VISIBLE_DEVICES")
-	if !set || strings.HasPrefix(list, "MIG-") { // the query does not tell which card a slice belongs to
-		return cards
+	if !set || strings.HasPrefix(list, "MIG-") { // the query does not tell which GPU a slice belongs to
+		return gpus
 	}
 	for entry := range strings.SplitSeq(list, ",") {
 		entry = strings.TrimSpace(entry)
 		at, err := strconv.Atoi(entry)
 		if err != nil {
-			at = slices.IndexFunc(cards, func(c card) bool { return entry != "" && strings.HasPrefix(c.uuid, entry) })
+			at = slices.IndexFunc(gpus, func(c gpu) bool { return entry != "" && strings.HasPrefix(c.uuid, entry) })
 		}
-		if at < 0 || at >= len(cards) {
+		if at < 0 || at >= len(gpus) {
 			break
 		}
-		shown = append(shown, cards[at])
+		shown = append(shown, gpus[at])
 	}
 	return shown
 }

@@ -22,38 +22,38 @@ func HostMemory() float64 {
 	return float64(min(total, limit))
 }
 
-// Room is the memory in which training steps run.
-type Room struct {
-	// Cards counts the cards. It is zero if steps run in the host's memory.
-	Cards int
-	// Bytes is the memory of the host, or of one card. It is zero if that is not known.
+// Budget is the memory in which training steps run.
+type Budget struct {
+	// GPUs counts the GPUs. It is zero if steps run in the host's memory.
+	GPUs int
+	// Bytes is the memory of the host, or of one GPU. It is zero if that is not known.
 	Bytes float64
 }
 
-// cardShare is the part of a card's memory that XLA's allocator takes at most.
-const cardShare = 0.75
+// gpuFraction is the part of a GPU's memory that XLA's allocator takes at most.
+const gpuFraction = 0.75
 
-func (c card) room() Room {
-	if c.memory == 0 { // there is no card, or it shares the host's memory
-		return Room{Bytes: HostMemory()}
+func (c gpu) budget() Budget {
+	if c.memory == 0 { // there is no GPU, or it shares the host's memory
+		return Budget{Bytes: HostMemory()}
 	}
-	return Room{Cards: c.count, Bytes: cardShare * c.memory}
+	return Budget{GPUs: c.count, Bytes: gpuFraction * c.memory}
 }
 
-// StepRoom returns the room of the process's backend. If that is not open yet, it installs nothing
-// and goes by the card that Open would try.
-func StepRoom() Room {
+// StepBudget returns the budget of the process's backend. If that is not open yet, it installs nothing
+// and goes by the GPU that Open would try.
+func StepBudget() Budget {
 	shared.Lock()
 	opened := shared.backend
 	shared.Unlock()
 	if opened != nil {
-		return opened.card.room()
+		return opened.gpu.budget()
 	}
 	config := os.Getenv(compute.ConfigEnvVar)
 	name, _ := cudaConfig(config)
 	if name == "" && !leavesChoice(config) {
-		return card{}.room()
+		return gpu{}.budget()
 	}
-	c, _ := nvidiaCard(context.Background())
-	return c.room()
+	c, _ := nvidiaGPU(context.Background())
+	return c.budget()
 }

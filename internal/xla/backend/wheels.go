@@ -75,7 +75,7 @@ func Fetch(ctx context.Context, gpu bool, progress io.Writer) error {
 	}
 	config := os.Getenv(compute.ConfigEnvVar)
 	if name, _ := cudaConfig(config); gpu || name == ownCUDA {
-		if _, err := anyCard.locatePlugin(ctx, progress); err != nil {
+		if _, err := anyGPU.locatePlugin(ctx, progress); err != nil {
 			return err
 		}
 	} else if !leavesChoice(config) && config != CPU {
@@ -100,7 +100,7 @@ func findPlugin(cuda int, dirs ...string) (string, bool) {
 }
 
 // locatePlugin takes JAX's plugin from the user's Python, or one that go-xla finds, or installs one.
-func (c card) locatePlugin(ctx context.Context, progress io.Writer) (string, error) {
+func (c gpu) locatePlugin(ctx context.Context, progress io.Writer) (string, error) {
 	modulePath, _ := exec.CommandContext(ctx, "python3", "-c", `import sys; print(*sys.path, sep="\n")`).Output() // there may be no Python
 	if err := ctx.Err(); err != nil {
 		return "", err
@@ -114,8 +114,8 @@ func (c card) locatePlugin(ctx context.Context, progress io.Writer) (string, err
 		return own, nil
 	}
 	wanted := wholePlugin(c.cuda())
-	if _, fetched := wholePlugin(anyCard.cuda()).Find(); fetched {
-		wanted = wholePlugin(anyCard.cuda())
+	if _, fetched := wholePlugin(anyGPU.cuda()).Find(); fetched {
+		wanted = wholePlugin(anyGPU.cuda())
 	}
 	return ensurePlugin(ctx, wanted, c.cuda(), progress)
 }

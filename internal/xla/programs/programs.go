@@ -9,7 +9,6 @@ package programs
 import "C"
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -31,10 +30,8 @@ type compiler struct {
 	table *C.Table // the plugin's own
 	// identity is all that decides the machine code, apart from the program and its options.
 	identity string
-	// limit is the most bytes that the cache may hold. Zero turns it off.
+	// limit is the most bytes that the cache may hold.
 	limit int64
-	// fullPrecision has every program pass through inFullPrecision.
-	fullPrecision bool
 }
 
 // compilers finds the *compiler of a PJRT_Client.
@@ -42,10 +39,8 @@ var compilers sync.Map
 
 // Kept reports whether any backend of this process uses the cache.
 func Kept() bool {
-	for _, c := range compilers.Range {
-		if c.(*compiler).limit > 0 {
-			return true
-		}
+	for range compilers.Range {
+		return true
 	}
 	return false
 }
@@ -55,20 +50,7 @@ var Compiled, Loaded atomic.Int64
 
 // Keep makes a new XLA backend use the cache. Circumstances are whatever else the caller knows to
 // affect the compiler, such as a driver's version.
-func Keep(b compute.Backend, circumstances string) error { return intercept(b, circumstances, false) }
-
-// KeepInFullPrecision is Keep for a card. It also forbids TF32, even while the cache is off.
-func KeepInFullPrecision(b compute.Backend, circumstances string) error {
-	return intercept(b, circumstances, true)
-}
-
-// inFullPrecision returns StableHLO text, of the same length, whose products may not round float32 to
-// TF32's ten bits. GoMLX's own option for that works only on x86-64.
-func inFullPrecision(program []byte) []byte {
-	return bytes.ReplaceAll(program, []byte("#stablehlo<precision DEFAULT>"), []byte("#stablehlo<precision HIGHEST>"))
-}
-
-func intercept(b compute.Backend, circumstances string, fullPrecision bool) error {
+func Keep(b compute.Backend, circumstances string) error {
 	limit, err := sizeLimit()
 	if err != nil {
 		return err
@@ -77,7 +59,7 @@ func intercept(b compute.Backend, circumstances string, fullPrecision bool) erro
 	if strings.Contains(flags+os.Getenv("XLA_DEBUG_OPTIONS"), "xla_dump") { // only compiling writes dumps
 		limit = 0
 	}
-	if limit == 0 && !fullPrecision {
+	if limit == 0 {
 		return nil
 	}
 	connection, err := inside.Connect(b)
@@ -100,7 +82,7 @@ func intercept(b compute.Backend, circumstances string, fullPrecision bool) erro
 	kind := C.grwnn_device_kind(table, connection.Handle)
 	hardware := fmt.Sprintln(processor(), string(view(kind.answer, kind.length)))
 
-	compilers.Store(connection.Handle, &compiler{table, fmt.Sprintf("%q", []string{build, hardware, flags, circumstances}), limit, fullPrecision})
+	compilers.Store(connection.Handle, &compiler{table, fmt.Sprintf("%q", []string{build, hardware, flags, circumstances}), limit})
 	*connection.Table = unsafe.Pointer(replaced)
 	return nil
 }
@@ -119,12 +101,6 @@ func grwnnCompileOrLoad(arguments unsafe.Pointer) unsafe.Pointer {
 	found, _ := compilers.Load(job.client)
 	c := found.(*compiler)
 	code := view(unsafe.Pointer(job.program.code), job.program.code_size)
-	if c.fullPrecision {
-		copy(code, inFullPrecision(code))
-	}
-	if c.limit == 0 {
-		return C.grwnn_compile(c.table, job)
-	}
 	key := keyOf([]byte(c.identity),
 		view(unsafe.Pointer(job.program.format), job.program.format_size),
 		code,

@@ -5,6 +5,7 @@ package programs
 import "C"
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"unsafe"
@@ -15,14 +16,16 @@ import (
 	"github.com/grwnn/grwnn/internal/xla/inside"
 )
 
-// CompileFor compiles StableHLO text as [KeepInFullPrecision] would, but for a card that need not be
-// there, and discards the result. Card is XLA's GpuTargetConfigProto as text.
-func CompileFor(plugin *pjrt.Plugin, card string, program []byte) error {
+// CompileFor compiles StableHLO text for a GPU that need not be there, and discards the result.
+// GPU is XLA's GpuTargetConfigProto as text.
+func CompileFor(plugin *pjrt.Plugin, gpu string, program []byte) error {
 	table, err := inside.Table(plugin)
 	if err != nil {
 		return err
 	}
-	description, code, options := C.CString(card), C.CString(string(inFullPrecision(program))), compileOptions()
+	// The text was written by a CPU's backend. A GPU's would have asked for the whole precision of float32.
+	program = bytes.ReplaceAll(program, []byte("#stablehlo<precision DEFAULT>"), []byte("#stablehlo<precision HIGHEST>"))
+	description, code, options := C.CString(gpu), C.CString(string(program)), compileOptions()
 	defer C.free(unsafe.Pointer(description))
 	defer C.free(unsafe.Pointer(code))
 	failure := C.grwnn_compile_for((*C.Table)(table), description, code, (*C.char)(unsafe.Pointer(&options[0])), C.size_t(len(options)))

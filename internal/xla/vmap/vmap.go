@@ -1,5 +1,5 @@
 // Package vmap turns the computation of one step of one run into a program that takes several steps of
-// many runs, as JAX's vmap and scan do. A card then launches each kernel once for all the runs.
+// many runs, as JAX's vmap and scan do. A GPU then launches each kernel once for all the runs.
 //
 // It stands between GoMLX and XLA. GoMLX sees the shapes of one run, and every value that XLA gets has
 // a further first axis, for the runs. An operation that it does not know fails with compute.ErrNotImplemented.

@@ -26,7 +26,7 @@ func TestEveryFamilyHasItsPrograms(t *testing.T) {
 	}
 }
 
-func TestACardsFormOfTheKernelIsExact(t *testing.T) {
+func TestAGPUsFormOfTheKernelIsExact(t *testing.T) {
 	for _, r := range Must(Run(ops.AsGPU{Backend: XLA(t)}))(t) {
 		if !(r.Error <= Bound) {
 			t.Errorf("%s is off by %g", r.Case, r.Error)

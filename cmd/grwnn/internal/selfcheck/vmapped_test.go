@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
-// It runs with the other slow checks of the GPU path, because a card's programs compile slowly for a CPU.
+// It runs with the other slow checks of the GPU path, because a GPU's programs compile slowly for a CPU.
 func TestVmappedRunsTrainAsAloneInEveryFamily(t *testing.T) {
 	for _, f := range Must(Families())(t) {
 		if !f.Vmappable() {
