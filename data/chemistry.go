@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // isOfMolecules reports whether the encoding's columns are features of atoms, as RDKit or OGB gave them.
@@ -120,3 +121,13 @@ func bondWords(column, label int) string {
 	}
 	return pick(label, "a bond that is not conjugated", "a conjugated bond")
 }
+
+// The columns of OGB's molecules and of its syntax trees.
+var (
+	atomColumns = &Columns{Labels: []string{"element", "chirality", "degree", "charge", "hydrogens", "radicals", "hybridisation", "aromatic", "in ring"}, Categories: [][]string{elements}}
+	treeColumns = &Columns{Labels: []string{"type", "attribute", "depth"}}
+)
+
+var elements = strings.Fields(`H He Li Be B C N O F Ne Na Mg Al Si P S Cl Ar K Ca Sc Ti V Cr Mn Fe Co Ni Cu Zn Ga Ge As Se Br Kr
+	Rb Sr Y Zr Nb Mo Tc Ru Rh Pd Ag Cd In Sn Sb Te I Xe Cs Ba La Ce Pr Nd Pm Sm Eu Gd Tb Dy Ho Er Tm Yb Lu Hf Ta W Re Os Ir Pt Au Hg
+	Tl Pb Bi Po At Rn Fr Ra Ac Th Pa U Np Pu Am Cm Bk Cf Es Fm Md No Lr Rf Db Sg Bh Hs Mt Ds Rg Cn Nh Fl Mc Lv Ts Og other`)

@@ -61,11 +61,3 @@ func (g *Graph) checkColumns() error {
 	}
 	return nil
 }
-
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}

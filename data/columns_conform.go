@@ -6,6 +6,9 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/text"
 )
 
 // Conform returns the graphs with the encoding's columns, in its order and with its numbers for the
@@ -51,15 +54,15 @@ type layout struct {
 type match struct{ attributes, labels, edgeLabels []int }
 
 // renumbering gives the labels of one column the encoding's numbers. It is nil if those stand for themselves.
-type renumbering struct{ numbering }
+type renumbering struct{ text.Numbering }
 
 func newRenumbering(categories []string) *renumbering {
 	if categories == nil {
 		return nil
 	}
-	r := &renumbering{numbering{texts: slices.Clone(categories), numbers: map[string]int{}}}
+	r := &renumbering{text.Numbering{Texts: slices.Clone(categories), Numbers: map[string]int{}}}
 	for number, text := range slices.Backward(categories) {
-		r.numbers[text] = number
+		r.Numbers[text] = number
 	}
 	return r
 }
@@ -73,7 +76,7 @@ func (r *renumbering) apply(labels []int, categories []string) ([]int, error) {
 	for i, label := range labels {
 		text := spell(categories, label)
 		if r != nil {
-			numbers[i] = r.ofAnySpelling(text)
+			numbers[i] = r.OfAnySpelling(text)
 			continue
 		}
 		var err error
@@ -93,7 +96,7 @@ func renumber(by []*renumbering, picked []int, labels [][]int, categories func(c
 		}
 		columns, spellings = append(columns, column), append(spellings, nil)
 		if by[i] != nil {
-			spellings[i] = by[i].texts
+			spellings[i] = by[i].Texts
 		}
 	}
 	return columns, spellings, nil
@@ -157,7 +160,7 @@ func (e Encoding) matchEdgeLabels(g *Graph) ([]int, error) {
 	if len(g.EdgeLabels) < len(e.EdgeLabels) || len(wanted) > 0 && len(g.EdgeLabels) != len(wanted) {
 		return nil, fmt.Errorf("has %d columns of edge labels, but %d are expected: name them with ReadOptions.EdgeLabel", len(g.EdgeLabels), len(e.EdgeLabels))
 	}
-	return upTo(len(e.EdgeLabels)), nil
+	return draft.UpTo(len(e.EdgeLabels)), nil
 }
 
 func (e Encoding) matchFeatures(g *Graph) (attributes, labels []int, err error) {
@@ -166,7 +169,7 @@ func (e Encoding) matchFeatures(g *Graph) (attributes, labels []int, err error) 
 	}
 	if e.Columns == nil || g.Columns == nil {
 		if g.attributeCount() == e.Attributes && len(g.Labels) == len(e.Labels) {
-			return upTo(e.Attributes), upTo(len(e.Labels)), nil
+			return draft.UpTo(e.Attributes), draft.UpTo(len(e.Labels)), nil
 		}
 		names := ""
 		if e.Columns != nil {
@@ -187,9 +190,9 @@ func (e Encoding) matchFeatures(g *Graph) (attributes, labels []int, err error) 
 
 // findAll returns the position of each wanted name, or else the first that is absent, in quotes.
 func findAll(wanted, have []string) (positions []int, absent string) {
-	index := indexNames(have...)
+	index := text.IndexNames(have...)
 	for _, name := range wanted {
-		at := index.find(name)
+		at := index.Find(name)
 		if at < 0 {
 			return nil, strconv.Quote(name)
 		}

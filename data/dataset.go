@@ -180,12 +180,12 @@ func (d *Dataset) Digest() string {
 	return digest(func(put func(uint64)) {
 		put(uint64(len(d.Graphs)))
 		for _, g := range d.Graphs {
-			for _, size := range []int{g.Order(), len(g.columns), len(g.weights), len(g.Labels), g.attributeCount()} {
+			for _, size := range []int{g.Order(), len(g.matrix.Columns), len(g.matrix.Weights), len(g.Labels), g.attributeCount()} {
 				put(uint64(size))
 			}
-			putAll(put, g.first)
-			putAll(put, g.columns)
-			for _, weight := range g.weights {
+			putAll(put, g.matrix.First)
+			putAll(put, g.matrix.Columns)
+			for _, weight := range g.matrix.Weights {
 				put(math.Float64bits(weight))
 			}
 			for _, column := range slices.Concat(g.Labels, g.EdgeLabels) {

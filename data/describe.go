@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/grwnn/grwnn/data/internal/text"
 )
 
 // Description says in a few words what was read.
@@ -80,7 +82,7 @@ func (e Encoding) describeFeatures() string {
 	add := func(count int, names []string, kind string) {
 		switch {
 		case len(names) > 0:
-			parts = append(parts, listed(names)+" as "+kind)
+			parts = append(parts, text.Listed(names)+" as "+kind)
 		case count > 0:
 			parts = append(parts, english.Plural(count, "column", "")+" of "+kind)
 		}
@@ -105,7 +107,7 @@ func (d *Dataset) describeTarget() string {
 			}
 			names = append(names, t.Name)
 		}
-		return fmt.Sprintf("%d targets for %s: %s", len(names), d.Task(), listed(names))
+		return fmt.Sprintf("%d targets for %s: %s", len(names), d.Task(), text.Listed(names))
 	case d.Task() == Regression:
 		values := slices.DeleteFunc(slices.Clone(d.Values), math.IsNaN)
 		if len(values) == 0 {
@@ -128,5 +130,5 @@ func (d *Dataset) describeClasses() string {
 	if len(classes) == 2 {
 		return fmt.Sprintf("the positive class %s against %s", classes[1], classes[0])
 	}
-	return english.Plural(len(classes), "class", "classes") + ": " + listed(classes)
+	return english.Plural(len(classes), "class", "classes") + ": " + text.Listed(classes)
 }

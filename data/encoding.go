@@ -34,7 +34,7 @@ func NewEncoding(graphs []*Graph) Encoding {
 		EdgeLabels: distinctLabels(graphs, func(g *Graph) [][]int { return g.EdgeLabels }),
 	}
 	for _, g := range graphs {
-		e.Directed, e.Weighted, e.Tokens = e.Directed || g.directed, e.Weighted || g.Weighted(), e.Tokens || len(g.Tokens) > 0
+		e.Directed, e.Weighted, e.Tokens = e.Directed || g.Directed(), e.Weighted || g.Weighted(), e.Tokens || len(g.Tokens) > 0
 		for v := 0; v < g.Order() && !e.SelfLoops; v++ {
 			e.SelfLoops = g.weight(v, v) > 0
 		}

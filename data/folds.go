@@ -3,7 +3,6 @@ package data
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/grwnn/grwnn/data/internal/text"
 )
 
 // Fold divides graphs, named by their position in a dataset, into three parts.
@@ -62,7 +63,7 @@ func (f *Folds) Digest() string {
 // ReadFolds reads folds for a dataset of so many graphs, in the JSON layout of Errica et al.
 // (ICLR 2020). The name is for errors, and becomes the Origin.
 func ReadFolds(r io.Reader, name string, graphs int) (*Folds, error) {
-	text, err := io.ReadAll(decoded(r))
+	content, err := io.ReadAll(text.Decode(r))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -70,20 +71,21 @@ func ReadFolds(r io.Reader, name string, graphs int) (*Folds, error) {
 		Test      []int
 		Selection []struct{ Train, Validation []int } `json:"model_selection"`
 	}
-	if err := json.Unmarshal(text, &stored); err != nil {
-		return nil, jsonError(name, text, err)
+	if err := json.Unmarshal(content, &stored); err != nil {
+		return nil, text.JSONError(name, content, err)
 	}
+	file := text.Place{File: name}
 	if len(stored) == 0 {
-		return nil, &ParseError{File: name, Err: errors.New("there are no folds")}
+		return nil, file.Fault("there are no folds")
 	}
 	folds := &Folds{Origin: name}
 	for i, s := range stored {
 		if len(s.Selection) == 0 || len(s.Selection[0].Validation) == 0 || len(s.Test) == 0 {
-			return nil, &ParseError{File: name, Err: fmt.Errorf("fold %d lacks its test or model_selection graphs", i)}
+			return nil, file.Fault("fold %d lacks its test or model_selection graphs", i)
 		}
 		fold := Fold{i, s.Selection[0].Train, s.Selection[0].Validation, s.Test}
 		if err := fold.Check(graphs); err != nil {
-			return nil, &ParseError{File: name, Err: err}
+			return nil, file.Located(err)
 		}
 		folds.All = append(folds.All, fold)
 	}

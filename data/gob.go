@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data/internal/sparse"
 )
 
 // parsedDataset comes first in a stream. Its graphs follow one by one.
@@ -19,14 +21,13 @@ type parsedDataset struct {
 type plainDataset Dataset
 
 type parsedGraph struct {
-	Name                   string
-	Labels, EdgeLabels     [][]int
-	Attributes             *mat.Dense
-	VertexNames            []string
-	Directed               bool
-	Tokens, First, Columns []int32
-	Weights                []float64
-	Molecule               *moleculeSource
+	Name               string
+	Labels, EdgeLabels [][]int
+	Attributes         *mat.Dense
+	VertexNames        []string
+	Tokens             []int32
+	Matrix             sparse.Matrix
+	Molecule           *moleculeSource
 }
 
 // GobEncode lets package gob send a valid dataset to another process of the same release. It is no
@@ -50,7 +51,7 @@ func (d *Dataset) encode(stream io.Writer) error {
 	err := w.Encode(parsedDataset{rest, len(d.Graphs), d.Graphs[0].Columns})
 	for i := 0; i < len(d.Graphs) && err == nil; i++ {
 		g := d.Graphs[i]
-		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.directed, g.Tokens, g.first, g.columns, g.weights, g.molecule})
+		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.Tokens, g.matrix, g.molecule})
 	}
 	return err
 }
@@ -64,7 +65,7 @@ func (d *Dataset) decode(stream io.Reader) error {
 		err = r.Decode(&g)
 		d.Graphs = append(d.Graphs, &Graph{
 			Name: g.Name, Labels: g.Labels, Attributes: g.Attributes, EdgeLabels: g.EdgeLabels, Tokens: g.Tokens, VertexNames: g.VertexNames,
-			Columns: h.Columns, directed: g.Directed, first: g.First, columns: g.Columns, weights: g.Weights, molecule: g.Molecule,
+			Columns: h.Columns, matrix: g.Matrix, molecule: g.Molecule,
 		})
 	}
 	return err

@@ -1,5 +1,6 @@
 // Package data holds graphs, datasets and folds, and reads them from files with [Open].
 //
+// The file formats are in data/internal/format, whose comment says how to add one.
 // Package catalog finds the paper's datasets by name.
 package data
 
@@ -11,6 +12,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data/internal/sparse"
 )
 
 // Edge joins two vertices, which are numbered from 0.
@@ -37,11 +40,7 @@ type Graph struct {
 	VertexNames []string
 	Columns     *Columns
 
-	directed bool
-	first    []int32   // the entries of row v are first[v]:first[v+1]
-	columns  []int32   // ascending within a row
-	weights  []float64 // nil if all are 1
-
+	matrix   sparse.Matrix
 	molecule *moleculeSource // nil unless it was read from SMILES or SDF
 }
 
@@ -55,11 +54,11 @@ func NewDirectedGraph(vertices int, edges []Edge) (*Graph, error) {
 }
 
 func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
-	if vertices < 1 || vertices > maxVertices {
-		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", maxVertices, vertices)
+	if vertices < 1 || vertices > sparse.MaxVertices {
+		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", sparse.MaxVertices, vertices)
 	}
-	arcs := make([]arc, 0, 2*len(edges))
-	weights, weighted := make(map[arc]float64), slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
+	arcs := make([]sparse.Arc, 0, 2*len(edges))
+	weights, weighted := make(map[sparse.Arc]float64), slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
 	for _, e := range edges {
 		if min(e.From, e.To) < 0 || max(e.From, e.To) >= vertices {
 			return nil, fmt.Errorf("edge %d–%d leaves a graph whose vertices are 0 to %d", e.From, e.To, vertices-1)
@@ -67,9 +66,9 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 		if !(e.Weight >= 0) || math.IsInf(e.Weight, 1) {
 			return nil, fmt.Errorf("edge %d–%d has weight %v: weights must be finite and not negative", e.From, e.To, e.Weight)
 		}
-		a := newArc(e.From, e.To)
+		a := sparse.NewArc(e.From, e.To)
 		if !directed {
-			a = newArc(min(e.From, e.To), max(e.From, e.To))
+			a = sparse.NewArc(min(e.From, e.To), max(e.From, e.To))
 		}
 		arcs = append(arcs, a)
 		if weighted {
@@ -79,83 +78,44 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 			}
 			weights[a] = weight
 			if !directed {
-				weights[a.reverse()] = weight
+				weights[a.Reverse()] = weight
 			}
 		}
 	}
-	g := fromArcs(vertices, arcs, directed)
-	if weighted {
-		g.weights = make([]float64, len(g.columns))
-		for v := range vertices {
-			for at := g.first[v]; at < g.first[v+1]; at++ {
-				g.weights[at] = weights[newArc(v, int(g.columns[at]))]
-			}
+	g := &Graph{matrix: sparse.FromArcs(vertices, arcs, directed)}
+	if !weighted {
+		return g, nil
+	}
+	g.matrix.Weights = make([]float64, 0, len(g.matrix.Columns))
+	for v := range vertices {
+		for _, u := range g.matrix.Row(v) {
+			g.matrix.Weights = append(g.matrix.Weights, weights[sparse.NewArc(v, int(u))])
 		}
 	}
 	return g, nil
 }
 
-// arc is a position in the adjacency matrix, packed so that arcs sort by row and then by column.
-type arc uint64
-
-func newArc(from, to int) arc { return arc(from)<<32 | arc(to) }
-func (a arc) from() int       { return int(a >> 32) }
-func (a arc) to() int         { return int(uint32(a)) }
-func (a arc) reverse() arc    { return newArc(a.to(), a.from()) }
-
-// fromArcs returns the unweighted graph of valid arcs, which it overwrites.
-func fromArcs(vertices int, arcs []arc, directed bool) *Graph {
-	if !directed {
-		for i, a := range arcs {
-			arcs[i] = min(a, a.reverse())
-		}
-	}
-	slices.Sort(arcs)
-	arcs = slices.Compact(arcs)
-	// Going through the sorted upper triangle fills every row in ascending order.
-	entries := func(visit func(a arc)) {
-		for _, a := range arcs {
-			visit(a)
-			if !directed && a.from() != a.to() {
-				visit(a.reverse())
-			}
-		}
-	}
-	g := &Graph{directed: directed, first: make([]int32, vertices+1)}
-	entries(func(a arc) { g.first[a.from()+1]++ })
-	for v := range vertices {
-		g.first[v+1] += g.first[v]
-	}
-	g.columns = make([]int32, g.first[vertices])
-	next := slices.Clone(g.first)
-	entries(func(a arc) {
-		g.columns[next[a.from()]] = int32(a.to())
-		next[a.from()]++
-	})
-	return g
-}
-
 // Order returns the number of vertices.
-func (g *Graph) Order() int { return max(0, len(g.first)-1) }
+func (g *Graph) Order() int { return g.matrix.Order() }
 
 // Directed reports whether edges have a direction.
-func (g *Graph) Directed() bool { return g.directed }
+func (g *Graph) Directed() bool { return g.matrix.Directed }
 
 // Weighted reports whether any edge has a weight other than 1.
-func (g *Graph) Weighted() bool { return g.weights != nil }
+func (g *Graph) Weighted() bool { return g.matrix.Weights != nil }
 
 // Degree returns the number of edges that leave v.
-func (g *Graph) Degree(v int) int { return int(g.first[v+1] - g.first[v]) }
+func (g *Graph) Degree(v int) int { return int(g.matrix.First[v+1] - g.matrix.First[v]) }
 
 // Neighbours yields the ends and weights of the edges that leave v, in ascending order.
 func (g *Graph) Neighbours(v int) iter.Seq2[int, float64] {
 	return func(yield func(int, float64) bool) {
-		for at := g.first[v]; at < g.first[v+1]; at++ {
+		for at := g.matrix.First[v]; at < g.matrix.First[v+1]; at++ {
 			weight := 1.0
-			if g.weights != nil {
-				weight = g.weights[at]
+			if g.matrix.Weights != nil {
+				weight = g.matrix.Weights[at]
 			}
-			if !yield(int(g.columns[at]), weight) {
+			if !yield(int(g.matrix.Columns[at]), weight) {
 				return
 			}
 		}
@@ -167,7 +127,7 @@ func (g *Graph) Edges() iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for v := range g.Order() {
 			for u, weight := range g.Neighbours(v) {
-				if (g.directed || v <= u) && !yield(Edge{v, u, weight}) {
+				if (g.Directed() || v <= u) && !yield(Edge{v, u, weight}) {
 					return
 				}
 			}
@@ -196,7 +156,7 @@ func (g *Graph) Adjacency() *mat.Dense {
 
 // Reverse returns the graph with every edge turned round, and no edge labels. An undirected graph is its own reverse.
 func (g *Graph) Reverse() *Graph {
-	if !g.directed {
+	if !g.Directed() {
 		return g
 	}
 	var edges []Edge
@@ -213,13 +173,13 @@ func (g *Graph) Reverse() *Graph {
 func (g *Graph) MulVec(dst, x []float64) {
 	for v := range g.Order() {
 		sum := 0.0
-		if row := g.columns[g.first[v]:g.first[v+1]]; g.weights == nil {
+		if row := g.matrix.Row(v); g.matrix.Weights == nil {
 			for _, u := range row {
 				sum += x[u]
 			}
 		} else {
 			for i, u := range row {
-				sum += g.weights[int(g.first[v])+i] * x[u]
+				sum += g.matrix.Weights[int(g.matrix.First[v])+i] * x[u]
 			}
 		}
 		dst[v] = sum

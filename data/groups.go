@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/text"
 	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
@@ -17,11 +19,11 @@ const (
 // byParent is how Dataset.GroupedBy speaks of a molecule and its salts.
 const byParent = "parent molecule"
 
-func (o ReadOptions) groupNames() []string { return commaList(o.Group) }
+func (o ReadOptions) groupNames() []string { return text.CommaList(o.Group) }
 
 // groupsByNoColumn holds if Group needs no column and no molecule.
 func (o ReadOptions) groupsByNoColumn() bool {
-	return !slices.ContainsFunc(o.groupNames(), func(name string) bool { return !lists([]string{byGraph, none}, name) })
+	return !slices.ContainsFunc(o.groupNames(), func(name string) bool { return !text.Lists([]string{byGraph, draft.None}, name) })
 }
 
 // groupTwins keeps identical graphs together. It adds no groups if there are none.
@@ -46,8 +48,8 @@ func (d *Dataset) withTwinsGrouped() *Dataset {
 
 // groupWithoutColumns applies the options' Group to a dataset whose format has no columns to group by.
 func (d *Dataset) groupWithoutColumns(o ReadOptions) {
-	d.SplitTwins = lists(o.groupNames(), none)
-	if !lists(o.groupNames(), byGraph) || o.NoTarget {
+	d.SplitTwins = text.Lists(o.groupNames(), draft.None)
+	if !text.Lists(o.groupNames(), byGraph) || o.NoTarget {
 		return
 	}
 	d.groupTwins()

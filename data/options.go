@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/text"
 )
 
 // ReadOptions say how to take a file. The zero value suits most. A column's name may differ from the
@@ -57,13 +60,6 @@ type ReadOptions struct {
 	fromModel, learntWeights bool
 }
 
-// The values of Negative, and the name that turns Weight or Group off.
-const (
-	dropNegative     = "drop"
-	absoluteNegative = "absolute"
-	none             = "none"
-)
-
 func (o ReadOptions) check() error {
 	if o.Directed && o.Undirected {
 		return errors.New("directed and undirected exclude each other")
@@ -71,20 +67,20 @@ func (o ReadOptions) check() error {
 	if o.Task != "" && o.Task != Classification && o.Task != Regression {
 		return fmt.Errorf("the task is %q, but must be classification or regression", o.Task)
 	}
-	if o.Negative != "" && o.Negative != dropNegative && o.Negative != absoluteNegative {
+	if o.Negative != "" && o.Negative != draft.DropNegative && o.Negative != draft.AbsoluteNegative {
 		return fmt.Errorf("ReadOptions.Negative is %q, but must be drop or absolute", o.Negative)
 	}
-	numeric := indexNames(o.Numeric...)
+	numeric := text.IndexNames(o.Numeric...)
 	for _, name := range o.Categorical {
-		if numeric.find(name) >= 0 && !o.fromModel {
+		if numeric.Find(name) >= 0 && !o.fromModel {
 			return fmt.Errorf("%q cannot be both categorical and numeric", name)
 		}
 	}
 	return nil
 }
 
-// checkForFixedFormat refuses the options that name a column, for a format that has no names.
-func (o ReadOptions) checkForFixedFormat(format string) error {
+// checkForFolderFormat refuses the options that name a column, for a format that has no names.
+func (o ReadOptions) checkForFolderFormat(format string) error {
 	if o.groupsByNoColumn() {
 		o.Group = ""
 	}
@@ -92,7 +88,7 @@ func (o ReadOptions) checkForFixedFormat(format string) error {
 		field string
 		given bool
 	}{
-		{"Weight", o.Weight != "" && o.Weight != none}, {"SMILES", o.SMILES != ""}, {"Group", o.Group != ""},
+		{"Weight", o.Weight != "" && o.Weight != draft.None}, {"SMILES", o.SMILES != ""}, {"Group", o.Group != ""},
 		{"VertexTable", o.VertexTable != ""}, {"GraphTable", o.GraphTable != ""},
 		{"Features, ReadOptions.Categorical or ReadOptions.Numeric", o.choosesFeatures() && !o.NoTarget},
 		{"EdgeLabel", len(o.EdgeLabel) > 0 && format == "OGB" && !o.fromModel},
@@ -101,6 +97,9 @@ func (o ReadOptions) checkForFixedFormat(format string) error {
 			return fmt.Errorf("a dataset in the %s format has no named columns or further tables to choose with ReadOptions.%s", format, option.field)
 		}
 	}
+	if format == "TU" && o.Split != "" {
+		return errors.New("a dataset in the TU format has no split")
+	}
 	return nil
 }
 
@@ -108,26 +107,10 @@ func (o ReadOptions) choosesFeatures() bool {
 	return o.Features != nil || len(o.Categorical)+len(o.Numeric) > 0
 }
 
-// smilesNames returns the names that the column of molecules may have.
-func (o ReadOptions) smilesNames() []string {
-	if o.SMILES != "" {
-		return []string{o.SMILES}
-	}
-	return smilesKeys
-}
-
-// weightNames returns the names that the column of weights may have.
-func (o ReadOptions) weightNames() []string {
-	if o.Weight != "" && o.Weight != none {
-		return []string{o.Weight}
-	}
-	return weightKeys
-}
-
 // tellUnmetOptions gives a notice for each option that found nothing to act on.
 func (d *Dataset) tellUnmetOptions(o ReadOptions) {
 	var unused []string
-	for _, option := range []namedText{
+	for _, option := range []struct{ name, text string }{
 		{"ReadOptions.Target", o.Target}, {"ReadOptions.Task", string(o.Task)}, {"ReadOptions.Positive", o.Positive}, {"ReadOptions.Group", o.Group}, {"ReadOptions.Split", o.Split},
 	} {
 		if option.text != "" && d.Task() == "" {
@@ -138,7 +121,7 @@ func (d *Dataset) tellUnmetOptions(o ReadOptions) {
 		unused = append(unused, "ReadOptions.GraphTable")
 	}
 	if len(unused) > 0 {
-		d.notice("no target is read, so these are not used: %s", listed(unused))
+		d.notice("no target is read, so these are not used: %s", text.Listed(unused))
 	}
 	if d.Task() == Naming && o.Target+string(o.Task)+o.Positive != "" {
 		d.notice("the target is each graph's name, so ReadOptions.Target, ReadOptions.Task and ReadOptions.Positive are not used")
@@ -146,7 +129,18 @@ func (d *Dataset) tellUnmetOptions(o ReadOptions) {
 	if o.Undirected && !o.fromModel && slices.ContainsFunc(d.Graphs, (*Graph).Directed) {
 		d.notice("syntax trees keep their directions, so ReadOptions.Undirected is not used")
 	}
-	if name, absent := firstAbsent(slices.Concat(o.Categorical, o.Numeric), o.Features); absent && o.Features != nil && !lists(o.Features, name) {
+	if name, absent := text.FirstAbsent(slices.Concat(o.Categorical, o.Numeric), o.Features); absent && o.Features != nil && !text.Lists(o.Features, name) {
 		d.notice("%q is not among ReadOptions.Features, so it is not used", name)
+	}
+}
+
+// forDraft returns the options that the formats need.
+func (o ReadOptions) forDraft() draft.Options {
+	return draft.Options{
+		Directed: o.Directed, Undirected: o.Undirected, KeepSelfLoops: o.KeepSelfLoops,
+		Weight: o.Weight, Negative: o.Negative, SMILES: o.SMILES, EdgeLabel: o.EdgeLabel,
+		VertexTable: o.VertexTable, GraphTable: o.GraphTable,
+		Target: o.Target, Task: string(o.Task), Group: o.Group, Split: o.Split, NoTarget: o.NoTarget,
+		FromModel: o.fromModel, LearntWeights: o.learntWeights,
 	}
 }

@@ -14,7 +14,7 @@ import (
 // SpectralRadius returns the largest magnitude of an eigenvalue of the adjacency matrix, to about
 // ten digits. The geometric kernel of two graphs exists only while λ times both radii is below 1.
 func (g *Graph) SpectralRadius() float64 {
-	if g.directed {
+	if g.Directed() {
 		return g.directedRadius()
 	}
 	return exact.LanczosRadius(g.Order(), g.MulVec)

@@ -2,7 +2,6 @@ package data
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"runtime"
 	"strings"
@@ -10,32 +9,8 @@ import (
 	"testing/fstest"
 )
 
-func TestAGzipFileIsMeasuredBeforeItIsKept(t *testing.T) {
-	const limit = 1 << 20
-	for size, refused := range map[int]bool{limit: false, limit + 1: true} {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, _ = w.Write(bytes.Repeat([]byte("1 2\n"), limit)[:size])
-		_ = w.Close()
-		lines := 0
-		err := readLines(fstest.MapFS{"l.txt.gz": {Data: packed.Bytes()}}, "l.txt.gz", limit, func(int, []byte) error {
-			lines++
-			return nil
-		})
-		if refused != (err != nil) || refused != (lines == 0) {
-			t.Errorf("%d bytes: %d lines, %v", size, lines, err)
-		}
-	}
-}
-
-func TestALongLineIsSearchedOnce(t *testing.T) {
-	var s lineSplitter
-	// A line end among the bytes that it has seen shows whether it looks at them again.
-	for _, text := range []string{"abc", "a\ncde"} {
-		if advance, _, _ := s.split([]byte(text), false); advance != 0 {
-			t.Errorf("%q was searched from its start", text)
-		}
-	}
+func TestALongLineIsRefused(t *testing.T) {
+	const maxLineBytes = 16 << 20
 	files := fstest.MapFS{"g.jsonl": {Data: append(bytes.Repeat([]byte(" "), maxLineBytes), `{"edges": [[0, 1]]}`...)}}
 	if _, err := Read(t.Context(), files, ReadOptions{}); err == nil || !strings.Contains(err.Error(), "g.jsonl:1: the line is too long") {
 		t.Error(err)
@@ -43,7 +18,7 @@ func TestALongLineIsSearchedOnce(t *testing.T) {
 }
 
 func TestASparseTableIsRefusedBeforeItIsFilled(t *testing.T) {
-	const side = 1 << 14
+	const side, maxCells = 1 << 14, 1 << 28
 	text := `{"nodes": [` + strings.Repeat("{},", side) + `{"x": [` + strings.Repeat("1,", side) + `1]}]}`
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)

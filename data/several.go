@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/text"
 )
 
 // Target is one of a dataset's several targets. Its other fields are as in [Dataset], so a class is −1
@@ -53,13 +56,13 @@ func (d *Dataset) checkSeveral() error {
 }
 
 // setOneOrSeveral makes the columns the dataset's target, or its Targets.
-func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
-	graphs := len(columns[0].texts)
+func (d *Dataset) setOneOrSeveral(columns []text.Column, o ReadOptions) error {
+	graphs := len(columns[0].Texts)
 	if len(columns) == 1 {
-		d.TargetName = columns[0].name
+		d.TargetName = columns[0].Name
 		err := d.setTarget(columns[0], o)
 		if err == nil {
-			d.tellUnknown(graphs, fmt.Sprintf("%q", columns[0].name))
+			d.tellUnknown(graphs, fmt.Sprintf("%q", columns[0].Name))
 		}
 		return err
 	}
@@ -67,11 +70,11 @@ func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
 	for _, s := range columns {
 		var own Dataset
 		if err := own.setTarget(s, o); err != nil {
-			return fmt.Errorf("the target %q: %w", s.name, err)
+			return fmt.Errorf("the target %q: %w", s.Name, err)
 		}
-		blanks += len(slices.DeleteFunc(upTo(graphs), own.HasTarget))
+		blanks += len(slices.DeleteFunc(draft.UpTo(graphs), own.HasTarget))
 		d.Remarks = append(d.Remarks, own.Remarks...)
-		d.Targets = append(d.Targets, Target{s.name, own.Classes, own.ClassNames, own.Values})
+		d.Targets = append(d.Targets, Target{s.Name, own.Classes, own.ClassNames, own.Values})
 	}
 	if blanks > 0 {
 		d.remark("%d of their %d cells are blank, and count in neither training nor scores", blanks, graphs*len(columns))
@@ -81,7 +84,7 @@ func (d *Dataset) setOneOrSeveral(columns []series, o ReadOptions) error {
 }
 
 func (d *Dataset) tellUnknown(graphs int, target string) {
-	if unknown := len(slices.DeleteFunc(upTo(graphs), d.HasTarget)); unknown > 0 {
+	if unknown := len(slices.DeleteFunc(draft.UpTo(graphs), d.HasTarget)); unknown > 0 {
 		d.remark("%d graphs have no value for %s, and are in no fold", unknown, target)
 	}
 }

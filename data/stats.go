@@ -40,12 +40,12 @@ func (d *Dataset) Stats() Stats {
 
 // weight returns an entry of the adjacency matrix.
 func (g *Graph) weight(from, to int) float64 {
-	switch at, found := slices.BinarySearch(g.columns[g.first[from]:g.first[from+1]], int32(to)); {
+	switch at, found := slices.BinarySearch(g.matrix.Row(from), int32(to)); {
 	case !found:
 		return 0
-	case g.weights == nil:
+	case g.matrix.Weights == nil:
 		return 1
 	default:
-		return g.weights[int(g.first[from])+at]
+		return g.matrix.Weights[int(g.matrix.First[from])+at]
 	}
 }

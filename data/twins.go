@@ -45,14 +45,14 @@ func (g *Graph) coloured() twin.Graph {
 	for position, v := range g.Tokens {
 		colours[v] = twin.Mix(colours[v], uint64(position))
 	}
-	arcs, at := make([]twin.Arc, 0, len(g.columns)), 0
+	arcs, at := make([]twin.Arc, 0, len(g.matrix.Columns)), 0
 	for e := range g.Edges() {
 		colour := math.Float64bits(e.Weight)
 		for _, column := range g.EdgeLabels {
 			colour = twin.Mix(colour, uint64(column[at]))
 		}
 		arcs = append(arcs, twin.Arc{From: int32(e.From), To: int32(e.To), Colour: colour})
-		if !g.directed && e.From != e.To {
+		if !g.Directed() && e.From != e.To {
 			arcs = append(arcs, twin.Arc{From: int32(e.To), To: int32(e.From), Colour: colour})
 		}
 		at++

@@ -17,38 +17,38 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/grwnn/grwnn/data/internal/workbook"
+	"github.com/grwnn/grwnn/data/internal/format"
 )
 
-func init() { workbook.Read = read }
+func init() { format.ReadWorkbook = read }
 
-func read(file []byte) (sheets []workbook.Sheet, err error) {
+func read(file []byte) (sheets []format.Sheet, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // excelize trusts some of a file's indices
 			sheets, err = nil, fmt.Errorf("the workbook is damaged: %v", cause)
 		}
 	}()
 	// With both limits equal, nothing is unpacked to disk. Raw values have all their digits, however a cell shows them.
-	options := excelize.Options{RawCellValue: true, UnzipSizeLimit: workbook.MaxBytes, UnzipXMLSizeLimit: workbook.MaxBytes}
+	options := excelize.Options{RawCellValue: true, UnzipSizeLimit: format.MaxWorkbookBytes, UnzipXMLSizeLimit: format.MaxWorkbookBytes}
 	book, err := excelize.OpenReader(bytes.NewReader(file), options)
 	if err != nil {
-		return nil, fmt.Errorf("this is not a whole .xlsx workbook with no password, of at most %d MiB unpacked: %w", workbook.MaxBytes>>20, err)
+		return nil, fmt.Errorf("this is not a whole .xlsx workbook with no password, of at most %d MiB unpacked: %w", format.MaxWorkbookBytes>>20, err)
 	}
 	defer book.Close()
 	if err := checkSheets(book); err != nil {
 		return nil, err
 	}
-	room := workbook.MaxBytes
+	budget := format.MaxWorkbookBytes
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		text, err := sheetAsCSV(book, name, room)
+		text, err := sheetAsCSV(book, name, budget)
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		}
-		room -= len(text)
-		sheets = append(sheets, workbook.Sheet{Name: name, CSV: text})
+		budget -= len(text)
+		sheets = append(sheets, format.Sheet{Name: name, CSV: text})
 	}
 	return sheets, nil
 }
@@ -70,11 +70,11 @@ func checkSheets(book *excelize.File) (err error) {
 	return err
 }
 
-var errTooLarge = fmt.Errorf("as CSV, the workbook would be larger than the limit of %d MiB", workbook.MaxBytes>>20)
+var errTooLarge = fmt.Errorf("as CSV, the workbook would be larger than the limit of %d MiB", format.MaxWorkbookBytes>>20)
 
 // sheetAsCSV writes what Excel would save, less any empty columns on the left, in at most about so many bytes. A cell far to the right or a
 // text that many cells share makes that much more than the file holds, so it is measured first.
-func sheetAsCSV(book *excelize.File, sheet string, room int) ([]byte, error) {
+func sheetAsCSV(book *excelize.File, sheet string, budget int) ([]byte, error) {
 	margin, width, height, letters := excelize.MaxColumns, 0, 0, 0
 	err := eachRow(book, sheet, func(row int, cells []string) error {
 		if first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" }); first >= 0 {
@@ -83,7 +83,7 @@ func sheetAsCSV(book *excelize.File, sheet string, room int) ([]byte, error) {
 		for _, cell := range cells {
 			letters += len(cell)
 		}
-		if width*height+letters > room {
+		if width*height+letters > budget {
 			return errTooLarge
 		}
 		return nil

@@ -1,0 +1,145 @@
+package data
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/sparse"
+	"github.com/grwnn/grwnn/data/internal/text"
+)
+
+// parsedMolecule has a graph, or else the cause why it has none.
+type parsedMolecule struct {
+	graph *Graph
+	cause string
+}
+
+// parseMolecules has RDKit make a graph of each molecule in the draft.
+func (b *builder) parseMolecules(ctx context.Context) error {
+	o, queue := b.options, b.draft.Molecules
+	if o.SMILES != "" && !queue.FromTable {
+		return text.Place{File: b.draft.About.Places[0].File}.Fault("there is no column %q of SMILES", o.SMILES)
+	}
+	if len(queue.Graphs) == 0 {
+		return nil
+	}
+	features, err := chooseAtomFeatures(o)
+	if err != nil {
+		return text.Place{File: b.draft.About.Places[0].File}.Located(err)
+	}
+	if o.Directed && !o.fromModel {
+		b.draft.Notice("bonds have no direction, so ReadOptions.Directed is not used for molecules")
+	}
+	var extras []molecule.Extra
+	if b.needsParents() {
+		extras = append(extras, molecule.Parents)
+	}
+	b.molecules = make(map[*draft.Graph]parsedMolecule, len(queue.Graphs))
+	return molecule.Parse(ctx, queue.Sources, extras, os.Stderr, func(i int, m molecule.Molecule) {
+		g := queue.Graphs[i]
+		for _, property := range m.Properties {
+			b.draft.Describe(g, property[0], property[1])
+		}
+		parsed := parsedMolecule{cause: m.Cause}
+		if m.Cause == "" {
+			parsed.graph = features.of(moleculeGraph(m, queue.Sources[i]))
+		}
+		b.molecules[g] = parsed
+	})
+}
+
+// needsParents holds unless no fold can depend on them. For peptides they take longer than all the rest.
+func (b *builder) needsParents() bool {
+	o := b.options
+	if o.NoTarget || strings.EqualFold(o.Group, draft.None) {
+		return false
+	}
+	split := text.IndexOfName(b.draft.About.Names, append(text.CommaList(o.Split), draft.SplitKeys...)...)
+	if split < 0 || o.Group != "" {
+		return true
+	}
+	cells := b.draft.About.Column(split, draft.UpTo(len(b.draft.Graphs))).Texts
+	isValidation := func(cell string) bool { return partNames[text.Plain(cell)] == partNames["validation"] }
+	isTraining := func(cell string) bool { return strings.HasPrefix(text.Plain(cell), "train") }
+	return !slices.ContainsFunc(cells, isValidation) || !slices.ContainsFunc(cells, isTraining)
+}
+
+// moleculeGraph has all features of the atoms and bonds, with the CIP labels in place of OGB's stereochemistry.
+func moleculeGraph(m molecule.Molecule, source molecule.Source) *Graph {
+	var arcs []sparse.Arc
+	var bonds []int // OGB's labels and then the CIP label, for each bond
+	for bond, cip := range m.DoubleBonds {
+		arcs = append(arcs, sparse.NewArc(m.Ends[2*bond], m.Ends[2*bond+1]))
+		bonds = append(bonds, m.Bonds[bond*bondColumns:][:bondColumns]...)
+		bonds = append(bonds, cip)
+	}
+	atoms := &draft.NumberedGraph{Matrix: sparse.FromArcs(len(m.Symbols), slices.Clone(arcs), false), EdgeLabels: make([][]int, bondColumns+1)}
+	atoms.AddLabels(m.Atoms)
+	if len(arcs) > 0 {
+		atoms.LabelEdges(arcs, bonds)
+	}
+	g := graphOfNumbered(atoms, cipColumns)
+	g.molecule = &moleculeSource{source, m.Parents, g.Labels[stereoColumn], g.EdgeLabels[bondStereoColumn]}
+	g.Labels[stereoColumn] = m.Centres
+	g.EdgeLabels[bondStereoColumn] = g.EdgeLabels[bondColumns]
+	g.EdgeLabels = g.EdgeLabels[:bondColumns:bondColumns]
+	for v, symbol := range m.Symbols {
+		g.VertexNames = append(g.VertexNames, symbol+strconv.Itoa(v+1))
+	}
+	return g
+}
+
+// atomFeatures is the choice of the atoms' columns that the options make.
+type atomFeatures struct {
+	ogb     bool  // OGB's stereochemistry
+	kept    []int // positions among all nine
+	columns *Columns
+}
+
+func chooseAtomFeatures(o ReadOptions) (atomFeatures, error) {
+	all := cipColumns
+	if text.Lists(o.Features, ogbChirality) {
+		all = atomColumns
+	}
+	if len(o.Numeric) > 0 {
+		return atomFeatures{}, fmt.Errorf("the atoms have no feature %q as numbers: all of theirs are categories", o.Numeric[0])
+	}
+	for _, name := range slices.Concat(o.Features, o.Categorical) {
+		if !text.Lists(all.Labels, name) {
+			return atomFeatures{}, fmt.Errorf("the atoms have no feature %q; they have %q", name, all.Labels)
+		}
+	}
+	chosen := *all
+	chosen.Labels, chosen.Categories = nil, nil
+	f := atomFeatures{ogb: all == atomColumns, columns: &chosen}
+	for column, name := range all.Labels {
+		if o.Features == nil || text.Lists(o.Features, name) {
+			f.kept = append(f.kept, column)
+			chosen.Labels = append(chosen.Labels, name)
+			chosen.Categories = append(chosen.Categories, all.categories(column))
+		}
+	}
+	if len(f.kept) == len(all.Labels) {
+		f.columns = all
+	}
+	return f, nil
+}
+
+// of takes a graph from moleculeGraph, which it may change.
+func (f atomFeatures) of(g *Graph) *Graph {
+	if f.ogb {
+		g = g.withOGBStereo()
+	}
+	all := g.Labels
+	g.Labels, g.Columns = nil, f.columns
+	for _, column := range f.kept {
+		g.Labels = append(g.Labels, all[column])
+	}
+	return g
+}

@@ -1,0 +1,67 @@
+package format
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grwnn/grwnn/data/internal/text"
+)
+
+// fileFormat is a way to write graphs.
+type fileFormat struct {
+	// extensions lists those of the format's files, which may also have .gz after them.
+	extensions string
+	// A format with a mark is a folder of files, and has a name. The path of one file ends in the mark.
+	mark, name string
+	// read adds a file's graphs to the draft.
+	read func(r *Reader, file string) error
+}
+
+// formats lists all that are read.
+var formats = []fileFormat{
+	// Tables of edges or of SMILES, edge lists and adjacency matrices are told apart by their content.
+	{extensions: ".csv .tsv .txt .edges .edgelist", read: (*Reader).readText},
+	{extensions: ".xlsx", read: (*Reader).readWorkbook},
+	{extensions: ".npy", read: (*Reader).readNumPy},
+	{extensions: ".graphml .xml", read: (*Reader).readGraphML},
+	{extensions: ".json .jsonl .ndjson", read: (*Reader).readJSON},
+	{extensions: ".g6 .graph6 .d6", read: (*Reader).readGraph6},
+	{extensions: ".sdf .mol", read: (*Reader).readSDF},
+	{extensions: ".smi", read: (*Reader).readSMI},
+	{mark: tuMark, name: "TU", read: (*Reader).readTU},
+	{mark: "/" + ogbMark, name: "OGB", read: (*Reader).readOGB},
+}
+
+// byExtension returns the format of a file, or nil.
+func byExtension(file string) *fileFormat {
+	wanted := " " + text.Extension(file) + " "
+	for i, f := range formats {
+		if f.extensions != "" && strings.Contains(" "+f.extensions+" ", wanted) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+// byMark returns the format of the folder that a file marks, or nil.
+func byMark(file string) *fileFormat {
+	for i, f := range formats {
+		if f.mark != "" && strings.HasSuffix("/"+file, f.mark) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+// IsKnown reports whether a file has the extension of a format that is read.
+func IsKnown(file string) bool { return byExtension(file) != nil }
+
+// KnownExtensions lists those extensions, for a message.
+func KnownExtensions() string {
+	var all []string
+	for _, f := range formats {
+		all = append(all, strings.Fields(f.extensions)...)
+	}
+	slices.Sort(all)
+	return strings.Join(all, " ")
+}

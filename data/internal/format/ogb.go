@@ -1,0 +1,299 @@
+package format
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/sparse"
+	"github.com/grwnn/grwnn/data/internal/text"
+)
+
+const ogbMark = "raw/num-node-list.csv.gz"
+
+// maxDepth caps the depth that is a feature of a syntax tree's vertex.
+const maxDepth = 20
+
+// ogbReader reads a graph dataset of Hu et al., "Open Graph Benchmark" (2020). Each table is read
+// as a stream, and what it holds is allocated graph by graph.
+type ogbReader struct {
+	*Reader
+	root string
+
+	orders, sizes []int          // each graph's numbers of vertices and of edges
+	listed        [][]sparse.Arc // each graph's edges, kept only for their labels
+}
+
+func (r *Reader) readOGB(mark string) error {
+	ogb := &ogbReader{Reader: r, root: path.Dir(path.Dir(mark))}
+	if ogb.root != "." {
+		r.Name = path.Base(ogb.root)
+	}
+	r.Numbered.SyntaxTrees = ogb.has("raw/node_depth")
+	steps := []func() error{ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTargets, ogb.readSplit}
+	if r.Numbered.SyntaxTrees {
+		steps = []func() error{ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTrees, ogb.readWords, ogb.readSplit}
+	}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// OGBFiles lists the tables of a folder that holds an OGB dataset, and nothing for any other.
+func OGBFiles(folder string) []string {
+	tables, _ := filepath.Glob(filepath.Join(folder, filepath.Dir(ogbMark), "*.gz"))
+	if len(tables) == 0 {
+		return nil
+	}
+	splits, _ := filepath.Glob(filepath.Join(folder, "split", "*", "*.gz"))
+	return append(tables, splits...)
+}
+
+func (r *ogbReader) file(table string) string { return path.Join(r.root, table+".csv.gz") }
+
+func (r *ogbReader) has(table string) bool {
+	_, err := fs.Stat(r.files, r.file(table))
+	return err == nil
+}
+
+func (r *ogbReader) wholeNumbers(table string, least, most int) (values []int, err error) {
+	return text.ReadWholeNumbers(r.files, r.file(table), least, most)
+}
+
+func (r *ogbReader) readCounts() (err error) {
+	if r.orders, err = r.wholeNumbers("raw/num-node-list", 1, sparse.MaxVertices); err != nil {
+		return err
+	}
+	if total := sum(r.orders); total == 0 || total > sparse.MaxVertices {
+		return text.Place{File: r.file("raw/num-node-list")}.Fault("%d vertices in all, but there must be from 1 to %d", total, sparse.MaxVertices)
+	}
+	r.sizes, err = r.wholeNumbers("raw/num-edge-list", 0, math.MaxInt32/2)
+	if err == nil && len(r.sizes) != len(r.orders) {
+		return text.WrongLength(r.file("raw/num-edge-list"), len(r.sizes), len(r.orders), "there are %d graphs")
+	}
+	return err
+}
+
+func sum(values []int) (total int) {
+	for _, v := range values {
+		total += v
+	}
+	return total
+}
+
+// eachBlock reads a table that has so many rows for each graph, and calls visit with each graph's
+// values, row after row. They are valid only during the call.
+func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(graph int, field []byte) (T, error), visit func(graph int, values []T)) error {
+	var values []T
+	graph, rows, all := 0, 0, 0
+	flush := func() {
+		for graph < len(counts) && rows == counts[graph] {
+			visit(graph, values)
+			graph++
+			rows, values = 0, values[:0]
+		}
+	}
+	flush()
+	err := text.ReadNumbers(r.files, r.file(table), func(_ int, fields [][]byte) error {
+		all++
+		if graph == len(counts) {
+			return nil
+		}
+		for _, field := range fields {
+			value, err := parse(graph, field)
+			if err != nil {
+				return err
+			}
+			values = append(values, value)
+		}
+		rows++
+		flush()
+		return nil
+	})
+	if err == nil && all != sum(counts) {
+		return text.WrongLength(r.file(table), all, sum(counts), "the list of counts adds up to %d")
+	}
+	return err
+}
+
+func anyInt(_ int, field []byte) (int, error)       { return text.ParseInt(field) }
+func anyFloat(_ int, field []byte) (float64, error) { return text.ParseFloat(field) }
+
+func (r *ogbReader) readEdges() error {
+	directed, labelled := r.Numbered.SyntaxTrees || r.Options.Directed, r.has("raw/edge-feat")
+	parseEnd := func(graph int, field []byte) (int, error) {
+		v, err := text.ParseInt(field)
+		if err == nil && (v < 0 || v >= r.orders[graph]) {
+			return 0, fmt.Errorf("there is no vertex %d: graph %d has vertices 0 to %d", v, graph, r.orders[graph]-1)
+		}
+		return v, err
+	}
+	var arcs []sparse.Arc
+	loops, allArePairs := 0, true
+	err := eachBlock(r, "raw/edge", r.sizes, parseEnd, func(graph int, ends []int) {
+		allArePairs = allArePairs && len(ends) == 2*r.sizes[graph]
+		arcs = arcs[:0]
+		for at := 0; at+1 < len(ends); at += 2 {
+			arcs = append(arcs, sparse.NewArc(ends[at], ends[at+1]))
+		}
+		if labelled {
+			r.listed = append(r.listed, slices.Clone(arcs))
+		}
+		kept := slices.DeleteFunc(arcs, func(a sparse.Arc) bool { return a.From() == a.To() && !r.Options.KeepSelfLoops })
+		loops += len(arcs) - len(kept)
+		g := &draft.NumberedGraph{Name: strconv.Itoa(graph), Matrix: sparse.FromArcs(r.orders[graph], kept, directed)}
+		r.Numbered.Graphs = append(r.Numbered.Graphs, g)
+	})
+	if err == nil && !allArePairs {
+		return text.Place{File: r.file("raw/edge"), Line: 1}.Fault("an edge is two vertex numbers")
+	}
+	if loops > 0 {
+		r.Remark("dropped %d self-loops", loops)
+	}
+	return err
+}
+
+func (r *ogbReader) readEdgeLabels() error {
+	if r.listed == nil {
+		return nil
+	}
+	width := 0
+	err := eachBlock(r, "raw/edge-feat", r.sizes, anyInt, func(graph int, values []int) {
+		if len(values) > 0 {
+			width = len(values) / r.sizes[graph]
+			r.Numbered.Graphs[graph].LabelEdges(r.listed[graph], values)
+		}
+	})
+	if errors.Is(err, text.ErrNotWhole) {
+		r.Remark("%s holds real numbers, and is not read", r.file("raw/edge-feat"))
+		width, err = 0, nil
+	}
+	for _, g := range r.Numbered.Graphs {
+		if len(g.EdgeLabels) != width {
+			g.EdgeLabels = make([][]int, width)
+		}
+	}
+	return err
+}
+
+// readFeatures takes whole numbers as labels, and real ones as attributes.
+func (r *ogbReader) readFeatures() error {
+	if !r.has("raw/node-feat") {
+		return nil
+	}
+	graphs := r.Numbered.Graphs
+	err := eachBlock(r, "raw/node-feat", r.orders, anyInt, func(graph int, values []int) {
+		graphs[graph].AddLabels(values)
+	})
+	if !errors.Is(err, text.ErrNotWhole) {
+		return err
+	}
+	return eachBlock(r, "raw/node-feat", r.orders, anyFloat, func(graph int, values []float64) {
+		g := graphs[graph]
+		g.Labels = nil
+		g.Attributes = mat.NewDense(g.Order(), len(values)/g.Order(), slices.Clone(values))
+	})
+}
+
+// readTrees adds each vertex's depth as a label, and finds the tokens.
+func (r *ogbReader) readTrees() error {
+	graphs := r.Numbered.Graphs
+	return cmp.Or(eachBlock(r, "raw/node_depth", r.orders, anyInt, func(graph int, depths []int) {
+		for v := range depths {
+			depths[v] = min(depths[v], maxDepth)
+		}
+		graphs[graph].AddLabels(depths)
+	}), eachBlock(r, "raw/node_is_attributed", r.orders, anyInt, func(graph int, marks []int) {
+		var buffer [256]int32
+		tokens := buffer[:0]
+		for v, mark := range marks[:r.orders[graph]] {
+			if mark != 0 {
+				tokens = append(tokens, int32(v))
+			}
+		}
+		graphs[graph].Tokens = append([]int32(nil), tokens...)
+	}))
+}
+
+// labelRows returns the fields of each graph's row of targets. A missing target is an empty field.
+func (r *ogbReader) labelRows() (rows [][]string, err error) {
+	name := r.file("raw/graph-label")
+	file, err := text.Open(r.files, name, text.MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	table := csv.NewReader(file)
+	for err == nil {
+		var row []string
+		row, err = table.Read()
+		rows = append(rows, row)
+	}
+	if rows = rows[:len(rows)-1]; !errors.Is(err, io.EOF) {
+		return nil, text.CSVError(name, 0, err)
+	}
+	if len(rows) != len(r.orders) {
+		return nil, text.WrongLength(name, len(rows), len(r.orders), "there are %d graphs")
+	}
+	return rows, nil
+}
+
+func (r *ogbReader) readWords() error {
+	rows, err := r.labelRows()
+	for _, row := range rows {
+		r.Numbered.Words = append(r.Numbered.Words, strings.Split(row[0], " "))
+	}
+	return err
+}
+
+func (r *ogbReader) readTargets() error {
+	if r.Options.NoTarget || !r.has("raw/graph-label") {
+		return nil
+	}
+	rows, err := r.labelRows()
+	if err != nil {
+		return err
+	}
+	return r.setNumberedTargets(r.file("raw/graph-label"), rows)
+}
+
+// readSplit reads the official split, or the one of several that the options name.
+func (r *ogbReader) readSplit() (err error) {
+	var found []string
+	if splits, err := fs.Sub(r.files, path.Join(r.root, "split")); err == nil {
+		found, _ = fs.Glob(splits, "*/train.csv.gz") // the pattern is sound
+	}
+	kind := r.Options.Split
+	if kind == "" && len(found) > 0 {
+		if kind = path.Dir(found[0]); len(found) > 1 {
+			r.Remark("of several splits, %s is used", kind)
+		}
+	}
+	if kind == "" {
+		return nil
+	}
+	var lists [3][]int
+	for i, table := range []string{"train", "valid", "test"} {
+		if lists[i], err = r.wholeNumbers(path.Join("split", kind, table), 0, len(r.orders)-1); err != nil {
+			return err
+		}
+	}
+	folder := text.Place{File: path.Join(r.root, "split", kind)}
+	r.Numbered.Split = &draft.Split{Name: kind, Folder: folder, Train: lists[0], Validation: lists[1], Test: lists[2]}
+	return nil
+}

@@ -1,0 +1,33 @@
+package format
+
+import (
+	"strings"
+
+	"github.com/grwnn/grwnn/data/internal/molecule"
+	"github.com/grwnn/grwnn/data/internal/text"
+)
+
+// readSDF cuts a file into its records. A record's first line is its name.
+func (r *Reader) readSDF(name string) error {
+	var record []string
+	end := func(line int) {
+		if whole := strings.Join(record, "\n"); strings.TrimSpace(whole) != "" {
+			r.AddMolecule(text.Place{File: name, Line: line - len(record)}, strings.TrimSpace(record[0]), molecule.SDF, whole+"\n\n$$$$\n")
+		}
+		record = nil
+	}
+	last := 0
+	if err := text.ReadLines(r.files, name, text.MaxFileBytes, func(line int, text []byte) error {
+		last = line
+		if strings.TrimSpace(string(text)) == "$$$$" {
+			end(line)
+		} else {
+			record = append(record, string(text))
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	end(last + 1)
+	return nil
+}

@@ -1,0 +1,332 @@
+package format
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/sparse"
+	"github.com/grwnn/grwnn/data/internal/text"
+)
+
+const tuMark = "_graph_indicator.txt"
+
+// readTU reads a dataset in the format of Morris et al., "TUDataset" (2020).
+func (r *Reader) readTU(mark string) error {
+	tu := &tuReader{Reader: r, prefix: strings.TrimSuffix(mark, tuMark)}
+	r.Name = path.Base(tu.prefix)
+	for _, required := range []func() error{tu.readIndicator, tu.readEdges} {
+		if err := required(); err != nil {
+			return err
+		}
+	}
+	for _, optional := range []func() error{tu.readTargets, tu.readLabels, tu.readAttributes} {
+		if err := optional(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if tu.has("edge_attributes") {
+		r.Remark("%s is not read", tu.file("edge_attributes"))
+	}
+	return tu.readEdgeLabels()
+}
+
+type tuReader struct {
+	*Reader
+	prefix string // of the files' names
+
+	numbers []int   // the file's number for each graph, ascending
+	orders  []int   // each graph's number of vertices
+	owner   []int32 // each vertex's graph
+	local   []int32 // each vertex's position in its graph
+
+	listed []tuEdge // kept only for their labels
+}
+
+func (r *tuReader) has(table string) bool {
+	_, err := fs.Stat(r.files, r.file(table))
+	return err == nil
+}
+
+func (r *tuReader) file(table string) string { return r.prefix + "_" + table + ".txt" }
+
+func (r *tuReader) readIndicator() error {
+	numbers, err := text.ReadWholeNumbers(r.files, r.file("graph_indicator"), 1, math.MaxInt)
+	if err != nil {
+		return err
+	}
+	if len(numbers) == 0 {
+		return text.Place{File: r.file("graph_indicator")}.Fault("there are no vertices")
+	}
+	r.numbers = slices.Clone(slices.Compact(slices.Sorted(slices.Values(numbers))))
+	r.orders = make([]int, len(r.numbers))
+	for _, number := range numbers {
+		graph, _ := slices.BinarySearch(r.numbers, number)
+		r.owner = append(r.owner, int32(graph))
+		r.local = append(r.local, int32(r.orders[graph]))
+		r.orders[graph]++
+	}
+	return nil
+}
+
+func (r *tuReader) readEdges() error {
+	arcs, loops := make([][]sparse.Arc, len(r.orders)), map[int]bool{}
+	restart := restartWatch{largest: slices.Max(r.orders), seen: map[sparse.Arc]int{}}
+	err := text.ReadNumbers(r.files, r.file("A"), func(line int, fields [][]byte) error {
+		if len(fields) != 2 {
+			return fmt.Errorf("an edge is two vertex numbers, not %d values", len(fields))
+		}
+		var ends [2]int
+		for i, field := range fields {
+			v, err := text.ParseInt(field)
+			if err != nil {
+				return err
+			}
+			if v < 1 || v > len(r.owner) {
+				return fmt.Errorf("there is no vertex %d: the graph indicator lists vertices 1 to %d", v, len(r.owner))
+			}
+			ends[i] = v - 1
+		}
+		graph, other := r.owner[ends[0]], r.owner[ends[1]]
+		a := sparse.NewArc(int(r.local[ends[0]]), int(r.local[ends[1]]))
+		if len(r.Options.EdgeLabel) > 0 {
+			r.listed = append(r.listed, tuEdge{graph, a})
+		}
+		restart.see(line, ends)
+		switch {
+		case graph != other:
+			return fmt.Errorf("the edge joins graph %d to graph %d; %s", r.numbers[graph], r.numbers[other], noRestart)
+		case ends[0] == ends[1] && !r.Options.KeepSelfLoops:
+			loops[ends[0]] = true
+		default:
+			arcs[graph] = append(arcs[graph], a)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if err := r.checkNoRestart(restart, arcs); err != nil {
+		return err
+	}
+	if len(loops) > 0 {
+		r.Remark("%s: dropped %d self-loops", r.Name, len(loops))
+	}
+	for i, order := range r.orders {
+		g := &draft.NumberedGraph{Name: strconv.Itoa(r.numbers[i]), Matrix: sparse.FromArcs(order, arcs[i], r.Options.Directed)}
+		arcs[i] = nil
+		r.Numbered.Graphs = append(r.Numbered.Graphs, g)
+	}
+	return nil
+}
+
+const noRestart = "vertex numbers must run on through the dataset, and not restart in each graph"
+
+// restartWatch looks for the sign of vertex numbers that restart in each graph: none is above the
+// largest graph's size, and an edge comes again some lines later.
+type restartWatch struct {
+	largest, line int
+	seen          map[sparse.Arc]int // each edge's last line; nil once a number is too large for a restart
+}
+
+func (w *restartWatch) see(line int, ends [2]int) {
+	if max(ends[0], ends[1]) >= w.largest {
+		w.seen = nil
+	}
+	if a := sparse.NewArc(ends[0], ends[1]); w.seen != nil && w.line == 0 {
+		if earlier := w.seen[a]; earlier > 0 && line > earlier+2 {
+			w.line = line
+		}
+		w.seen[a] = line
+	}
+}
+
+// checkNoRestart takes each graph's edges.
+func (r *tuReader) checkNoRestart(watch restartWatch, arcs [][]sparse.Arc) error {
+	last := len(arcs) - 1
+	lastGraphHasNoEdges := len(arcs[last]) == 0 && r.orders[last] > 1
+	mayRestart := watch.seen != nil && lastGraphHasNoEdges
+	switch {
+	case mayRestart && watch.line > 0:
+		return text.Place{File: r.file("A"), Line: watch.line}.Fault("the edge is listed again, and later graphs have none; %s", noRestart)
+	case !slices.ContainsFunc(arcs, func(own []sparse.Arc) bool { return len(own) > 0 }):
+		r.Notice("%s holds no edges", r.file("A"))
+	case mayRestart:
+		r.Notice("%s has no edge beyond vertex %d; %s", r.file("A"), watch.largest, noRestart)
+	}
+	return nil
+}
+
+// readTargets reads the classes, or else the values for regression. The table has one line for
+// each graph, or, where graph numbers are skipped, one for each number.
+func (r *tuReader) readTargets() error {
+	if r.Options.NoTarget {
+		return nil
+	}
+	name, task := r.file("graph_labels"), draft.Classification
+	if r.has("graph_attributes") && (!r.has("graph_labels") || r.Options.Task == draft.Regression) {
+		name, task = r.file("graph_attributes"), draft.Regression
+	} else if r.has("graph_attributes") {
+		r.Remark("%s is not read; ReadOptions.Task = \"regression\" reads it in place of the classes", r.file("graph_attributes"))
+	}
+	r.Numbered.Task = cmp.Or(r.Options.Task, task)
+	var rows [][]string
+	if err := text.ReadNumbers(r.files, name, func(_ int, fields [][]byte) (err error) {
+		row := make([]string, len(fields))
+		for i := 0; i < len(row) && err == nil; i++ {
+			row[i] = string(fields[i])
+			if r.Numbered.Task == draft.Classification {
+				_, err = text.ParseInt(fields[i])
+			} else {
+				_, err = text.ParseFloat(fields[i])
+			}
+		}
+		rows = append(rows, row)
+		return err
+	}); err != nil {
+		return err
+	}
+	if len(rows) == r.numbers[len(r.numbers)-1] {
+		for i, number := range r.numbers {
+			rows[i] = rows[number-1]
+		}
+		rows = rows[:len(r.numbers)]
+	}
+	if len(rows) != len(r.numbers) {
+		return r.wrongLength(name, len(rows), len(r.numbers), "graphs")
+	}
+	return r.setNumberedTargets(name, rows)
+}
+
+func (r *tuReader) wrongLength(name string, got, want int, what string) error {
+	return text.WrongLength(name, got, want, "the graph indicator has %d "+what)
+}
+
+// readVertexTable reads one row for each vertex, and returns each graph's rows one after another.
+func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, error)) ([][]T, error) {
+	values, rows := make([][]T, len(r.orders)), 0
+	err := text.ReadNumbers(r.files, r.file(table), func(_ int, fields [][]byte) error {
+		graph := r.owner[min(rows, len(r.owner)-1)]
+		rows++
+		for _, field := range fields {
+			value, err := parse(field)
+			if err != nil {
+				return err
+			}
+			values[graph] = append(values[graph], value)
+		}
+		return nil
+	})
+	if rows != len(r.owner) {
+		return nil, cmp.Or(err, r.wrongLength(r.file(table), rows, len(r.owner), "vertices"))
+	}
+	return values, err
+}
+
+func (r *tuReader) readLabels() error {
+	values, err := readVertexTable(r, "node_labels", text.ParseInt)
+	if err != nil {
+		return err
+	}
+	for i, g := range r.Numbered.Graphs {
+		g.AddLabels(values[i])
+	}
+	return nil
+}
+
+func (r *tuReader) readAttributes() error {
+	values, err := readVertexTable(r, "node_attributes", text.ParseFloat)
+	if err != nil {
+		return err
+	}
+	for i, g := range r.Numbered.Graphs {
+		g.Attributes = mat.NewDense(g.Order(), len(values[i])/g.Order(), values[i])
+	}
+	return nil
+}
+
+// tuEdge is a line of NAME_A.txt.
+type tuEdge struct {
+	graph int32
+	sparse.Arc
+}
+
+// readEdgeLabels reads the columns of NAME_edge_labels.txt that the options name by their numbers.
+// The table has a row for each line of NAME_A.txt.
+func (r *tuReader) readEdgeLabels() error {
+	name := r.file("edge_labels")
+	if len(r.Options.EdgeLabel) == 0 {
+		if r.has("edge_labels") {
+			r.Remark("%s is not read; ReadOptions.EdgeLabel = \"1\" reads its first column", name)
+		}
+		return nil
+	}
+	arcs, values := make([][]sparse.Arc, len(r.orders)), make([][]int, len(r.orders))
+	var columns []int
+	rows := 0
+	err := text.ReadNumbers(r.files, name, func(_ int, fields [][]byte) (err error) {
+		if columns == nil {
+			if columns, err = numberedColumns(r.Options, len(fields)); err != nil {
+				return err
+			}
+		}
+		if rows++; rows > len(r.listed) {
+			return nil
+		}
+		e := r.listed[rows-1]
+		arcs[e.graph] = append(arcs[e.graph], e.Arc)
+		for _, column := range columns {
+			label, err := text.ParseInt(fields[column])
+			if err != nil {
+				return err
+			}
+			values[e.graph] = append(values[e.graph], label)
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no %s to take the labels of edges from", name)
+	case err != nil:
+		return err
+	case rows != len(r.listed):
+		return text.WrongLength(name, rows, len(r.listed), "there are %d lines of edges")
+	}
+	r.Numbered.EdgeLabelNames = r.Options.EdgeLabel
+	conflicts := 0
+	for i, g := range r.Numbered.Graphs {
+		g.EdgeLabels = make([][]int, len(r.Options.EdgeLabel))
+		if len(arcs[i]) > 0 {
+			conflicts += g.LabelEdges(arcs[i], values[i])
+		}
+	}
+	if conflicts > 0 {
+		r.Notice("%d edges are listed again with another label, and the last is kept", conflicts)
+	}
+	return nil
+}
+
+// numberedColumns returns the positions of the edges' labels, in a table of so many columns. A model
+// that learnt from as many named columns takes them in order.
+func numberedColumns(options draft.Options, width int) (columns []int, err error) {
+	for _, name := range options.EdgeLabel {
+		number, err := strconv.Atoi(name)
+		if err != nil && len(options.EdgeLabel) == width && (options.FromModel || text.Lists([]string{"label", "labels", "edge_label", "edge_labels"}, name)) {
+			return draft.UpTo(width), nil
+		}
+		if err != nil || number < 1 || number > width {
+			return nil, fmt.Errorf("the edges' label is %q, but must be a column's number, from 1 to %d", name, width)
+		}
+		columns = append(columns, number-1)
+	}
+	return columns, nil
+}
