@@ -27,6 +27,11 @@ type Family struct {
 	Defaults Settings
 	// EdgeFeatures has the lists of edges packed, which [nn.Batch.Edges] needs.
 	EdgeFeatures bool
+	// EdgeKinds has the edges packed by their first label, for the Preferences of a kernel.Layer.
+	EdgeKinds bool
+	// ManyCategories says that the architecture reads the features through [nn.Batch.Embed] alone.
+	// More than 256 categories then reach it as indices, and take far less memory than one-hot.
+	ManyCategories bool
 	// Build returns the architecture for the sizes that the dataset and the settings decide.
 	// It is called often, from several goroutines.
 	Build func(nn.Shape) nn.Architecture
@@ -39,7 +44,10 @@ type Family struct {
 // architecture builds. So a changed forward function is trained anew even if its revision stays, and a model that
 // was saved before the change refuses to predict.
 func Register(f Family) error {
-	described := model.Family{Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures}
+	described := model.Family{
+		Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures,
+		EdgeKinds: func(model.Settings) bool { return f.EdgeKinds }, ManyCategories: f.ManyCategories,
+	}
 	if err := model.Register(described, f.Build); err != nil {
 		return fmt.Errorf("the model %q cannot be registered: %w", f.Name, err)
 	}

@@ -29,12 +29,7 @@ type Graphs = batch.Sealed
 // Pack puts graphs into a computation as constants of the given type, Float32 or Float64. Other graphs
 // then need another compilation, so to train on minibatches, write an architecture with package nn.
 func Pack(g *Graph, dtype dtypes.DType, graphs ...*data.Graph) Graphs {
-	packer := batch.NewPacker(graphs, nil, len(graphs), dtype)
-	var nodes []*Node
-	for _, tensor := range packer.Pack(packer.All()) {
-		nodes = append(nodes, ConstTensor(g, tensor))
-	}
-	return batch.Seal(packer.Read(nodes))
+	return batch.Seal(batch.NewPacker(graphs, nil, len(graphs), dtype).AsConstants(g))
 }
 
 // Layer compares G input graphs with N hidden graphs of c vertices.

@@ -1,10 +1,11 @@
 package nn
 
 import (
+	"errors"
+
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // Batch is some graphs and the architecture's weights, inside a computation.
@@ -23,34 +24,45 @@ func (b Batch) Weight(name string) *Node { return b.pass().Weight(name) }
 // Training is false when the graphs are only scored.
 func (b Batch) Training() bool { return b.pass().Training }
 
+// Random returns new values, uniform in [0, 1) and shaped like its argument. Only training has them.
+func (b Batch) Random(like *Node) *Node {
+	if !b.Training() {
+		panic(errors.New("the forward function draws random numbers outside training: ask Batch.Training first"))
+	}
+	return b.pass().Random(like)
+}
+
 // Features returns [n, Shape.Features]: each vertex's attributes and then its labels one-hot,
-// or its degree if it has neither.
+// or its degree if it has neither. Where Shape.LabelColumns is not zero, read them with [Batch.Embed].
 func (b Batch) Features() *Node { return b.graphs().Features }
 
-// VertexMask returns [n], with 1 for a vertex and 0 for padding.
-func (b Batch) VertexMask() *Node { return b.graphs().Mask }
+// VertexMask returns [n], with 1 for a vertex and 0 for padding. Where a built-in model lets
+// equivalent vertices share a row, it is their number.
+func (b Batch) VertexMask() *Node { return b.graphs().Counts() }
 
 // GraphMask returns [G], with 1 for a graph and 0 for an empty slot.
 func (b Batch) GraphMask() *Node { return b.graphs().Present }
 
+// Owners returns [n], the slot of each row's graph as an int32, or G for padding. It never falls from row to row.
+func (b Batch) Owners() *Node { return b.graphs().Owner }
+
 // Degrees returns [n, 1], the sum of the weights of the edges that leave each vertex.
-func (b Batch) Degrees() *Node { return layer.Degrees(b.graphs()) }
+func (b Batch) Degrees() *Node { return b.graphs().Degrees() }
+
+// SquaredWeights is Degrees with each weight squared. Its sum is the squared Frobenius norm of A.
+func (b Batch) SquaredWeights() *Node {
+	return b.graphs().Adjacency.Squared().Times(column(b.VertexMask()), 0)
+}
 
 // SumNeighbours returns A·x for x [n, d]: each vertex gets the sum of the rows that its edges lead to,
 // each times the weight of the edge.
 func (b Batch) SumNeighbours(x *Node) *Node { return b.graphs().Propagate(x) }
 
 // MeanNeighbours is SumNeighbours over Degrees, and zero for a vertex with no neighbours.
-func (b Batch) MeanNeighbours(x *Node) *Node { return layer.Over(b.SumNeighbours(x), b.Degrees()) }
+func (b Batch) MeanNeighbours(x *Node) *Node { return over(b.SumNeighbours(x), b.Degrees()) }
 
-// SumPool turns x [n, d] into [G, d] by adding up the rows of each graph.
-func (b Batch) SumPool(x *Node) *Node { return layer.SumByGraph(b.graphs(), x) }
-
-// MeanPool turns x [n, d] into [G, d] by the mean of the rows of each graph.
-func (b Batch) MeanPool(x *Node) *Node { return layer.MeanByGraph(b.graphs(), x) }
-
-// MaxPool turns x [n, d] into [G, d] by each graph's largest values. Rows that tie share the gradient.
-func (b Batch) MaxPool(x *Node) *Node { return layer.MaxByGraph(b.graphs(), x) }
-
-// Unpool turns x [G, d] into [n, d] by giving each vertex the row of its graph.
-func (b Batch) Unpool(x *Node) *Node { return Product(Transpose(b.graphs().Member, 0, 1), x) }
+// MaxNeighbours gives each vertex the largest values among the rows of x [n, d] that its edges lead to, whatever
+// those weigh, or zero if it has none. X must not be negative, as after a ReLU. Rows that tie share the gradient.
+func (b Batch) MaxNeighbours(x *Node) *Node {
+	return b.graphs().Adjacency.Max(Mul(x, column(Sign(b.VertexMask()))))
+}

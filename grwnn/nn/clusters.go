@@ -7,7 +7,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // Clustering is a second graph, whose vertices are sets of a graph's vertices, such as a molecule's rings and bonds.
@@ -19,6 +18,8 @@ type Clustering struct {
 	Labels []int
 	// Edges lists each pair of joined clusters once.
 	Edges [][2]int32
+	// Weights has a number for each of the Edges. Nil means 1.
+	Weights []float64
 }
 
 // Clusterer is an [Architecture] that finds clusters in each graph. That happens once, before any training.
@@ -44,18 +45,25 @@ func (c Clusters) Mask() *Node { return c.all.Mask }
 // Labels returns [k, count], each cluster's label one-hot.
 func (c Clusters) Labels(count int) *Node { return OneHot(c.all.Label, count, c.all.Mask.DType()) }
 
-// SumNeighbours gives each cluster the sum of the rows of x [k, d] that its edges lead to.
-func (c Clusters) SumNeighbours(x *Node) *Node {
-	return c.all.Links.Collect(Gather(x, c.all.Links.From))
-}
+// Edges returns the edges that join the clusters, in both directions. Their one feature is their weight.
+func (c Clusters) Edges() Edges { return Edges{c.all.Links} }
+
+// SumNeighbours gives each cluster the sum of the rows of x [k, d] that its edges lead to, whatever those weigh.
+func (c Clusters) SumNeighbours(x *Node) *Node { return c.Edges().Sum(c.Edges().From(x)) }
 
 // MeanOfMembers turns the vertices' x [n, d] into [k, d] by the mean over each cluster.
 func (c Clusters) MeanOfMembers(x *Node) *Node { return meanAlong(Edges{c.all.Up}, x) }
+
+// MaxOfMembers is MeanOfMembers with the largest values in place of the mean.
+func (c Clusters) MaxOfMembers(x *Node) *Node {
+	up := Edges{c.all.Up}
+	return up.Max(up.From(x))
+}
 
 // MeanAtVertices turns x [k, d] into [n, d] by the mean over the clusters that each vertex is in.
 func (c Clusters) MeanAtVertices(x *Node) *Node { return meanAlong(Edges{c.all.Down}, x) }
 
 // MeanPool turns x [k, d] into [G, d] by the mean over each graph's clusters.
-func (c Clusters) MeanPool(x *Node) *Node { return layer.MeanByGraph(c.all.Graphs, x) }
+func (c Clusters) MeanPool(x *Node) *Node { return over(c.all.SumOverVertices(x), c.all.Orders()) }
 
 func meanAlong(e Edges, x *Node) *Node { return e.Mean(e.From(x)) }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // Edges lists the m edges of a batch, each in both directions, for messages that depend on the edge.
@@ -36,13 +35,15 @@ func (e Edges) To(x *Node) *Node { return Gather(x, e.list.To) }
 // Sum turns messages [m, d] into [n, d] by adding up those that arrive at each vertex.
 func (e Edges) Sum(messages *Node) *Node { return e.list.Collect(messages) }
 
+// Degrees returns [n, 1], the number of edges that arrive at each vertex.
+func (e Edges) Degrees() *Node { return e.list.Degrees() }
+
 // Mean turns messages [m, d] into [n, d] by the mean of those that arrive at each vertex, or zero if none do.
-func (e Edges) Mean(messages *Node) *Node { return layer.Over(e.Sum(messages), e.list.Degrees()) }
+func (e Edges) Mean(messages *Node) *Node { return over(e.Sum(messages), e.Degrees()) }
 
 // Max is Mean with the largest values in place of the mean. Messages that tie share the gradient.
 func (e Edges) Max(messages *Node) *Node {
-	winners := layer.Winners(messages, e.list.To, e.list.Rows)
-	return layer.Over(e.Sum(Mul(messages, winners)), StopGradient(e.Sum(winners)))
+	return largestByGroup(messages, e.list.To, e.list.Rows, e.Sum)
 }
 
 // EdgeMeasurer is an [Architecture] that computes numbers for the edges from each graph's shape, such as the

@@ -4,18 +4,9 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gomlx/compute/dtypes"
 	. "github.com/gomlx/gomlx/core/graph"
-
-	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
-
-// ReLU is max(x, 0).
-func ReLU(x *Node) *Node { return MaxScalar(x, 0) }
-
-// Product is the matrix product of a [m, k] and b [k, n], or of two equally long stacks of them.
-// Its gradient is about ten times as fast as that of GoMLX's own.
-func Product(a, b *Node) *Node { return ops.Product(a, b) }
 
 // LinearParams returns the weights of [Batch.Linear], name.weight and name.bias. They start as PyTorch's do.
 func LinearParams(name string, inputs, outputs int) []Param {
@@ -33,47 +24,49 @@ func (b Batch) Linear(name string, x *Node) *Node {
 	return Add(Product(x, weight), b.Weight(name+".bias"))
 }
 
-// LayerNormParams returns the weights of [Batch.LayerNorm], name.gain and name.bias.
-func LayerNormParams(name string, width int) []Param {
-	return []Param{
-		{Name: name + ".gain", Dims: []int{1, width}, Centre: 1},
-		{Name: name + ".bias", Dims: []int{1, width}},
+// EmbedParams returns the weights of [Batch.Embed], which are those of a dense layer on one-hot features.
+func EmbedParams(name string, shape Shape, width int) []Param {
+	params := LinearParams(name, shape.Features, width)
+	if shape.LabelColumns > 0 { // so few rows count for one vertex
+		params[0].Spread = 1 / math.Sqrt(float64(shape.Attributes+shape.LabelColumns))
 	}
+	return params
 }
 
-// LayerNorm gives each row of x [rows, width] the mean 0 and the variance 1, and then applies a gain and a bias.
-func (b Batch) LayerNorm(name string, x *Node) *Node {
-	checkWidth(name, x, b.Weight(name+".gain").Shape().Dim(1))
-	centred := layer.Centre(x)
-	return b.pass().Scale(name, Div(centred, layer.Deviation(centred)))
-}
-
-// BatchNormParams returns the weights of [Batch.BatchNorm]: those of a LayerNorm, and the running
-// statistics name.mean and name.variance.
-func BatchNormParams(name string, width int) []Param {
-	return append(LayerNormParams(name, width),
-		Param{Name: name + ".mean", Dims: []int{1, width}, Frozen: true},
-		Param{Name: name + ".variance", Dims: []int{1, width}, Centre: 1, Frozen: true})
-}
-
-// BatchNorm gives each column of x [rows, width] the mean 0 and the variance 1, and then applies a gain and
-// a bias. Only the rows count at which mask [rows] is 1: pass [Batch.VertexMask] or [Batch.GraphMask].
-// Outside training it uses the running statistics, so that a graph's result does not depend on its batch.
-func (b Batch) BatchNorm(name string, x, mask *Node) *Node {
-	checkWidth(name, x, b.Weight(name+".gain").Shape().Dim(1))
-	if rows := x.Shape().Dim(0); mask.Rank() != 1 || mask.Shape().Dim(0) != rows {
-		panic(fmt.Errorf("the layer %q has %d rows and a mask of %v: vertices need VertexMask, and graphs need GraphMask", name, rows, mask.Shape().Dimensions))
+// Embed is a dense layer on the vertices' features, and returns [n, width]. Few categories are multiplied,
+// and many are looked up. It is also where the adversarial augmentation of the setting FLAG shifts the vertices.
+func (b Batch) Embed(name string, shape Shape) *Node {
+	var embedded *Node
+	if shape.LabelColumns == 0 {
+		embedded = b.Linear(name, b.Features())
+	} else {
+		embedded = b.lookUp(name, shape.Attributes)
 	}
-	return b.pass().Scale(name, b.pass().Standardise(name, x, mask))
+	if perturb := b.pass().Perturb; perturb != nil {
+		return perturb(embedded)
+	}
+	return embedded
 }
 
-// Dropout zeroes a share of x while training, and scales the rest up. A share of zero or less leaves x as it is.
-func (b Batch) Dropout(x *Node, share float64) *Node {
-	if !b.Training() || share <= 0 {
+// lookUp is Linear for features that have so many attributes, and then the weight's row for each label.
+func (b Batch) lookUp(name string, attributes int) *Node {
+	x, weight, bias := b.Features(), b.Weight(name+".weight"), b.Weight(name+".bias")
+	tables := Concatenate([]*Node{weight, ZerosLike(bias)}, 0) // the last row is for unknown labels
+	rows := ConvertDType(Slice(x, AxisRange(), AxisRange(attributes)), dtypes.Int32)
+	sum := Add(ReduceSum(Gather(tables, InsertAxes(rows, -1)), 1), bias)
+	if attributes == 0 {
+		return sum
+	}
+	return Add(sum, Product(Slice(x, AxisRange(), AxisRange(0, attributes)), Slice(weight, AxisRange(0, attributes))))
+}
+
+// Dropout zeroes a fraction of x while training, and scales the rest up. A fraction of zero or less leaves x as it is.
+func (b Batch) Dropout(x *Node, fraction float64) *Node {
+	if !b.Training() || fraction <= 0 {
 		return x
 	}
-	kept := GreaterOrEqual(b.pass().Random(x), ConstAs(x, share))
-	return DivScalar(Mul(x, ConvertDType(kept, x.DType())), 1-share)
+	kept := GreaterOrEqual(b.Random(x), ConstAs(x, fraction))
+	return DivScalar(Mul(x, ConvertDType(kept, x.DType())), 1-fraction)
 }
 
 func checkWidth(name string, x *Node, width int) {

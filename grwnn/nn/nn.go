@@ -23,11 +23,16 @@ type Shape struct {
 	// EdgeFeatures is the width of [Edges.Features], or zero if they were not asked for.
 	// The dataset decides these.
 	Features, EdgeFeatures, Outputs int
+	// Attributes and LabelColumns are zero unless the architecture was registered with ManyCategories, and there are many.
+	// [Batch.Features] then has so many attributes, and for each column of labels one index among the Features.
+	Attributes, LabelColumns int
+	// EdgeKinds counts the kinds of edge that walks can tell apart, or is zero if they were not asked for.
+	EdgeKinds int
 
 	// The settings of the same names decide these.
 	Width, Layers                int
 	HiddenGraphs, HiddenVertices int
-	// Dropout is the share to give to [Batch.Dropout].
+	// Dropout is the fraction to give to [Batch.Dropout].
 	Dropout float64
 }
 

@@ -1,14 +1,14 @@
 package nn
 
 import (
-	"errors"
+	"cmp"
 
+	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 
-	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 // WalksParams returns the weights of [Batch.Walks]: name.edges and name.features, for so many hidden graphs
@@ -29,46 +29,53 @@ func WalksParams(name string, width, hiddenGraphs, hiddenVertices int) []Param {
 func (b Batch) Walks(name string, x *Node) kernel.Layer {
 	features := b.Weight(name + ".features")
 	checkWidth(name, x, features.Shape().Dim(2))
-	solver := b.pass().Solver
-	if solver == (fixedpoint.Settings{}) {
-		panic(errors.New("the forward function counts walks, so its registered defaults need a number of HiddenGraphs"))
-	}
-	solver.OneNorm = b.Training() // scoring judges each pair of graphs alone
-	return kernel.Layer{
-		Graphs:     batch.Seal(b.graphs()),
-		Hidden:     layer.Symmetric(ReLU(Tanh(b.Weight(name + ".edges")))),
-		Similarity: kernel.Attributed(x, features),
-		Lambda:     b.pass().Lambda,
-		Solver:     solver,
-	}
-}
-
-// Normalise divides each edge of both graphs by the roots of its ends' degrees, as the preset auto does.
-// The walks then have a sum on every graph, for any λ below 1 and similarities up to 1.
-func (b Batch) Normalise(walks kernel.Layer) kernel.Layer {
-	reversed := b.graphs()
-	reversed.Adjacency, reversed.Reverse = reversed.Reverse, reversed.Adjacency
-	degrees := Max(b.Degrees(), layer.Degrees(reversed)) // the larger one bounds a directed graph's norm too
-	scales := InsertAxes(layer.Over(Sign(degrees), Sqrt(degrees)), -1)
-	// A walk meets the similarity at both ends of each edge, so that can carry the scales.
-	if walks.Similarity != nil {
-		scales = Mul(walks.Similarity, scales)
-	}
-	walks.Similarity = scales
-	walks.Hidden = layer.Normalise(walks.Hidden)
+	walks := b.WalksWith(Undirected(ReLU(Tanh(b.Weight(name + ".edges")))))
+	walks.Similarity = kernel.Attributed(x, features)
 	return walks
 }
 
-// KernelByGraph returns [G, N], the geometric random walk kernel of each graph with each hidden graph.
-// It leaves out the walks of length 0, which only count the pairs of vertices and would drown the rest.
-// Reports and predictions tell how the series ended.
-func (b Batch) KernelByGraph(walks kernel.Layer) *Node { return b.report(walks.Build()) }
+// WalksWith is Walks for hidden graphs [N, c, c] of your own making, with no similarity yet.
+func (b Batch) WalksWith(hidden *Node) kernel.Layer {
+	pass := b.pass()
+	walks := kernel.Layer{Graphs: batch.Seal(pass.Graphs), Hidden: hidden, Lambda: pass.Lambda, Solver: pass.Solver}
+	walks.Solver.OneNorm = b.Training() // scoring judges each pair of graphs alone
+	return walks
+}
 
-// KernelByVertex returns [n, N], the part of KernelByGraph that comes from the walks that stop at each
-// vertex. It has a gradient, so further layers can follow it.
-func (b Batch) KernelByVertex(walks kernel.Layer) *Node { return b.report(walks.BuildByVertex()) }
+// Undirected makes undirected graphs with no loops from the upper triangles of weights [N, c, c].
+func Undirected(weights *Node) *Node {
+	g := weights.Graph()
+	positions := shapes.Make(dtypes.Int32, weights.Shape().Dimensions...)
+	above := LessThan(Iota(g, positions, 1), Iota(g, positions, 2))
+	upper := Mul(weights, ConvertDType(above, weights.DType()))
+	return Add(upper, Transpose(upper, 1, 2))
+}
 
-func (b Batch) report(solve *fixedpoint.Result) *Node {
-	b.pass().Solves = append(b.pass().Solves, solve)
-	return solve.Rest
+// leastHiddenDegree keeps the gradient bounded where a hidden vertex is losing its last edge.
+const leastHiddenDegree = 0.1
+
+// Normalise divides each edge of both graphs by the roots of its ends' degrees, as the preset auto does.
+// That bounds each graph's 2-norm by 1, so the walks have a sum for any λ below 1 and similarities up to 1.
+func (b Batch) Normalise(walks kernel.Layer) kernel.Layer {
+	degrees := b.Degrees()
+	if graphs := b.graphs(); graphs.Reverse != graphs.Adjacency { // the larger degree bounds a directed graph's norm too
+		graphs.Adjacency, graphs.Reverse = graphs.Reverse, graphs.Adjacency
+		degrees = Max(degrees, graphs.Degrees())
+	}
+	// A walk meets the similarity at both ends of each edge, so that can carry the input graphs' scales.
+	scales := InsertAxes(over(Sign(degrees), Sqrt(degrees)), -1)
+	walks.Similarity = scaled(walks.Similarity, scales)
+
+	hiddenDegrees := MaxScalar(ReduceAndKeep(walks.Hidden, ReduceSum, 2), leastHiddenDegree)
+	hiddenScales := Reciprocal(Sqrt(hiddenDegrees))
+	walks.Hidden = Mul(walks.Hidden, Mul(hiddenScales, Transpose(hiddenScales, 1, 2)))
+	return walks
+}
+
+// scaled multiplies two similarities, of which one may be nil for 1.
+func scaled(a, b *Node) *Node {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	return Mul(a, b)
 }

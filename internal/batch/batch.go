@@ -27,8 +27,8 @@ type Format struct {
 	depth
 	// Kinds has the depth of each kind of edge, as far as those are packed apart.
 	Kinds [MaxKinds]depth
-	// Coarse and Clustered exclude each other.
-	Coarse, Clustered bool
+	// Clustered says that each graph comes with a Clustering.
+	Clustered bool
 	// EdgeWidth is the number of an edge's features, or zero if no edge lists are packed.
 	EdgeWidth int
 	// EdgeMeasures counts the numbers that an architecture has computed for each edge.

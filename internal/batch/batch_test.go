@@ -11,7 +11,6 @@ import (
 	"github.com/gomlx/compute/support/xslices"
 	"github.com/gomlx/gomlx/core/autodiff"
 	"github.com/gomlx/gomlx/core/graph"
-	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -98,7 +97,7 @@ func TestEveryLevelOfTheAdjacencyIsSummed(t *testing.T) {
 		at += n
 	}
 	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
-		b := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) }))
+		b := p.AsConstants(in[0].Graph())
 		twice := graph.BroadcastPrefix(graph.InsertAxes(in[0], -1), 2)
 		return []*graph.Node{b.Adjacency.Times(in[0], 0), b.Reverse.Times(twice, 1)}
 	}, x)
@@ -121,7 +120,7 @@ func TestHubsOfOneChunkAreSummed(t *testing.T) {
 	g.MulVec(want[:200], x[:200])
 	g.MulVec(want[200:400], x[200:400])
 	got := Compute(t, XLA(t), dtypes.Float64, func(in []*graph.Node) []*graph.Node {
-		a := p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *graph.Node { return graph.ConstTensor(in[0].Graph(), t) })).Adjacency
+		a := p.AsConstants(in[0].Graph()).Adjacency
 		if a.hubs == nil || !a.hubs.isIdentity() {
 			t.Errorf("the format is %+v", p.Format)
 		}
@@ -136,11 +135,7 @@ func TestSumsByGraphAgreeInShortAndLongBatches(t *testing.T) {
 		packer := NewPacker(graphs, nil, 3, dtypes.Float64)
 		OnBothBackends(t, func(t *testing.T, b compute.Backend) {
 			got := Compute(t, b, dtypes.Float64, func(in []*graph.Node) []*graph.Node {
-				var nodes []*graph.Node
-				for _, tensor := range packer.Pack(packer.All()) {
-					nodes = append(nodes, graph.ConstTensor(in[0].Graph(), tensor))
-				}
-				packed := packer.Read(nodes)
+				packed := packer.AsConstants(in[0].Graph())
 				everyRow := graph.BroadcastToDims(in[0], packed.Mask.Shape().Dim(0), 2) // padding too, which must not count
 				sums := packed.SumByGraph(everyRow)
 				return []*graph.Node{sums, autodiff.Gradient(graph.ReduceAllSum(sums), in[0])[0]}

@@ -13,6 +13,7 @@ type Clustering struct {
 	Members [][]int32
 	Labels  []int
 	Edges   [][2]int32
+	Weights []float64
 }
 
 // Check returns an error unless the clustering can be that of a graph with so many vertices.
@@ -21,6 +22,8 @@ func (c Clustering) Check(vertices int) error {
 	switch {
 	case len(c.Labels) != len(c.Members):
 		return errors.New("its clustering does not have one label for each cluster")
+	case c.Weights != nil && len(c.Weights) != len(c.Edges):
+		return errors.New("its clustering does not have one weight for each edge")
 	case slices.ContainsFunc(c.Members, func(members []int32) bool { return len(members) == 0 || outside(members, vertices) }):
 		return errors.New("a cluster is empty, or has a vertex that the graph lacks")
 	case slices.ContainsFunc(c.Edges, func(ends [2]int32) bool { return outside(ends[:], len(c.Members)) }):
@@ -31,32 +34,40 @@ func (c Clustering) Check(vertices int) error {
 
 // AddClusters makes a new packer of whole batches pack a clustering of each graph as well.
 func (p *Packer) AddClusters(all []Clustering) {
-	clusters, memberships, links := len(p.sizes[0]), len(p.sizes[0])+1, len(p.sizes[0])+2
+	clusters := len(p.sizes[0]) // the three new axes
+	memberships, links := clusters+1, clusters+2
 	first := &table{width: 1, axis: clusters, weighted: true} // a member, which tells the graph, and the label as its weight
-	member, cluster := &table{width: 1, axis: memberships}, &table{width: 1, axis: memberships, target: clusters}
-	from, to := &table{width: 1, axis: links, target: clusters}, &table{width: 1, axis: links, target: clusters}
-	start := func(ends [2]int32) entry { return entry{item: int(ends[0])} }
-	end := func(ends [2]int32) entry { return entry{item: int(ends[1])} }
+	member := &table{width: 1, axis: memberships}
+	cluster := &table{width: 1, axis: memberships, target: clusters}
+	from := &table{width: 1, axis: links, target: clusters}
+	to := &table{width: 1, axis: links, target: clusters, weighted: true}
+	tables := []*table{first, member, cluster, from, to}
 	for i, c := range all {
-		var firsts [][]entry
-		var up, bothWays [][2]int32
+		lists := map[*table][][]entry{}
+		add := func(t *table, item int32, weight float64) { lists[t] = append(lists[t], []entry{{int(item), weight}}) }
 		for k, members := range c.Members {
-			firsts = append(firsts, []entry{{int(members[0]), float64(c.Labels[k])}})
+			add(first, members[0], float64(c.Labels[k]))
 			for _, v := range members {
-				up = append(up, [2]int32{v, int32(k)})
+				add(member, v, 0)
+				add(cluster, int32(k), 0)
 			}
 		}
-		for _, ends := range c.Edges {
-			bothWays = append(bothWays, ends, [2]int32{ends[1], ends[0]})
+		for e, ends := range c.Edges {
+			weight := 1.0
+			if c.Weights != nil {
+				weight = c.Weights[e]
+			}
+			for side := range ends {
+				add(from, ends[side], 0)
+				add(to, ends[1-side], weight)
+			}
 		}
-		p.blocks[i].add(first, firsts)
-		p.blocks[i].add(member, singles(up, start))
-		p.blocks[i].add(cluster, singles(up, end))
-		p.blocks[i].add(from, singles(bothWays, start))
-		p.blocks[i].add(to, singles(bothWays, end))
-		p.sizes[i] = append(p.sizes[i], len(firsts), len(up), len(bothWays))
+		for _, t := range tables {
+			p.blocks[i].add(t, lists[t])
+		}
+		p.sizes[i] = append(p.sizes[i], len(lists[first]), len(lists[member]), len(lists[from]))
 	}
-	p.tables, p.Clustered = append(p.tables, first, member, cluster, from, to), true
+	p.tables, p.Clustered = append(p.tables, tables...), true
 	p.planWhole()
 }
 
@@ -70,12 +81,18 @@ type Clusters struct {
 	Up, Down, Links *Edges
 }
 
-func readClusters(fine Graphs, nodes []*Node) *Clusters {
-	column := func(i int) *Node { return Reshape(nodes[i], -1, 1) }
-	first, member, cluster := column(0), column(2), column(3)
-	c := &Clusters{Label: ConvertDType(Reshape(nodes[1], -1), dtypes.Int32)}
+// readClusters takes the nodes of the tables of AddClusters, in their order.
+func readClusters(fine Graphs, next func() *Node) *Clusters {
+	column := func() *Node { return Reshape(next(), -1, 1) }
+	first, label := column(), column()
+	member, cluster := column(), column()
+	from, to, weight := column(), column(), column()
+
+	c := &Clusters{Label: ConvertDType(Reshape(label, -1), dtypes.Int32)}
 	c.Owner, c.Mask, c.Present = Gather(fine.Owner, first), Gather(fine.Mask, first), fine.Present
 	c.Member = c.members()
-	c.Up, c.Down, c.Links = c.edges(member, cluster), fine.edges(cluster, member), c.edges(column(4), column(5))
+	c.Up, c.Down = c.edges(member, cluster), fine.edges(cluster, member)
+	c.Links = c.edges(from, to)
+	c.Links.Features = weight
 	return c
 }

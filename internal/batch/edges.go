@@ -67,18 +67,6 @@ func (b Graphs) edges(from, to *Node) *Edges {
 	return &Edges{From: from, To: to, Rows: b.Mask.Shape().Dim(0), dtype: b.Mask.DType()}
 }
 
-// readEdges takes the last nodes of a batch.
-func (f Format) readEdges(b Graphs, nodes []*Node) *Edges {
-	var measures *Node
-	if f.EdgeMeasures > 0 {
-		nodes, measures = nodes[:len(nodes)-1], nodes[len(nodes)-1]
-	}
-	last := nodes[len(nodes)-3:]
-	list := b.edges(last[0], last[1])
-	list.Features, list.Measures = last[2], measures
-	return list
-}
-
 // Collect adds up the messages [edges, d] that arrive at each row.
 func (e *Edges) Collect(messages *Node) *Node {
 	return ops.SumByGroup(messages, e.To, e.Rows)

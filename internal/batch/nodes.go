@@ -3,7 +3,9 @@ package batch
 import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/shapes"
+	"github.com/gomlx/compute/support/xslices"
 	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/internal/xla/ops"
 )
@@ -24,8 +26,6 @@ type Graphs struct {
 	Adjacency, Reverse *Adjacency
 	// Kinds divide the edges by their labels, if the model tells those apart in its walks.
 	Kinds []Kind
-	// Coarse is nil unless the model pools vertices.
-	Coarse *Coarse
 	// Clusters is nil unless the model finds any.
 	Clusters *Clusters
 	// Edges is nil unless the model reads edge features.
@@ -74,16 +74,22 @@ func (f Format) Read(nodes []*Node) Graphs {
 		}
 	}
 	b.Member, b.merged = b.members(), f.Merged
-	if f.Coarse {
-		b.Coarse = readCoarse(b, nodes)
-	}
 	if f.Clustered {
-		b.Clusters = readClusters(b, nodes)
+		b.Clusters = readClusters(b, next)
 	}
 	if f.EdgeWidth > 0 {
-		b.Edges = f.readEdges(b, nodes)
+		b.Edges = b.edges(next(), next())
+		b.Edges.Features = next()
+		if f.EdgeMeasures > 0 {
+			b.Edges.Measures = next()
+		}
 	}
 	return b
+}
+
+// AsConstants puts all the packer's graphs into a computation, as one batch.
+func (p *Packer) AsConstants(g *Graph) Graphs {
+	return p.Read(xslices.Map(p.Pack(p.All()), func(t *tensors.Tensor) *Node { return ConstTensor(g, t) }))
 }
 
 func (b Graphs) members() *Node {
@@ -92,7 +98,15 @@ func (b Graphs) members() *Node {
 }
 
 // Counts returns [n], the number of vertices that each row stands for.
-func (b Graphs) Counts() *Node { return Square(b.Mask) }
+func (b Graphs) Counts() *Node {
+	if !b.merged {
+		return b.Mask
+	}
+	return Square(b.Mask)
+}
+
+// Degrees returns [n, 1], the sum of the weights of the edges that leave each vertex.
+func (b Graphs) Degrees() *Node { return b.Propagate(OnesLike(InsertAxes(b.Mask, -1))) }
 
 // Orders returns [G, 1], the number of each graph's vertices.
 func (b Graphs) Orders() *Node { return b.SumByGraph(InsertAxes(b.Counts(), -1)) }

@@ -21,7 +21,7 @@ var (
 
 func autoFamily(of *Family, fixed bool) *Family {
 	return &Family{
-		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
+		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
 		Defaults: Settings{
 			Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Edges: "relu-tanh", Width: 32, Dropout: 0.2,
 			Solver: fixedpoint.Iteration, Tolerance: 1e-3, MaxIterations: fixedpoint.DefaultMaxIterations,
@@ -40,7 +40,7 @@ func autoFamily(of *Family, fixed bool) *Family {
 		Check:  checkAuto,
 		Grid:   geometricGrid,
 		Learn:  learnMoments,
-		Extend: extendForAuto,
+		Extend: withStandardNumbers,
 		Added:  addedColumns,
 		Build: func(m Spec) nn.Architecture {
 			built := m.geometric(fixed)
@@ -80,21 +80,6 @@ func checkAuto(s Settings) error {
 		faults = append(faults, fmt.Errorf("the batch size is 1, but must be at least 2 under the preset %s", s.Preset))
 	}
 	return errors.Join(faults...)
-}
-
-// extendForAuto turns the paper's features of g into those of the preset auto. After those of
-// withStandardNumbers, a row has the scale by which normalising multiplies the vertex's edges.
-func extendForAuto(m Spec, g *data.Graph, features []float32) (extended []float32) {
-	features = withStandardNumbers(m, g, features)
-	if !m.uses("normalising") {
-		return features
-	}
-	width := len(features) / g.Order()
-	for v, degree := range walk.Degrees(m.walked(g)) {
-		extended = append(extended, features[v*width:][:width]...)
-		extended = append(extended, float32(walk.Scale(degree)))
-	}
-	return extended
 }
 
 // walked returns the graph on which the walks run. No walk passes a vertex with no edge, so where such

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -20,7 +21,7 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-var small = Shape{Shape: nn.Shape{Features: 3, EdgeFeatures: 2, Outputs: 2, Layers: 2, Width: 4}}
+var small = nn.Shape{Features: 3, EdgeFeatures: 2, Outputs: 2, Layers: 2, Width: 4}
 
 var models = map[string]nn.Architecture{
 	"gin sum": GIN{small, true, "sum"}, "gin mean": GIN{small, true, "mean"},
@@ -28,7 +29,7 @@ var models = map[string]nn.Architecture{
 	"graphsage max": GraphSAGE{small, "max", true}, "graphsage legacy": GraphSAGE{small, "sum", true},
 	"dgcnn": DGCNN{small, 13}, "diffpool": DiffPool{small, 5}, "ecc": ECC{small},
 	"gcn": Passing{small, GCN{}, 0}, "gine": Passing{small, GINE{}, 0}, "pna": Passing{small, PNA{1.25}, 0},
-	"gsn": GSN{small.Shape}, "himp": inThrees{HIMP{small.Shape}},
+	"gsn": GSN{small}, "himp": inThrees{HIMP{small}},
 	"dgn": DGN{nn.Shape{Features: 3, Outputs: 2, Layers: 2, Width: 16}},
 }
 
@@ -69,12 +70,12 @@ func labelEdges(t *testing.T, m nn.Architecture, p *batch.Packer, graphs []*data
 func referenceBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	var graphs []*data.Graph
 	var features [][]float32
-	var coarse []batch.Coarsening
+	var coarse []batch.Clustering
 	at := 0
 	for _, n := range []int{14, 7} {
 		var edges []data.Edge
 		var x []float32
-		var c batch.Coarsening
+		var kept, parent []int
 		for i := range n {
 			for j := range i {
 				if (i*j+i+j)%7 < 2 || i == j+1 {
@@ -84,19 +85,19 @@ func referenceBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 			for range small.Features {
 				x, at = append(x, float32(at*at%31)/16-1), at+1
 			}
-			if c.Parent = append(c.Parent, i/2); i%2 == 0 {
-				c.Kept = append(c.Kept, i)
+			if parent = append(parent, i/2); i%2 == 0 {
+				kept = append(kept, i)
 			}
 		}
 		g := Must(data.NewGraph(n, edges))(t)
-		c.Edges = Must(kronReduction(g, c.Kept))(t)
+		c := batch.Clustering(Must(kronReduction(g, kept, parent))(t))
 		graphs, features, coarse = append(graphs, g), append(features, x), append(coarse, c)
 	}
 	p := batch.NewPacker(graphs, features, 3, dtypes.Float64)
 	if readsEdges(m) {
 		labelEdges(t, m, p, graphs)
 	} else {
-		p.AddCoarse(coarse)
+		p.AddClusters(coarse)
 	}
 	return p
 }
@@ -113,7 +114,7 @@ func starBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	if readsEdges(m) {
 		labelEdges(t, m, p, graphs)
 	} else {
-		p.AddCoarse([]batch.Coarsening{Must(Coarsen(graphs[0]))(t), Must(Coarsen(graphs[1]))(t)})
+		Must(0, addClusters(t.Context(), p, m, graphs))(t)
 	}
 	return p
 }
@@ -212,10 +213,12 @@ func TestASyntaxTreeGetsTokenEdgesAndInverses(t *testing.T) {
 }
 
 func TestCoarseningAPathAndALoneVertex(t *testing.T) {
-	c := Must(Coarsen(Must(data.NewGraph(6, []data.Edge{{From: 0, To: 1}, {From: 1, To: 2}, {From: 2, To: 3}, {From: 3, To: 4}}))(t)))(t)
-	// Two unit resistors in a row conduct a half.
-	want := []data.Edge{{From: 0, To: 1, Weight: 0.5}, {From: 1, To: 0, Weight: 0.5}, {From: 1, To: 2, Weight: 0.5}, {From: 2, To: 1, Weight: 0.5}}
-	if !slices.Equal(c.Kept, []int{0, 2, 4, 5}) || !slices.Equal(c.Parent, []int{0, 0, 1, 1, 2, 3}) || !slices.Equal(c.Edges, want) {
-		t.Errorf("%+v", c)
+	c := Must(coarsen(Must(data.NewGraph(6, []data.Edge{{From: 0, To: 1}, {From: 1, To: 2}, {From: 2, To: 3}, {From: 3, To: 4}}))(t)))(t)
+	want := nn.Clustering{
+		Members: [][]int32{{0, 1}, {2, 3}, {4}, {5}}, Labels: make([]int, 4),
+		Edges: [][2]int32{{0, 1}, {1, 2}}, Weights: []float64{0.5, 0.5}, // two unit resistors in a row conduct a half
+	}
+	if !reflect.DeepEqual(c, want) {
+		t.Errorf("got %+v, want %+v", c, want)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
@@ -20,12 +20,12 @@ const (
 	maxCoarsened = 10_000
 )
 
-// Coarsen halves a graph as Shuman et al. (2016) do. It keeps the vertices on one side of the
+// coarsen halves a graph as Shuman et al. (2016) do. It keeps the vertices on one side of the
 // Laplacian's top eigenvector, and joins them by the Kron reduction, the Schur complement of the
 // Laplacian. Each other vertex is pooled into a nearest kept one. Directions and loops are ignored.
-func Coarsen(g *data.Graph) (batch.Coarsening, error) {
+func coarsen(g *data.Graph) (nn.Clustering, error) {
 	if g.Order() > maxCoarsened {
-		return batch.Coarsening{}, errors.New("ECC coarsens graphs of at most 10,000 vertices")
+		return nn.Clustering{}, errors.New("ECC coarsens graphs of at most 10,000 vertices")
 	}
 	var edges []data.Edge
 	for e := range g.Edges() {
@@ -35,11 +35,10 @@ func Coarsen(g *data.Graph) (batch.Coarsening, error) {
 	}
 	g, err := data.NewGraph(g.Order(), edges)
 	if err != nil {
-		return batch.Coarsening{}, err
+		return nn.Clustering{}, err
 	}
-	c := assign(g, topEigenvector(g))
-	c.Edges, err = kronReduction(g, c.Kept)
-	return c, err
+	kept, parent := assign(g, topEigenvector(g))
+	return kronReduction(g, kept, parent)
 }
 
 // topEigenvector runs the power method on the Laplacian. The largest entry of the result is positive.
@@ -61,18 +60,19 @@ func topEigenvector(g *data.Graph) []float64 {
 	return x
 }
 
-// assign keeps the positive vertices, and one of each component that has none.
-func assign(g *data.Graph, side []float64) batch.Coarsening {
-	c := batch.Coarsening{Parent: slices.Repeat([]int{-1}, g.Order())}
+// assign keeps the positive vertices, and one of each component that has none. Every vertex has a parent,
+// the position of a nearest kept one.
+func assign(g *data.Graph, side []float64) (kept, parent []int) {
+	parent = slices.Repeat([]int{-1}, g.Order())
 	search := graphalg.NewSearch(graphalg.EitherWay(g))
 	keep := func(roots ...int32) {
 		for _, v := range roots {
-			c.Parent[v] = len(c.Kept)
-			c.Kept = append(c.Kept, int(v))
+			parent[v] = len(kept)
+			kept = append(kept, int(v))
 		}
 		search.Run(roots...)
 		for _, v := range search.Order {
-			c.Parent[v] = c.Parent[search.Parent[v]]
+			parent[v] = parent[search.Parent[v]]
 		}
 	}
 	var positive []int32
@@ -83,15 +83,15 @@ func assign(g *data.Graph, side []float64) batch.Coarsening {
 	}
 	keep(positive...)
 	for v := range side {
-		if c.Parent[v] < 0 {
+		if parent[v] < 0 {
 			keep(int32(v))
 		}
 	}
-	return c
+	return kept, parent
 }
 
-// kronReduction returns the edges among the kept vertices, by their positions.
-func kronReduction(g *data.Graph, kept []int) (edges []data.Edge, err error) {
+// kronReduction returns a cluster for each kept vertex, and the edges among them.
+func kronReduction(g *data.Graph, kept, parent []int) (nn.Clustering, error) {
 	position, dropped := slices.Repeat([]int{-1}, g.Order()), 0
 	for at, v := range kept {
 		position[v] = at
@@ -113,17 +113,22 @@ func kronReduction(g *data.Graph, kept []int) (edges []data.Edge, err error) {
 	if dropped > 0 {
 		var solved, through mat.Dense
 		if err := solved.Solve(laplacian.Slice(k, n, k, n), laplacian.Slice(k, n, 0, k)); err != nil {
-			return nil, err
+			return nn.Clustering{}, err
 		}
 		through.Mul(laplacian.Slice(0, k, k, n), &solved)
 		reduced.Sub(reduced, &through)
 	}
+	c := nn.Clustering{Members: make([][]int32, k), Labels: make([]int, k)}
+	for v, cluster := range parent {
+		c.Members[cluster] = append(c.Members[cluster], int32(v))
+	}
 	for from := range k {
-		for to := range k {
+		for to := from + 1; to < k; to++ {
 			if weight := -reduced.At(from, to); weight > faintest+1e-9 {
-				edges = append(edges, data.Edge{From: from, To: to, Weight: weight})
+				c.Edges = append(c.Edges, [2]int32{int32(from), int32(to)})
+				c.Weights = append(c.Weights, weight)
 			}
 		}
 	}
-	return edges, nil
+	return c, nil
 }

@@ -12,8 +12,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 var dgcnn = &Family{
@@ -38,7 +36,7 @@ var dgcnn = &Family{
 // DGCNN is the network of Zhang et al. (AAAI 2018): layers h ← tanh(D̃⁻¹ÃhW), the last of width 1,
 // which sorts the vertices; then two convolutions along the first Kept of them, and a dense layer.
 type DGCNN struct {
-	Shape
+	nn.Shape
 	// Kept is at least leastKept.
 	Kept int
 }
@@ -61,7 +59,7 @@ func (m DGCNN) positions() int { return m.Kept/2 - window + 1 }
 // Params lists the weights.
 func (m DGCNN) Params() (params []nn.Param) {
 	for i := range m.Layers {
-		params = append(params, matrixParams(fmt.Sprint("layer", i), m.inputs(i), m.Width)...)
+		params = append(params, matrixParams(fmt.Sprint("layer", i), inputWidth(m.Shape, i), m.Width)...)
 	}
 	return slices.Concat(params, matrixParams(fmt.Sprint("layer", m.Layers), m.Width, 1),
 		nn.LinearParams("first", m.channels(), firstChannels), nn.LinearParams("second", window*firstChannels, secondChannels),
@@ -71,17 +69,17 @@ func (m DGCNN) Params() (params []nn.Param) {
 // Forward classifies a batch. Both convolutions are matrix products, because GoMLX's own has a
 // wrong gradient for some widths.
 func (m DGCNN) Forward(b nn.Batch) nn.Output {
-	graphs, h := batch.Inside(b).Graphs, b.Features()
-	slots, sizes := graphs.Present.Shape().Dim(0), OnePlus(b.Degrees())
+	h, sizes := b.Features(), OnePlus(b.Degrees())
+	slots := b.GraphMask().Shape().Dim(0)
 	var all []*Node
 	for i := range m.Layers + 1 {
 		h = nn.Product(h, b.Weight(fmt.Sprint("layer", i, ".weight")))
-		h = Tanh(layer.Over(Add(h, b.SumNeighbours(h)), sizes))
+		h = Tanh(over(Add(h, b.SumNeighbours(h)), sizes))
 		all = append(all, h)
 	}
 	// The first convolution sees one vertex at a time, so it can come before the sorting.
 	x := nn.ReLU(b.Linear("first", Concatenate(all, 1)))
-	x = Reshape(Gather(x, topRows(graphs, Squeeze(h, 1), m.Kept/2*2)), slots, -1, 2, firstChannels)
+	x = Reshape(Gather(x, topRows(b, Squeeze(h, 1), m.Kept/2*2)), slots, -1, 2, firstChannels)
 	x = Squeeze(Max(Slice(x, AxisRange(), AxisRange(), AxisElem(0)), Slice(x, AxisRange(), AxisRange(), AxisElem(1))), 2)
 	var shifted []*Node
 	for i := range window {
@@ -94,15 +92,15 @@ func (m DGCNN) Forward(b nn.Batch) nn.Output {
 
 // topRows returns [G, k, 1]: each graph's rows in order of falling score, which lies in [−1, 1], and
 // then a row of padding. One sort serves all graphs.
-func topRows(graphs batch.Graphs, score *Node, k int) *Node {
-	g, n, slots := score.Graph(), score.Shape().Dim(0), graphs.Present.Shape().Dim(0)
-	key := Sub(ConvertDType(StopGradient(score), dtypes.Float64), MulScalar(ConvertDType(graphs.Owner, dtypes.Float64), 4))
+func topRows(b nn.Batch, score *Node, k int) *Node {
+	g, n, slots := score.Graph(), score.Shape().Dim(0), b.GraphMask().Shape().Dim(0)
+	key := Sub(ConvertDType(StopGradient(score), dtypes.Float64), MulScalar(ConvertDType(b.Owners(), dtypes.Float64), 4))
 	_, order := TopK(key, n, 0)
 	count := func(holds func(owner, slot *Node) *Node) *Node {
 		slot := Iota(g, shapes.Make(dtypes.Int32, slots, n), 0)
-		return ReduceAndKeep(ConvertDType(holds(InsertAxes(graphs.Owner, 0), slot), dtypes.Int32), ReduceSum, 1)
+		return ReduceAndKeep(ConvertDType(holds(InsertAxes(b.Owners(), 0), slot), dtypes.Int32), ReduceSum, 1)
 	}
 	at := Add(count(LessThan), Iota(g, shapes.Make(dtypes.Int32, slots, k), 1))
 	at = Where(LessThan(at, count(LessOrEqual)), at, Const(g, int32(n-1)))
-	return StopGradient(Gather(layer.Column(order), layer.Column(at)))
+	return StopGradient(Gather(column(order), column(at)))
 }

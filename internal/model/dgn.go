@@ -17,7 +17,7 @@ var dgn = &Family{
 	Defaults: Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 0.01, Patience: 20, Epochs: 200},
 	Reads:    trainingSettings + "layers",
 	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return DGN{m.shape().Shape} },
+	Build:    func(m Spec) nn.Architecture { return DGN{m.shape()} },
 }
 
 // DGN is the directional graph network of Beaini et al. (ICML 2021), as they ran it on ogbg-molhiv. The Laplacian's

@@ -9,10 +9,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train/step"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var diffPool = &Family{
@@ -37,7 +34,7 @@ var diffPool = &Family{
 // The input graphs stay sparse. So the link and entropy losses are means over their real pairs and
 // vertices, where dense implementations count the padding too.
 type DiffPool struct {
-	Shape
+	nn.Shape
 	// Clusters is the size of the first pooled graph. The second has a quarter of that.
 	Clusters int
 }
@@ -98,7 +95,7 @@ func (m DiffPool) network(b nn.Batch, name string, st stage) *Node {
 		if i < m.Layers-1 {
 			h = b.BatchNorm(fmt.Sprint(name, i, ".norm"), h, st.mask)
 		}
-		h = Mul(h, layer.Column(st.mask))
+		h = Mul(h, column(st.mask))
 		all = append(all, h)
 	}
 	return Concatenate(all, 1)
@@ -106,31 +103,31 @@ func (m DiffPool) network(b nn.Batch, name string, st stage) *Node {
 
 // Forward classifies a batch.
 func (m DiffPool) Forward(b nn.Batch) (out nn.Output) {
-	graphs, slots := batch.Inside(b).Graphs, b.GraphMask().Shape().Dim(0)
+	slots := b.GraphMask().Shape().Dim(0)
 	st := stage{
-		x: graphs.Features, mask: graphs.Mask, degrees: b.Degrees(), times: b.SumNeighbours,
-		squaredNorm: ReduceAllSum(graphs.Adjacency.Squared().Times(layer.Column(graphs.Mask), 0)),
-		pairs:       ReduceAllSum(Square(ReduceSum(graphs.Member, 1))),
-		pool:        func(s, x *Node) *Node { return layer.ProductByGraph(graphs, s, x) },
+		x: b.Features(), mask: b.VertexMask(), degrees: b.Degrees(), times: b.SumNeighbours,
+		squaredNorm: ReduceAllSum(b.SquaredWeights()),
+		pairs:       ReduceAllSum(Square(b.SumPool(column(b.VertexMask())))),
+		pool:        b.ProductByGraph,
 	}
 	var readouts []*Node
 	out.Penalty = ConstAs(st.x, 0)
 	for level := range poolings {
 		name := fmt.Sprint("level", level)
 		logS := LogSoftmax(nn.ReLU(b.Linear(name+".assign", m.network(b, name+".assign", st))), 1)
-		s := Mul(Exp(logS), layer.Column(st.mask))
+		s := Mul(Exp(logS), column(st.mask))
 		x, as := st.pool(s, m.network(b, name+".embed", st)), st.times(s)
 
 		// ‖A − SSᵀ‖² = ‖A‖² − 2·tr(SᵀAS) + ‖SᵀS‖², so SSᵀ is never formed.
 		link := Add(Sub(st.squaredNorm, MulScalar(ReduceAllSum(Mul(s, as)), 2)), ReduceAllSum(Square(st.pool(s, s))))
 		entropy := Neg(ReduceAllSum(Mul(s, logS)))
 		out.Penalty = Add(out.Penalty, Add(Div(Sqrt(MaxScalar(link, 1e-12)), st.pairs), Div(entropy, ReduceAllSum(st.mask))))
-		readouts = append(readouts, ops.Largest(x, 1))
-		st = denseStage(x, st.pool(s, as), graphs.Present)
+		readouts = append(readouts, nn.Largest(x, 1))
+		st = denseStage(x, st.pool(s, as), b.GraphMask())
 	}
 	last := m.network(b, fmt.Sprint("level", poolings, ".embed"), st)
-	out.Embedding = Concatenate(append(readouts, ops.Largest(Reshape(last, slots, m.clusters(poolings-1), -1), 1)), 1)
-	out.Logits = m.classify(b, out.Embedding)
+	out.Embedding = Concatenate(append(readouts, nn.Largest(Reshape(last, slots, m.clusters(poolings-1), -1), 1)), 1)
+	out.Logits = classify(b, out.Embedding, m.Dropout)
 	return out
 }
 
@@ -139,7 +136,7 @@ func denseStage(x, a, present *Node) stage {
 	slots, k := x.Shape().Dim(0), x.Shape().Dim(1)
 	stacked := func(x *Node) *Node { return Reshape(x, slots, k, -1) }
 	return stage{
-		x: Reshape(x, slots*k, -1), mask: Reshape(BroadcastToDims(layer.Column(present), slots, k), -1), degrees: Reshape(ReduceSum(a, 2), -1, 1),
+		x: Reshape(x, slots*k, -1), mask: Reshape(BroadcastToDims(column(present), slots, k), -1), degrees: Reshape(ReduceSum(a, 2), -1, 1),
 		squaredNorm: ReduceAllSum(Square(a)), pairs: MulScalar(ReduceAllSum(present), k*k),
 		times: func(x *Node) *Node { return Reshape(nn.Product(a, stacked(x)), slots*k, -1) },
 		pool:  func(s, x *Node) *Node { return nn.Product(Transpose(stacked(s), 1, 2), stacked(x)) },

@@ -15,7 +15,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
@@ -64,21 +63,19 @@ type Family struct {
 
 	// Learn takes from the training graphs what the model needs before it trains.
 	Learn func(m *Spec, graphs []*data.Graph)
-	// LooksUp says that the network has embedding tables, so that many categories need not be one-hot.
-	LooksUp bool
+	// ManyCategories says that the network has embedding tables, so that many categories need not be one-hot.
+	ManyCategories bool
 	// ByLabel tells whether the network reads the number of each vertex's label in place of its features.
 	ByLabel func(m Spec) bool
 	// Extend changes a graph's rows of features, and Added counts the attributes that it puts first.
 	Extend func(m Spec, g *data.Graph, features []float32) []float32
 	Added  func(s Settings) int
-	// EdgeFeatures has the edge lists of [Messages] packed, and Coarsen a smaller form of each graph.
+	// EdgeFeatures has the edge lists of [Messages] packed.
 	EdgeFeatures bool
-	Coarsen      func(g *data.Graph) (batch.Coarsening, error)
-
 	// IgnoresEdgeLabels marks a network that has the edge lists packed for their ends alone.
 	IgnoresEdgeLabels bool
-	// EdgeKinds counts the kinds of edge that are packed apart. Vertices are then not merged.
-	EdgeKinds func(m Spec) int
+	// EdgeKinds tells whether each kind of edge is packed apart. Vertices are then not merged.
+	EdgeKinds func(s Settings) bool
 
 	// Build returns the network, as a comparable value.
 	Build func(m Spec) nn.Architecture
@@ -104,7 +101,7 @@ func (f *Family) Takes(setting string) bool {
 // ReadsEdgeLabels tells whether the model of resolved settings does.
 func (s Settings) ReadsEdgeLabels() bool {
 	f := s.Family()
-	return f.EdgeFeatures && !f.IgnoresEdgeLabels || s.has("kinds")
+	return f.EdgeFeatures && !f.IgnoresEdgeLabels || f.EdgeKinds != nil && f.EdgeKinds(s)
 }
 
 // DefaultsFor returns the value of each setting that is not given. The dataset may be nil.

@@ -143,8 +143,11 @@ func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
 	shape := m.shape()
 	edge, _ := data.NewGraph(2, []data.Edge{{From: 0, To: 1}}) // it is valid
 	graphs := slices.Repeat([]*data.Graph{edge}, 3)
-	features := slices.Repeat([][]float32{make([]float32, 2*shape.Features)}, len(graphs))
+	features := slices.Repeat([][]float32{make([]float32, 2*featureColumns(shape))}, len(graphs))
 	packer := batch.NewPacker(graphs, features, len(graphs), dtypes.Float32)
+	if shape.EdgeKinds > 0 {
+		packer.AddKinds(graphs, shape.EdgeKinds, func(*data.Graph, int) int { return 0 })
+	}
 	if _, is := m.written().(nn.Clusterer); is {
 		packer.AddClusters(make([]batch.Clustering, len(graphs)))
 	}

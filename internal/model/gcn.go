@@ -4,12 +4,10 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var gcn = &Family{
-	Name: "gcn", Title: "GCN", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Name: "gcn", Title: "GCN", Revision: 1, ManyCategories: true, EdgeFeatures: true,
 	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
@@ -30,8 +28,8 @@ func (GCN) params(name string, width int) []nn.Param {
 func (GCN) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	e := b.Edges()
 	h = b.Linear(name, h)
-	scale := ops.Barrier(Reciprocal(Sqrt(OnePlus(batch.Inside(b).Graphs.Edges.Degrees()))))
-	messages := ops.Barrier(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
+	scale := nn.Barrier(Reciprocal(Sqrt(OnePlus(e.Degrees()))))
+	messages := nn.Barrier(Mul(nn.ReLU(Add(e.From(h), edges)), e.From(scale)))
 	loop := Mul(scale, nn.ReLU(Add(h, b.Weight(name+".loop"))))
 	return Mul(scale, Add(e.Sum(messages), loop))
 }

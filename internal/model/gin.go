@@ -8,13 +8,11 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/model/embed"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
 var gin = &Family{
-	Name: "gin", Title: "GIN", Revision: 1, LooksUp: true, MergesVertices: true, Vmappable: true,
+	Name: "gin", Title: "GIN", Revision: 1, ManyCategories: true, MergesVertices: true, Vmappable: true,
 	Defaults: Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
 	Reads:    trainingSettings + "layers aggregation learn_epsilon",
 	Means:    ginWithEdges,
@@ -51,7 +49,7 @@ func ginGrid(base grid) grid {
 // GIN is the graph isomorphism network of Xu et al. (ICLR 2019): h ← MLP((1 + ε)h + Ah), after one
 // MLP on the features. Every depth has a linear classifier, and their logits are summed.
 type GIN struct {
-	Shape
+	nn.Shape
 	LearnEpsilon bool
 	// Readout is "sum" or "mean".
 	Readout string
@@ -60,14 +58,6 @@ type GIN struct {
 // Optimiser halves the learning rate every 50 epochs.
 func (GIN) Optimiser() step.Optimiser { return step.Optimiser{HalveEvery: 50} }
 
-// indexed tells how the input of the MLP at a depth is written. Only the features can be indices.
-func (m GIN) indexed(depth int) embed.Indexed {
-	if depth > 0 {
-		return embed.Indexed{}
-	}
-	return m.Indexed
-}
-
 // Params lists the weights.
 func (m GIN) Params() (params []nn.Param) {
 	for depth := range m.Layers + 1 {
@@ -75,8 +65,12 @@ func (m GIN) Params() (params []nn.Param) {
 		if depth > 0 && m.LearnEpsilon {
 			params = append(params, nn.Param{Name: name + ".epsilon", Dims: []int{1, 1}})
 		}
+		first := nn.LinearParams(name+".first", m.Width, m.Width)
+		if depth == 0 {
+			first = nn.EmbedParams(name+".first", m.Shape, m.Width)
+		}
 		params = slices.Concat(params,
-			m.indexed(depth).Params(name+".first", m.inputs(depth), m.Width), nn.BatchNormParams(name+".first.norm", m.Width),
+			first, nn.BatchNormParams(name+".first.norm", m.Width),
 			nn.LinearParams(name+".second", m.Width, m.Width), nn.BatchNormParams(name+".second.norm", m.Width),
 			nn.LinearParams(name+".output", m.Width, m.Outputs))
 	}
@@ -89,7 +83,7 @@ func (m GIN) Forward(b nn.Batch) nn.Output {
 	if m.Readout == "mean" {
 		pool = b.MeanPool
 	}
-	h, counts := b.Features(), batch.Inside(b).Graphs.Counts()
+	h, mask := b.Embed("depth0.first", m.Shape), b.VertexMask()
 	logits := ConstAs(h, 0)
 	var readouts []*Node
 	for depth := range m.Layers + 1 {
@@ -99,10 +93,10 @@ func (m GIN) Forward(b nn.Batch) nn.Output {
 			if m.LearnEpsilon {
 				own = Mul(h, OnePlus(b.Weight(name+".epsilon")))
 			}
-			h = Add(own, b.SumNeighbours(h))
+			h = b.Linear(name+".first", Add(own, b.SumNeighbours(h)))
 		}
-		h = nn.ReLU(b.BatchNorm(name+".first.norm", m.indexed(depth).Linear(b, name+".first", h), counts))
-		h = nn.ReLU(b.BatchNorm(name+".second.norm", b.Linear(name+".second", h), counts))
+		h = nn.ReLU(b.BatchNorm(name+".first.norm", h, mask))
+		h = nn.ReLU(b.BatchNorm(name+".second.norm", b.Linear(name+".second", h), mask))
 		readouts = append(readouts, pool(h))
 		logits = Add(logits, b.Dropout(b.Linear(name+".output", readouts[depth]), m.Dropout))
 	}

@@ -6,12 +6,11 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // gine has the title that the Open Graph Benchmark gives it.
 var gine = &Family{
-	Name: "gine", Title: "GIN", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Name: "gine", Title: "GIN", Revision: 1, ManyCategories: true, EdgeFeatures: true,
 	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
@@ -36,7 +35,7 @@ func (GINE) apply(b nn.Batch, name string, h, edges *Node) *Node {
 
 // sumOfMessages returns Σ ReLU(h + edge) over the edges that arrive at each vertex.
 func sumOfMessages(e nn.Edges, h, edges *Node) *Node {
-	return e.Sum(ops.Barrier(nn.ReLU(Add(e.From(h), edges))))
+	return e.Sum(nn.Barrier(nn.ReLU(Add(e.From(h), edges))))
 }
 
 func perceptronParams(name string, width int) []nn.Param {

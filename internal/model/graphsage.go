@@ -7,8 +7,6 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 var graphSAGE = &Family{
@@ -32,7 +30,7 @@ var graphSAGE = &Family{
 // all neighbours and not a sample. The layers' outputs are joined, and each channel's largest value
 // in a graph goes to two dense layers.
 type GraphSAGE struct {
-	Shape
+	nn.Shape
 	// Aggregation is "mean", "sum", or "max" for the paper's pooling aggregator.
 	Aggregation string
 	// ReLU puts one before each scaling to unit length. Errica et al. have none with the sum and the mean.
@@ -47,9 +45,9 @@ func (m GraphSAGE) Params() (params []nn.Param) {
 	for i := range m.Layers {
 		name := fmt.Sprint("layer", i)
 		if m.Aggregation == "max" {
-			params = append(params, nn.LinearParams(name+".pool", m.inputs(i), m.inputs(i))...)
+			params = append(params, nn.LinearParams(name+".pool", inputWidth(m.Shape, i), inputWidth(m.Shape, i))...)
 		}
-		params = append(params, nn.LinearParams(name, 2*m.inputs(i), m.Width)...)
+		params = append(params, nn.LinearParams(name, 2*inputWidth(m.Shape, i), m.Width)...)
 	}
 	return slices.Concat(params, nn.LinearParams("head", m.Layers*m.Width, m.Width), nn.LinearParams("output", m.Width, m.Outputs))
 }
@@ -68,14 +66,13 @@ func (m GraphSAGE) Forward(b nn.Batch) nn.Output {
 		all = append(all, h)
 	}
 	readout := b.MaxPool(Concatenate(all, 1))
-	return nn.Output{Logits: m.classify(b, readout), Embedding: readout}
+	return nn.Output{Logits: classify(b, readout, m.Dropout), Embedding: readout}
 }
 
 func (m GraphSAGE) aggregate(b nn.Batch, name string, h *Node) *Node {
 	switch m.Aggregation {
 	case "max":
-		graphs := batch.Inside(b).Graphs
-		return graphs.Adjacency.Max(layer.Masked(graphs, nn.ReLU(b.Linear(name+".pool", h))))
+		return b.MaxNeighbours(nn.ReLU(b.Linear(name+".pool", h)))
 	case "sum":
 		return b.SumNeighbours(h)
 	}

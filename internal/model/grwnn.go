@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -18,7 +19,7 @@ var (
 
 func paperFamily(name, title string, fixed bool) *Family {
 	return &Family{
-		Name: name, Title: title, Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
+		Name: name, Title: title, Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
 		Defaults: Settings{
 			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
@@ -62,20 +63,12 @@ func hiddenGrid(g grid) grid {
 func geometricGrid(g grid) grid { return vary(hiddenGrid(g), dropout, none, 0.1) }
 
 // hiddenShape returns the sizes of a network with hidden graphs.
-func (m Spec) hiddenShape() walk.Shape {
-	shape := m.shape()
-	smallest := m.MinHiddenVertices
-	if smallest == 0 {
-		smallest = m.HiddenVertices
-	}
-	return walk.Shape{
-		Features: shape.Features, Indexed: shape.Indexed, Classes: m.Outputs, Width: m.Width, Edges: m.Edges, Dropout: m.Dropout,
-		HiddenGraphs: m.HiddenGraphs, MinVertices: smallest, MaxVertices: m.HiddenVertices,
-	}
+func (m Spec) hiddenShape() walk.Base {
+	return walk.Base{Shape: m.shape(), MinVertices: cmp.Or(m.MinHiddenVertices, m.HiddenVertices), Edges: m.Edges}
 }
 
 func (m Spec) geometric(fixed bool) walk.GRWNN {
-	return walk.GRWNN{Shape: m.hiddenShape(), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.solver()}
+	return walk.GRWNN{Base: m.hiddenShape(), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.solver()}
 }
 
 func (s Settings) solver() fixedpoint.Settings {
@@ -84,7 +77,7 @@ func (s Settings) solver() fixedpoint.Settings {
 
 // hasOneLabelEach tells whether each vertex has one known label, and no other feature.
 func (m Spec) hasOneLabelEach() bool {
-	if m.Encoding.Attributes > 0 || len(m.Encoding.Labels) != 1 || m.shape().Indexed.Columns > 0 {
+	if m.Encoding.Attributes > 0 || len(m.Encoding.Labels) != 1 || m.shape().LabelColumns > 0 {
 		return false
 	}
 	return !slices.ContainsFunc(m.Graphs, func(g *data.Graph) bool { return m.Encoding.Unknown(g) != nil })

@@ -18,7 +18,7 @@ var gsn = &Family{
 	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
 	Reads:    trainingSettings + "layers",
 	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return GSN{m.shape().Shape} },
+	Build:    func(m Spec) nn.Architecture { return GSN{m.shape()} },
 	Schedule: func(_ Settings, t *train.Training) { t.EqualBatches = true }, // the virtual vertices have a BatchNorm
 }
 

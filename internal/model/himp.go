@@ -16,7 +16,7 @@ var himp = &Family{
 	Defaults: Settings{Layers: 2, Width: 64, Dropout: 0.5, Batch: 128, LearningRate: 1e-4, Epochs: 50},
 	Reads:    trainingSettings + "layers",
 	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return HIMP{m.shape().Shape} },
+	Build:    func(m Spec) nn.Architecture { return HIMP{m.shape()} },
 }
 
 // HIMP is the hierarchical inter-message passing of Fey, Yuen and Weichert (2020). One GIN runs on the molecule

@@ -17,7 +17,7 @@ func TestMergingChangesNoBaseline(t *testing.T) {
 	// A hub with leaves of two features, two weights and two directions; a clique beside isolated vertices.
 	features := [][]float32{slices.Repeat([]float32{1, 0, 0.5, 0, 1, -1}, 41)[:3*81], slices.Repeat([]float32{1, 2, -0.5}, 9)}
 	merging := map[string]nn.Architecture{"rwnn": walk.RWNN{
-		Shape: walk.Shape{Features: 3, Classes: 2, HiddenGraphs: 3, MinVertices: 3, MaxVertices: 3, Width: 4, Edges: "sigmoid"}, Steps: 2,
+		Base: walk.Base{Shape: nn.Shape{Features: 3, Outputs: 2, HiddenGraphs: 3, HiddenVertices: 3, Width: 4}, MinVertices: 3, Edges: "sigmoid"}, Steps: 2,
 	}}
 	for _, name := range []string{"gin sum", "gin mean", "graphsage sum", "graphsage mean", "graphsage max"} {
 		merging[name] = models[name]

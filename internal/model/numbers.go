@@ -83,7 +83,7 @@ func withStandardNumbers(m Spec, g *data.Graph, features []float32) (extended []
 	numbers := m.numbers(g)
 	width, added := len(features)/g.Order(), addedColumns(m.Settings)
 	shift := float32(0)
-	if m.shape().Indexed.Columns > 0 { // a category is then a row of the transform's weight, after the added ones
+	if m.shape().LabelColumns > 0 { // a category is then a row of the transform's weight, after the added ones
 		shift = float32(added)
 	}
 	for v := range g.Order() {

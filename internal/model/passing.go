@@ -8,10 +8,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train/step"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 const passingSettings = trainingSettings + "layers flag"
@@ -35,7 +32,7 @@ func (m Spec) passing(convolution Convolution, step float64) Passing {
 // Passing is the Open Graph Benchmark's frame for networks that read edge features: embedded vertices,
 // then layers of a convolution, BatchNorm, ReLU and dropout, then a linear map of the vertices' mean.
 type Passing struct {
-	Shape
+	nn.Shape
 	Convolution Convolution
 	// FLAG is the size of a step of adversarial augmentation, or zero.
 	FLAG float64
@@ -55,7 +52,7 @@ func (m Passing) Optimiser() step.Optimiser { return step.Optimiser{Adversarial:
 
 // Params lists the weights.
 func (m Passing) Params() []nn.Param {
-	params := m.Indexed.Params("embed", m.Features, m.Width)
+	params := nn.EmbedParams("embed", m.Shape, m.Width)
 	for i := range m.Layers {
 		name := fmt.Sprint("layer", i)
 		params = slices.Concat(params, nn.LinearParams(name+".edge", m.EdgeFeatures, m.Width), m.Convolution.params(name, m.Width), nn.BatchNormParams(name+".norm", m.Width))
@@ -65,16 +62,13 @@ func (m Passing) Params() []nn.Param {
 
 // Forward classifies a batch.
 func (m Passing) Forward(b nn.Batch) nn.Output {
-	pass, residual := batch.Inside(b), m.Convolution.residual()
-	h := m.Indexed.Linear(b, "embed", b.Features())
-	if pass.Perturb != nil {
-		h = pass.Perturb(h)
-	}
+	residual := m.Convolution.residual()
+	h := b.Embed("embed", m.Shape)
 	for i := range m.Layers {
 		name := fmt.Sprint("layer", i)
 		edges := b.Linear(name+".edge", b.Edges().Features())
-		next := m.Convolution.apply(b, name, ops.Barrier(h), edges)
-		next = b.BatchNorm(name+".norm", layer.Masked(pass.Graphs, next), b.VertexMask())
+		next := m.Convolution.apply(b, name, nn.Barrier(h), edges)
+		next = b.BatchNorm(name+".norm", Mul(next, column(b.VertexMask())), b.VertexMask())
 		if residual || i < m.Layers-1 {
 			next = nn.ReLU(next)
 		}

@@ -7,12 +7,10 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 var pna = &Family{
-	Name: "pna", Title: "PNA", Revision: 1, LooksUp: true, EdgeFeatures: true,
+	Name: "pna", Title: "PNA", Revision: 1, ManyCategories: true, EdgeFeatures: true,
 	Defaults: Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 1e-3, Epochs: 200},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
@@ -40,12 +38,12 @@ func (m PNA) apply(b nn.Batch, name string, h, edges *Node) *Node {
 	e := b.Edges()
 	own := e.To(nn.Product(h, b.Weight(name+".own.weight")))
 	other := e.From(nn.Product(h, b.Weight(name+".other.weight")))
-	messages := ops.Barrier(Add(edges, Add(own, other)))
-	degrees := batch.Inside(b).Graphs.Edges.Degrees()
+	messages := nn.Barrier(Add(edges, Add(own, other)))
+	degrees := e.Degrees()
 	mean := e.Mean(messages)
-	variance := e.Mean(ops.Barrier(Square(Sub(messages, e.To(mean)))))
+	variance := e.Mean(nn.Barrier(Square(Sub(messages, e.To(mean)))))
 	deviation := Where(GreaterThan(variance, ConstAs(h, leastVariance)), Sqrt(MaxScalar(variance, leastVariance)), ZerosLike(variance))
-	all := ops.Barrier(Concatenate([]*Node{mean, e.Max(messages), Neg(e.Max(Neg(messages))), deviation}, 1))
-	gain := ops.Barrier(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
+	all := nn.Barrier(Concatenate([]*Node{mean, e.Max(messages), Neg(e.Max(Neg(messages))), deviation}, 1))
+	gain := nn.Barrier(DivScalar(Log1p(MaxScalar(degrees, 1)), m.LogDegree))
 	return b.Linear(name, Concatenate([]*Node{h, all, Mul(all, gain), Div(all, gain)}, 1))
 }

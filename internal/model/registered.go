@@ -54,7 +54,7 @@ func Register(f Family, build func(nn.Shape) nn.Architecture) error {
 // completeRegistered fills in what all registered families have in common.
 func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
 	f.Title, f.Registered, f.Reads = f.Name, true, trainingSettings
-	f.Build = func(m Spec) nn.Architecture { return own{&build, m.shape().Shape, m.solver(), m.Learnt.Fingerprint} }
+	f.Build = func(m Spec) nn.Architecture { return own{&build, m.shape(), m.solver(), m.Learnt.Fingerprint} }
 	f.Schedule = func(_ Settings, t *train.Training) { t.EqualBatches = true } // it may have a BatchNorm
 	s := &f.Defaults
 	s.Width = cmp.Or(s.Width, 32)
@@ -97,11 +97,14 @@ type own struct {
 func (m own) Params() []nn.Param { return (*m.build)(m.shape).Params() }
 
 func (m own) Forward(b nn.Batch) nn.Output {
-	batch.Inside(b).Solver = m.solver
+	pass := batch.Inside(b)
+	pass.Solver = m.solver
 	out := (*m.build)(m.shape).Forward(b)
 	out.Embedding = cmp.Or(out.Embedding, out.Logits)
 	graphs := b.GraphMask().Shape().Dim(0)
 	switch {
+	case len(pass.Solves) > 0 && m.solver == fixedpoint.Settings{}:
+		panic(errors.New("the forward function counts walks, so its registered defaults need a number of HiddenGraphs"))
 	case out.Logits == nil:
 		panic(errors.New("the forward function returns no Logits"))
 	case !slices.Equal(out.Logits.Shape().Dimensions, []int{graphs, m.shape.Outputs}):

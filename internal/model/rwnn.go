@@ -12,7 +12,7 @@ var rwnn = newRWNN()
 
 func newRWNN() *Family {
 	f := &Family{
-		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, LooksUp: true, MergesVertices: true, Vmappable: true,
+		Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, ManyCategories: true, MergesVertices: true, Vmappable: true,
 		Defaults: Settings{
 			HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
 			Epochs: 200, ChooseBy: task.Accuracy,
@@ -20,7 +20,7 @@ func newRWNN() *Family {
 		Reads: hiddenSettings,
 		Grid:  hiddenGrid,
 	}
-	f.Build = func(m Spec) nn.Architecture { return walk.RWNN{Shape: m.hiddenShape(), Steps: f.number(m.Model)} }
+	f.Build = func(m Spec) nn.Architecture { return walk.RWNN{Base: m.hiddenShape(), Steps: f.number(m.Model)} }
 	return f
 }
 

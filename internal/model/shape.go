@@ -4,30 +4,26 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/model/embed"
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
-// Shape is what all the baselines have. Layers counts the graph convolutions of a network or of a block,
-// and Width is their channels.
-type Shape struct {
-	nn.Shape
-	// Indexed is zero unless the family LooksUp.
-	Indexed embed.Indexed
-}
-
-// inputs returns the width that goes into a layer, counted from 0.
-func (s Shape) inputs(depth int) int {
+// inputWidth returns the width that goes into a layer, counted from 0.
+func inputWidth(shape nn.Shape, depth int) int {
 	if depth == 0 {
-		return s.Features
+		return shape.Features
 	}
-	return s.Width
+	return shape.Width
 }
 
 // classify is a head of two dense layers, "head" and "output".
-func (s Shape) classify(b nn.Batch, readout *Node) *Node {
-	return b.Linear("output", b.Dropout(nn.ReLU(b.Linear("head", readout)), s.Dropout))
+func classify(b nn.Batch, readout *Node, dropout float64) *Node {
+	return b.Linear("output", b.Dropout(nn.ReLU(b.Linear("head", readout)), dropout))
 }
+
+// column turns [n] into [n, 1].
+func column(x *Node) *Node { return InsertAxes(x, -1) }
+
+// over divides each row of x by a positive number.
+func over(x, divisors *Node) *Node { return Mul(x, nn.Barrier(Reciprocal(divisors))) }
 
 // matrixParams is nn.LinearParams with no bias.
 func matrixParams(name string, inputs, outputs int) []nn.Param {
@@ -37,5 +33,5 @@ func matrixParams(name string, inputs, outputs int) []nn.Param {
 // unit scales each row to length 1.
 func unit(x *Node) *Node {
 	length := Sqrt(MaxScalar(ReduceAndKeep(Square(x), ReduceSum, 1), 1e-12))
-	return Mul(x, ops.Barrier(Reciprocal(length)))
+	return over(x, length)
 }

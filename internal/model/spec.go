@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/model/embed"
 	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
@@ -89,19 +89,25 @@ func (m Spec) added() int {
 }
 
 // shape returns the sizes of the network.
-func (m Spec) shape() Shape {
-	shape := Shape{Shape: nn.Shape{
-		Features: m.added() + m.Encoding.Width(), Outputs: m.Outputs,
+func (m Spec) shape() nn.Shape {
+	f := m.Family()
+	shape := nn.Shape{
+		Features: m.added() + m.Encoding.Width(), Outputs: m.Outputs, EdgeKinds: m.edgeKinds(),
 		Width: m.Width, Layers: m.Layers, Dropout: max(m.Dropout, 0),
 		HiddenGraphs: m.HiddenGraphs, HiddenVertices: m.HiddenVertices,
-	}}
-	if m.Family().EdgeFeatures {
+	}
+	if f.EdgeFeatures {
 		shape.EdgeFeatures = Messages{m.Encoding}.Width()
 	}
-	if categories := m.Encoding.Width() - m.Encoding.Attributes; m.Family().LooksUp && categories > maxOneHot {
-		shape.Indexed = embed.Indexed{Attributes: m.added() + m.Encoding.Attributes, Columns: len(m.Encoding.Labels)}
+	if categories := m.Encoding.Width() - m.Encoding.Attributes; f.ManyCategories && categories > maxOneHot {
+		shape.Attributes, shape.LabelColumns = m.added()+m.Encoding.Attributes, len(m.Encoding.Labels)
 	}
 	return shape
+}
+
+// featureColumns returns the width of nn.Batch.Features.
+func featureColumns(shape nn.Shape) int {
+	return cmp.Or(shape.Attributes+shape.LabelColumns, shape.Features)
 }
 
 // Packer encodes the spec's Graphs, which must conform to its Encoding. Vertices may be merged unless
@@ -112,10 +118,7 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds := 0
-	if f.EdgeKinds != nil {
-		kinds = f.EdgeKinds(m)
-	}
+	kinds := m.edgeKinds()
 	newPacker := batch.NewPacker
 	if f.MergesVertices && !ownRows && kinds == 0 {
 		newPacker = batch.NewMergingPacker
@@ -133,13 +136,6 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 			return nil, err
 		}
 	}
-	if f.Coarsen != nil {
-		coarse, err := forEach(ctx, m.Graphs, f.Coarsen)
-		if err != nil {
-			return nil, err
-		}
-		packer.AddCoarse(coarse)
-	}
 	return packer, nil
 }
 
@@ -150,9 +146,10 @@ func (m Spec) byLabel() bool {
 
 // features returns each graph's rows of vertex features.
 func (m Spec) features(ctx context.Context) ([][]float32, error) {
-	encode, width := m.Encoding.Encode, m.Encoding.Width()
-	if indexed := m.shape().Indexed; indexed.Columns > 0 {
-		encode, width = m.Encoding.Indices, indexed.Attributes+indexed.Columns
+	shape := m.shape()
+	encode, width := m.Encoding.Encode, featureColumns(shape)
+	if shape.LabelColumns > 0 {
+		encode = m.Encoding.Indices
 	}
 	if m.byLabel() {
 		encode, width = m.Encoding.Indices, 1

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -16,7 +14,7 @@ import (
 
 // stacked is the preset under which the kernel is a layer. Its walks and its numeric features are those of auto.
 var stacked = &Family{
-	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, LooksUp: true,
+	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
 	Defaults: Settings{
 		Parts:  "batchnorm,returns,sum",
 		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,
@@ -31,7 +29,7 @@ var stacked = &Family{
 	Learn:     learnMoments,
 	Extend:    withStandardNumbers,
 	Added:     addedColumns,
-	EdgeKinds: Spec.edgeKinds,
+	EdgeKinds: func(s Settings) bool { return s.has("kinds") },
 	Build:     buildStacked,
 	Schedule: func(s Settings, t *train.Training) {
 		t.Anneal, t.EqualBatches, t.Average = true, true, s.has("averaging")
@@ -55,30 +53,12 @@ func checkStacked(s Settings) error {
 
 func buildStacked(m Spec) nn.Architecture {
 	built := walk.Stacked{
-		Shape: m.hiddenShape(), Blocks: m.Layers, BatchNorm: m.has("batchnorm"),
+		Base: m.hiddenShape(), BatchNorm: m.has("batchnorm"),
 		Sum: m.has("sum"), Mean: m.has("mean"), Max: m.has("max"),
-		Spread: m.has("spread"), Kinds: m.edgeKinds(), Solver: m.solver(),
+		Spread: m.has("spread"), Solver: m.solver(),
 	}
 	if m.has("decay") {
 		built.WeightDecay = weightDecay
 	}
 	return built
-}
-
-// edgeKinds counts the values of the edges' first label, if the part "kinds" is in use and there are several.
-func (m Spec) edgeKinds() int {
-	if !m.has("kinds") || len(m.Encoding.EdgeLabels) == 0 || len(m.Encoding.EdgeLabels[0]) < 2 {
-		return 0
-	}
-	return min(len(m.Encoding.EdgeLabels[0]), batch.MaxKinds)
-}
-
-// kindOf returns an edge's kind. The last kind also has the labels that are beyond batch.MaxKinds, or not known.
-func (m Spec) kindOf(g *data.Graph, edge int) int {
-	last := min(len(m.Encoding.EdgeLabels[0]), batch.MaxKinds) - 1
-	kind, known := slices.BinarySearch(m.Encoding.EdgeLabels[0], g.EdgeLabels[0][edge])
-	if !known {
-		return last
-	}
-	return min(kind, last)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
@@ -32,7 +33,7 @@ func mutag(t *testing.T, byLabel bool) (walk.GRWNN, *batch.Packer) {
 		features = append(features, Must(encode(g))(t))
 	}
 	return walk.GRWNN{
-		Shape:  walk.Shape{Features: encoding.Width(), Classes: 2, HiddenGraphs: 8, MinVertices: 4, MaxVertices: 4, Width: 6, Edges: "sigmoid"},
+		Base:   walk.Base{Shape: nn.Shape{Features: encoding.Width(), Outputs: 2, HiddenGraphs: 8, HiddenVertices: 4, Width: 6}, MinVertices: 4, Edges: "sigmoid"},
 		Solver: fixedpoint.Settings{Tolerance: 1e-6}, ByLabel: byLabel,
 	}, batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
 }

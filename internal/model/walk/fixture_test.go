@@ -15,8 +15,8 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-func shape(edges string, minVertices int) Shape {
-	return Shape{Features: 2, Classes: 3, HiddenGraphs: 6, MinVertices: minVertices, MaxVertices: 4, Width: 5, Edges: edges}
+func shape(edges string, minVertices int) Base {
+	return Base{Shape: nn.Shape{Features: 2, Outputs: 3, HiddenGraphs: 6, HiddenVertices: 4, Width: 5}, MinVertices: minVertices, Edges: edges}
 }
 
 // fixture is a model with random weights, and graphs of 7 and 5 vertices in a batch of three slots.
@@ -50,15 +50,12 @@ func (f fixture) compute(t *testing.T, build func(in nn.Batch, params []*Node) [
 		inputs = append(inputs, tensors.FromFlatDataAndDimensions(f.w[p.Name].RawMatrix().Data, p.Dims...))
 	}
 	return Compute(t, XLA(t), dtypes.Float64, func(params []*Node) []*Node {
-		var packed []*Node
-		for _, tensor := range f.packer.Pack(f.packer.All()) {
-			packed = append(packed, ConstTensor(params[0].Graph(), tensor))
-		}
 		named := map[string]*Node{}
 		for i, p := range f.model.Params() {
 			named[p.Name] = params[i]
 		}
-		return build(nn.Batch(batch.SealPass(&batch.Pass{Weights: named, Graphs: f.packer.Read(packed), Lambda: ConstAs(params[0], lambda), Training: true})), params)
+		pass := &batch.Pass{Weights: named, Graphs: f.packer.AsConstants(params[0].Graph()), Lambda: ConstAs(params[0], lambda), Training: true}
+		return build(nn.Batch(batch.SealPass(pass)), params)
 	}, inputs...)
 }
 

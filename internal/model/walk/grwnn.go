@@ -8,15 +8,13 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 )
 
 const headWidth = 64
 
 // GRWNN is the paper's architecture.
 type GRWNN struct {
-	Shape
+	Base
 	// MLP puts a hidden layer into the feature transform, which is otherwise linear.
 	MLP bool
 	// ByLabel says that the features would be a single 1, and that a batch has its position in their place.
@@ -25,8 +23,7 @@ type GRWNN struct {
 	// Fixed leaves the hidden graphs as they were drawn.
 	Fixed         bool
 	Probabilistic bool
-	// Normalised divides each edge of both graphs by the roots of its ends' degrees. The features then
-	// have one more column than Features counts: the last holds the [Scale] of each vertex.
+	// Normalised divides each edge of both graphs by the roots of its ends' degrees.
 	Normalised bool
 	// BatchNorm standardises log(1 + k − n·c) over the batch, where the paper has LayerNorm of k.
 	BatchNorm bool
@@ -36,20 +33,20 @@ type GRWNN struct {
 
 // Params lists the weights.
 func (m GRWNN) Params() []nn.Param {
-	transform := m.Indexed.Params("transform", m.Features, m.Width)
+	transform := nn.EmbedParams("transform", m.Shape, m.Width)
 	if m.MLP {
 		transform = append(transform, nn.LinearParams("transform2", m.Width, m.Width)...)
 	}
 	hidden := []nn.Param{
-		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
-		{Name: "hidden.features", Dims: []int{m.HiddenGraphs * m.MaxVertices, m.Width}, Spread: 1},
+		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.HiddenVertices, m.HiddenVertices}, Spread: 1},
+		{Name: "hidden.features", Dims: []int{m.HiddenGraphs * m.HiddenVertices, m.Width}, Spread: 1},
 		{Name: "shift", Dims: []int{1, 1}},
 	}
 	norm := nn.LayerNormParams("norm", m.HiddenGraphs)
 	if m.BatchNorm {
 		norm = nn.BatchNormParams("norm", m.HiddenGraphs)
 	}
-	return slices.Concat(transform, hidden, norm, nn.LinearParams("head", m.HiddenGraphs, headWidth), nn.LinearParams("output", headWidth, m.Classes))
+	return slices.Concat(transform, hidden, norm, nn.LinearParams("head", m.HiddenGraphs, headWidth), nn.LinearParams("output", headWidth, m.Outputs))
 }
 
 // RowValues lets a batch be split, unless the backward loop is asked for. That is there to count
@@ -58,35 +55,34 @@ func (m GRWNN) RowValues() int {
 	if m.Solver.BackwardSolve {
 		return 0
 	}
-	return m.HiddenGraphs * m.MaxVertices
+	return m.HiddenGraphs * m.HiddenVertices
 }
 
 // Forward computes the kernel values of a batch, normalises them, and classifies by the result.
 func (m GRWNN) Forward(b nn.Batch) nn.Output {
-	solve := m.reportedSolve(b)
+	solve := m.solve(b)
 	if m.BatchNorm {
 		return nn.Output{Logits: m.Head(b, solve.Rest), Embedding: solve.Value()}
 	}
-	values, centred := m.values(b, solve)
-	normalised := Div(centred, layer.Deviation(centred))
-	return nn.Output{Logits: m.classify(b, normalised), Embedding: values}
+	values, shifted := m.values(b, solve)
+	return nn.Output{Logits: m.classify(b, b.LayerNorm("norm", shifted)), Embedding: values}
 }
 
-func (m GRWNN) reportedSolve(b nn.Batch) *fixedpoint.Result {
-	pass, solve := batch.Inside(b), m.solve(b)
-	pass.Solves = append(pass.Solves, solve)
-	return solve
+// solve compares the batch's graphs with the hidden graphs.
+func (m GRWNN) solve(b nn.Batch) *fixedpoint.Result {
+	similarity := func(q *Node) *Node { return m.similarity(b, q) }
+	return b.Kernel(m.unattributed(b), m.weight(b, "hidden.features"), similarity)
 }
 
-// HeadNeedsBatch holds under BatchNorm. Forward is then Head of Body, and only Body can take a batch in parts.
+// HeadNeedsBatch holds under BatchNorm. Forward is then Head of Body, and only Body can take micro-batches.
 func (m GRWNN) HeadNeedsBatch() bool { return m.BatchNorm }
 
 // Body returns the kernel values [G, N] without the walks of length 0.
-func (m GRWNN) Body(b nn.Batch) *Node { return m.reportedSolve(b).Rest }
+func (m GRWNN) Body(b nn.Batch) *Node { return m.solve(b).Rest }
 
 // Head returns the logits, given those values for a whole batch.
 func (m GRWNN) Head(b nn.Batch, values *Node) *Node {
-	return m.classify(b, batch.Inside(b).Standardise("norm", Log1p(values), b.GraphMask()))
+	return m.classify(b, b.BatchNorm("norm", Log1p(values), b.GraphMask()))
 }
 
 // weight returns a weight of the hidden graphs, which has no gradient if they are fixed.
@@ -97,60 +93,39 @@ func (m GRWNN) weight(b nn.Batch, name string) *Node {
 	return b.Weight(name)
 }
 
-// walks describes the kernel of the batch's graphs with the hidden graphs.
-func (m GRWNN) walks(b nn.Batch) kernel.Layer {
-	walks := m.unattributed(b)
-	walks.Similarity = m.similarity(b, m.weight(b, "hidden.features"))
-	return walks
-}
-
-// unattributed is walks without the similarity.
+// unattributed describes the common walks of the batch's graphs and the hidden graphs, but for the vertices' features.
 func (m GRWNN) unattributed(b nn.Batch) kernel.Layer {
 	edges := m.weight(b, "hidden.edges")
-	walks := kernel.Layer{
-		Graphs: batch.Seal(batch.Inside(b).Graphs),
-		Hidden: m.Adjacency(edges),
-		Lambda: batch.Inside(b).Lambda,
-		Solver: m.Solver,
-	}
+	walks := b.WalksWith(m.Adjacency(edges))
+	walks.Solver = m.Solver
 	walks.Solver.OneNorm = b.Training()
 	if m.Normalised {
-		walks.Hidden = layer.Normalise(walks.Hidden)
+		walks = b.Normalise(walks)
 	}
-	if m.MinVertices < m.MaxVertices { // no walk starts at a vertex that a smaller hidden graph lacks
+	if m.MinVertices < m.HiddenVertices { // no walk starts at a vertex that a smaller hidden graph lacks
 		walks.Start = InsertAxes(m.hiddenMask(edges), 0)
 	}
 	return walks
 }
 
-// similarity returns S = sigmoid(transform(X)·Qᵀ + shift) as [n, N, c], for the hidden vertices'
-// features q [N·c, width]. Each case has the value of plainSimilarity, and the others are faster.
-func (m GRWNN) similarity(b nn.Batch, q *Node) *Node {
-	x := b.Features()
-	switch {
-	case m.Normalised: // a walk meets the similarity at both ends of each edge, so it can carry the scales
-		features, scales := splitScales(x)
-		return Mul(m.foldedSimilarity(b, features, q), InsertAxes(scales, -1))
-	case m.ByLabel:
-		return m.similarityByLabel(b, batch.Inside(b).Graphs, q)
-	}
-	return m.foldedSimilarity(b, x, q)
-}
-
-// plainSimilarity is the paper's equation as it stands. The shift rides on a column of ones.
+// plainSimilarity is the paper's equation as it stands, S = sigmoid(transform(X)·Qᵀ + shift). It takes x after the
+// transform's first layer and the features q [N·c, width] of hidden vertices, and returns [n, N, c].
 func (m GRWNN) plainSimilarity(b nn.Batch, x, q *Node) *Node {
-	x = m.Indexed.Linear(b, "transform", x)
 	if m.MLP {
 		x = b.Linear("transform2", nn.ReLU(x))
 	}
-	ones := OnesLike(Slice(x, AxisRange(), AxisElem(0)))
+	ones := OnesLike(Slice(x, AxisRange(), AxisElem(0))) // the shift rides on them
 	shifts := BroadcastToDims(b.Weight("shift"), q.Shape().Dim(0), 1)
-	x, q = Concatenate([]*Node{x, ones}, 1), Concatenate([]*Node{q, shifts}, 1)
-	return kernel.Attributed(x, Reshape(q, m.HiddenGraphs, m.MaxVertices, -1))
+	return m.attributed(Concatenate([]*Node{x, ones}, 1), Concatenate([]*Node{q, shifts}, 1))
 }
 
-// values returns the kernel values [G, N], and the same less each graph's mean.
-func (m GRWNN) values(b nn.Batch, solve *fixedpoint.Result) (values, centred *Node) {
+// attributed returns sigmoid(x·qᵀ) as [n, N, c].
+func (m GRWNN) attributed(x, q *Node) *Node {
+	return kernel.Attributed(x, Reshape(q, -1, m.HiddenVertices, q.Shape().Dim(1)))
+}
+
+// values returns the kernel values [G, N], and what the LayerNorm gets: the same less a constant for each graph.
+func (m GRWNN) values(b nn.Batch, solve *fixedpoint.Result) (values, shifted *Node) {
 	first, rest := solve.First, solve.Rest
 	values = Add(first, rest)
 	if m.Probabilistic {
@@ -161,7 +136,7 @@ func (m GRWNN) values(b nn.Batch, solve *fixedpoint.Result) (values, centred *No
 		values = Div(values, Square(pairs))
 		first, rest = Mul(first, scale), Mul(rest, scale)
 	}
-	// Each part is centred alone, or the large constant would round the rest away.
+	// The walks of length 0 are shifted alone, or their large number would round the rest away.
 	first = Sub(first, Slice(first, AxisRange(), AxisElem(0)))
-	return values, Add(layer.Centre(first), layer.Centre(rest))
+	return values, Add(first, rest)
 }

@@ -19,7 +19,7 @@ func TestMergingChangesNoValueGradientOrIterationCount(t *testing.T) {
 	// A hub with leaves of two features, two weights and two directions; a clique beside isolated vertices.
 	features := [][]float32{slices.Repeat([]float32{1, 0, 0, 1}, 41)[:2*81], slices.Repeat([]float32{1, 2}, 9)}
 	for _, build := range []func(int, []data.Edge) (*data.Graph, error){data.NewGraph, data.NewDirectedGraph} {
-		m, graphs := GRWNN{Shape: shape("sigmoid", 2)}, []*data.Graph{Must(build(81, Spokes()))(t), Complete(6, 3)}
+		m, graphs := GRWNN{Base: shape("sigmoid", 2)}, []*data.Graph{Must(build(81, Spokes()))(t), Complete(6, 3)}
 		f := newFixture(t, m, false)
 		var results [][][]float64
 		var rows []int

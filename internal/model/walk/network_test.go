@@ -48,13 +48,13 @@ func hiddenGraph(t *testing.T, m GRWNN, w weights, g *data.Graph, k int) (*data.
 	var edges []data.Edge
 	for i := range c {
 		for j := i + 1; j < c; j++ {
-			if weight := edge(w["hidden.edges"].At(k, i*m.MaxVertices+j)); weight > 0 {
+			if weight := edge(w["hidden.edges"].At(k, i*m.HiddenVertices+j)); weight > 0 {
 				edges = append(edges, data.Edge{From: i, To: j, Weight: weight})
 			}
 		}
 	}
 	var s mat.Dense
-	s.Mul(x, w["hidden.features"].Slice(k*m.MaxVertices, k*m.MaxVertices+c, 0, m.Width).T())
+	s.Mul(x, w["hidden.features"].Slice(k*m.HiddenVertices, k*m.HiddenVertices+c, 0, m.Width).T())
 	s.Apply(func(_, _ int, v float64) float64 { return sigmoid(v + w["shift"].At(0, 0)) }, &s)
 	return Must(data.NewGraph(c, edges))(t), &s
 }
@@ -82,9 +82,9 @@ func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
 	repeated := shape("sigmoid", 2) // 13 hidden graphs are solved as 16
 	repeated.HiddenGraphs = 13
 	for _, m := range []GRWNN{
-		{Shape: repeated}, {Shape: repeated, Fixed: true},
-		{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), MLP: true},
-		{Shape: shape("relu", 3), Probabilistic: true}, {Shape: shape("relu-tanh", 4), Fixed: true},
+		{Base: repeated}, {Base: repeated, Fixed: true},
+		{Base: shape("relu-tanh", 4)}, {Base: shape("sigmoid", 2), MLP: true},
+		{Base: shape("relu", 3), Probabilistic: true}, {Base: shape("relu-tanh", 4), Fixed: true},
 	} {
 		m.Solver.Tolerance = 1e-13
 		f := newFixture(t, m, false)
@@ -104,8 +104,8 @@ func TestLogitsAndGradientsMatchTheDefinition(t *testing.T) {
 }
 
 func TestContributionsAddUpToTheMargin(t *testing.T) {
-	for _, m := range []GRWNN{{Shape: shape("relu-tanh", 4)}, {Shape: shape("sigmoid", 2), Probabilistic: true}} {
-		m.Solver.Tolerance, m.Classes = 1e-13, 1
+	for _, m := range []GRWNN{{Base: shape("relu-tanh", 4)}, {Base: shape("sigmoid", 2), Probabilistic: true}} {
+		m.Solver.Tolerance, m.Outputs = 1e-13, 1
 		f := newFixture(t, m, m.Probabilistic)
 		out := f.compute(t, func(in nn.Batch, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
 		for slot, g := range f.graphs {
@@ -120,7 +120,7 @@ func TestContributionsAddUpToTheMargin(t *testing.T) {
 
 // rwnnByDefinition returns the features sᵀ(A ⊗ H)ˡs of one graph.
 func rwnnByDefinition(m RWNN, w weights, g *data.Graph) (features []float64) {
-	x, c := w.linear("transform", g.Attributes, false), m.MaxVertices
+	x, c := w.linear("transform", g.Attributes, false), m.HiddenVertices
 	x.Apply(func(_, _ int, v float64) float64 { return 1 / (1 + math.Exp(-v)) }, x)
 	for length := range m.Steps + 1 {
 		for k := range m.HiddenGraphs {
@@ -192,7 +192,7 @@ func TestDroppedSumsHaveTheMomentsOfDropoutOnEachTerm(t *testing.T) {
 }
 
 func TestSizesAreSpreadEvenly(t *testing.T) {
-	if got := (Shape{HiddenGraphs: 6, MinVertices: 3, MaxVertices: 5}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
+	if got := (Base{Shape: nn.Shape{HiddenGraphs: 6, HiddenVertices: 5}, MinVertices: 3}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
 		t.Error(got)
 	}
 }

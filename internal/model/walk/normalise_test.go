@@ -14,7 +14,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -37,27 +36,25 @@ func TestNormalisingBoundsTheNorm(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for trial := range 40 {
 		g := RandomGraph(random, 2+trial, random.Float64(), trial%2 == 0, trial%3 == 0)
-		a, degrees := g.Adjacency(), Degrees(g)
-		a.Apply(func(i, j int, x float64) float64 { return x * Scale(degrees[i]) * Scale(degrees[j]) }, a)
+		packer := batch.NewPacker([]*data.Graph{g}, nil, 1, dtypes.Float64)
+		scales := Compute(t, XLA(t), dtypes.Float64, func(in []*Node) []*Node {
+			b := nn.Batch(batch.SealPass(&batch.Pass{Graphs: packer.AsConstants(in[0].Graph())}))
+			return []*Node{b.Normalise(b.WalksWith(in[0])).Similarity}
+		}, [][][]float64{{{0}}})[0]
+		a := g.Adjacency()
+		a.Apply(func(i, j int, x float64) float64 { return x * scales[i] * scales[j] }, a)
 		var svd mat.SVD
 		if !svd.Factorize(a, mat.SVDNone) || !(svd.Values(nil)[0] <= 1+1e-12) {
-			t.Errorf("trial %d has the norm %v", trial, svd.Values(nil)[0])
+			t.Errorf("trial %d has the norm %v, want at most 1", trial, svd.Values(nil)[0])
 		}
 	}
 }
 
 func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 	for _, directed := range []bool{false, true} {
-		m := GRWNN{Shape: shape("relu-tanh", 3), Normalised: true, BatchNorm: true}
+		m := GRWNN{Base: shape("relu-tanh", 3), Normalised: true, BatchNorm: true}
 		m.Solver.Tolerance = 1e-13
 		f := newFixture(t, m, directed)
-		features := make([][]float32, len(f.graphs))
-		for i, g := range f.graphs {
-			for v, degree := range Degrees(g) {
-				features[i] = append(features[i], float32(g.Attributes.At(v, 0)), float32(g.Attributes.At(v, 1)), float32(Scale(degree)))
-			}
-		}
-		f.packer = batch.NewPacker(f.graphs, features, 3, dtypes.Float64)
 
 		// With two graphs in the batch, BatchNorm has half their difference.
 		logit := func() float64 {
@@ -66,7 +63,7 @@ func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 				var logs [2]float64
 				for i, g := range f.graphs {
 					h, s := hiddenGraph(t, m, f.w, g, k)
-					value := Must(kernel.Exact(normalised(t, g, 0), normalised(t, h, layer.LeastHiddenDegree), kernel.Options{Lambda: lambda, Similarity: s}))(t).Value
+					value := Must(kernel.Exact(normalised(t, g, 0), normalised(t, h, 0.1), kernel.Options{Lambda: lambda, Similarity: s}))(t).Value
 					logs[i] = math.Log1p(value - float64(g.Order()*h.Order()))
 				}
 				half := (logs[1] - logs[0]) / 2
@@ -78,7 +75,7 @@ func TestTheNormalisedModelMatchesItsDefinition(t *testing.T) {
 			value := ReduceAllSum(Slice(m.Forward(in).Logits, AxisElem(1), AxisElem(0)))
 			return append(autodiff.Gradient(value, params[:5]...), value)
 		})
-		Near(t, "logit", out[5], []float64{logit()}, 1e-5) // the scales are float32
+		Near(t, "logit", out[5], []float64{logit()}, 1e-9)
 		for i, p := range m.Params()[:5] {
 			want := f.numerical(p, logit)
 			NearByLargest(t, "by "+p.Name, out[i][:len(want)], want, 1e-4)

@@ -7,8 +7,6 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
@@ -16,7 +14,7 @@ import (
 // predecessor. It has a feature for each hidden graph and each walk length from 0 to Steps, and
 // weighs a walk by the similarity of its two ends alone.
 type RWNN struct {
-	Shape
+	Base
 	Steps int
 }
 
@@ -28,21 +26,21 @@ func (RWNN) Optimiser() step.Optimiser { return step.Optimiser{HalveEvery: 50} }
 // Params lists the weights, and BatchNorm's running statistics.
 func (m RWNN) Params() []nn.Param {
 	features := (m.Steps + 1) * m.HiddenGraphs
-	return slices.Concat(m.Indexed.Params("transform", m.Features, m.Width), []nn.Param{
-		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}, Spread: 1},
-		{Name: "hidden.features", Dims: []int{m.HiddenGraphs, m.MaxVertices, m.Width}, Centre: 0.5, Spread: 0.5},
-	}, nn.BatchNormParams("norm", features), nn.LinearParams("head", features, rwnnHeadWidth), nn.LinearParams("output", rwnnHeadWidth, m.Classes))
+	return slices.Concat(nn.EmbedParams("transform", m.Shape, m.Width), []nn.Param{
+		{Name: "hidden.edges", Dims: []int{m.HiddenGraphs, m.HiddenVertices, m.HiddenVertices}, Spread: 1},
+		{Name: "hidden.features", Dims: []int{m.HiddenGraphs, m.HiddenVertices, m.Width}, Centre: 0.5, Spread: 0.5},
+	}, nn.BatchNormParams("norm", features), nn.LinearParams("head", features, rwnnHeadWidth), nn.LinearParams("output", rwnnHeadWidth, m.Outputs))
 }
 
 // Forward computes sum(S ⊙ AˡSHˡ) for each length l, where S = XQᵀ, and classifies by the results.
 func (m RWNN) Forward(b nn.Batch) nn.Output {
-	pass, edges := batch.Inside(b), b.Weight("hidden.edges")
+	edges := b.Weight("hidden.edges")
 	// x is [n, width], h is [N, c, c], q is [N, c, width], and a similarity is [n, N, c].
-	x := layer.Masked(pass.Graphs, Sigmoid(m.Indexed.Linear(b, "transform", b.Features())))
+	x := Sigmoid(b.Embed("transform", m.Shape))
 	h := m.Adjacency(edges)
 	q := Mul(b.Weight("hidden.features"), InsertAxes(m.hiddenMask(edges), -1))
 	similarity := func(x, q *Node) *Node {
-		return Reshape(nn.Product(x, Transpose(Reshape(q, -1, m.Width), 0, 1)), -1, m.HiddenGraphs, m.MaxVertices)
+		return Reshape(nn.Product(x, Transpose(Reshape(q, -1, m.Width), 0, 1)), -1, m.HiddenGraphs, m.HiddenVertices)
 	}
 	s := similarity(x, q)
 	var counts []*Node
@@ -53,7 +51,7 @@ func (m RWNN) Forward(b nn.Batch) nn.Output {
 		counts = append(counts, droppedSum(b, Mul(s, similarity(x, q)), m.Dropout))
 	}
 	all := Concatenate(counts, 1)
-	return nn.Output{Logits: m.classify(b, pass.Standardise("norm", all, b.GraphMask())), Embedding: all}
+	return nn.Output{Logits: m.classify(b, b.BatchNorm("norm", all, b.GraphMask())), Embedding: all}
 }
 
 // droppedSum sums the terms [n, N, c] of each graph and hidden graph, with dropout on the terms.
@@ -73,8 +71,7 @@ func droppedSum(b nn.Batch, terms *Node, p float64) *Node {
 
 // normal draws standard normal values in the shape of like, by the method of Box and Muller.
 func normal(b nn.Batch, like *Node) *Node {
-	uniform := batch.Inside(b).Random
-	radius := Sqrt(MulScalar(Log(OneMinus(uniform(like))), -2))
-	angle := MulScalar(uniform(like), 2*math.Pi)
+	radius := Sqrt(MulScalar(Log(OneMinus(b.Random(like))), -2))
+	angle := MulScalar(b.Random(like), 2*math.Pi)
 	return StopGradient(Mul(radius, Cos(angle)))
 }

@@ -10,9 +10,6 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/layer"
-	"github.com/grwnn/grwnn/internal/model/embed"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
@@ -30,55 +27,59 @@ const scoringTolerance = 1e-3
 //
 // Every block after the first adds those to its input. The last features are pooled, and classified.
 type Stacked struct {
-	// Shape's Width is that of h, and each block has HiddenGraphs of MaxVertices.
-	Shape
-	Blocks int
+	// Base's Layers counts the blocks, and its Width is that of h. A hidden edge has a preference for each of the EdgeKinds.
+	Base
 	// BatchNorm standardises each column of h over the batch. Otherwise there is no norm.
 	BatchNorm bool
 	// Sum, Mean and Max are the poolings whose results stand side by side. Sum is taken as log(1 + sum).
 	Sum, Mean, Max bool
 	// Spread gives the hidden graphs of a block decays from λ down to λ/4.
-	Spread bool
-	// Kinds is the number of kinds of edge among which a hidden edge has preferences, or zero.
-	Kinds       int
+	Spread      bool
 	WeightDecay float64
 	Solver      fixedpoint.Settings
 }
 
 func block(depth int) string { return fmt.Sprint("block", depth+1) }
 
-// input describes the features that a block reads.
-func (m Stacked) input(depth int) (indexed embed.Indexed, width int) {
+// inputParams returns the weights of input.
+func (m Stacked) inputParams(name string, depth, width int) []nn.Param {
 	if depth == 0 {
-		return m.Indexed, m.Features
+		return nn.EmbedParams(name, m.Shape, width)
 	}
-	return embed.Indexed{}, m.Width
+	return nn.LinearParams(name, m.Width, width)
+}
+
+// input is a dense layer on the x that a block reads. For the first block that is the features.
+func (m Stacked) input(b nn.Batch, name string, depth int, x *Node) *Node {
+	if depth == 0 {
+		return b.Embed(name, m.Shape)
+	}
+	return b.Linear(name, x)
 }
 
 // Params lists the weights.
 func (m Stacked) Params() (params []nn.Param) {
-	for depth := range m.Blocks {
+	for depth := range m.Layers {
 		params = append(params, m.blockParams(depth)...)
 	}
 	pooled := m.poolings() * m.Width
 	return slices.Concat(params, nn.BatchNormParams("norm", pooled),
-		nn.LinearParams("head", pooled, headWidth), nn.LinearParams("output", headWidth, m.Classes))
+		nn.LinearParams("head", pooled, headWidth), nn.LinearParams("output", headWidth, m.Outputs))
 }
 
 func (m Stacked) blockParams(depth int) []nn.Param {
 	name := block(depth)
-	indexed, inputs := m.input(depth)
 	params := slices.Concat(
-		indexed.Params(name+".transform", inputs, similarityWidth),
-		nn.WalksParams(name+".hidden", similarityWidth, m.HiddenGraphs, m.MaxVertices),
-		indexed.Params(name+".own", inputs, m.Width),
+		m.inputParams(name+".transform", depth, similarityWidth),
+		nn.WalksParams(name+".hidden", similarityWidth, m.HiddenGraphs, m.HiddenVertices),
+		m.inputParams(name+".own", depth, m.Width),
 		nn.LinearParams(name+".walks", m.HiddenGraphs, m.Width)[:1], // one bias is enough
 	)
 	if m.BatchNorm {
 		params = append(params, nn.BatchNormParams(name+".norm", m.Width)...)
 	}
-	for kind := range m.Kinds {
-		dims := []int{m.HiddenGraphs, m.MaxVertices, m.MaxVertices}
+	for kind := range m.EdgeKinds {
+		dims := []int{m.HiddenGraphs, m.HiddenVertices, m.HiddenVertices}
 		params = append(params, nn.Param{Name: fmt.Sprint(name, ".kind", kind+1), Dims: dims, Centre: 2, Spread: 2})
 	}
 	return params
@@ -91,11 +92,11 @@ func (m Stacked) Forward(b nn.Batch) nn.Output {
 }
 
 // Body returns each graph's pooled features.
-func (m Stacked) Body(b nn.Batch) *Node { return m.pool(b, m.vertices(b, m.Blocks), Log1p) }
+func (m Stacked) Body(b nn.Batch) *Node { return m.pool(b, m.vertices(b, m.Layers), Log1p) }
 
 // Head returns the logits, given those features for a whole batch.
 func (m Stacked) Head(b nn.Batch, pooled *Node) *Node {
-	return m.classify(b, batch.Inside(b).Standardise("norm", pooled, b.GraphMask()))
+	return m.classify(b, b.BatchNorm("norm", pooled, b.GraphMask()))
 }
 
 // vertices returns the features of the vertices after so many blocks.
@@ -116,36 +117,34 @@ func (m Stacked) block(b nn.Batch, depth int, x *Node) *Node {
 	name := block(depth)
 	walks := b.Normalise(m.walks(b, depth, x))
 	if m.Spread {
-		walks.Hidden = Mul(walks.Hidden, m.shares(x))
+		walks.Hidden = Mul(walks.Hidden, m.fractions(x))
 	}
 	counts := Log(OnePlus(b.KernelByVertex(walks))) // XLA vectorises Log, and not Log1p
 
-	indexed, _ := m.input(depth)
-	h := Add(indexed.Linear(b, name+".own", x), nn.Product(counts, b.Weight(name+".walks.weight")))
+	h := Add(m.input(b, name+".own", depth, x), nn.Product(counts, b.Weight(name+".walks.weight")))
 	if m.BatchNorm {
-		h = b.BatchNorm(name+".norm", h, batch.Inside(b).Graphs.Counts())
+		h = b.BatchNorm(name+".norm", h, b.VertexMask())
 	}
 	return nn.ReLU(h)
 }
 
 // walks describes a block's common walks, before they are normalised.
 func (m Stacked) walks(b nn.Batch, depth int, x *Node) kernel.Layer {
-	name, pass := block(depth), batch.Inside(b)
-	pass.Solver = m.Solver
+	name := block(depth)
+	walks := b.Walks(name+".hidden", m.input(b, name+".transform", depth, x))
+	walks.Solver = m.Solver
+	walks.Solver.OneNorm = b.Training()
 	if !b.Training() {
-		pass.Solver.Tolerance = min(m.Solver.Tolerance, scoringTolerance)
+		walks.Solver.Tolerance = min(m.Solver.Tolerance, scoringTolerance)
 	}
-	indexed, _ := m.input(depth)
-	walks := b.Walks(name+".hidden", indexed.Linear(b, name+".transform", x))
-
-	for kind := range m.Kinds {
-		walks.Preferences = append(walks.Preferences, layer.Symmetric(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1)))))
+	for kind := range m.EdgeKinds {
+		walks.Preferences = append(walks.Preferences, nn.Undirected(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1)))))
 	}
 	return walks
 }
 
-// shares returns [N, 1, 1], each hidden graph's share of λ. They fall evenly from 1 to 1/4.
-func (m Stacked) shares(like *Node) *Node {
+// fractions returns [N, 1, 1], each hidden graph's fraction of λ. They fall evenly from 1 to 1/4.
+func (m Stacked) fractions(like *Node) *Node {
 	position := Iota(like.Graph(), shapes.Make(like.DType(), m.HiddenGraphs, 1, 1), 0)
 	return OneMinus(MulScalar(position, 0.75/float64(m.HiddenGraphs-1)))
 }
@@ -179,7 +178,7 @@ func (m Stacked) RowValues() int {
 	if m.BatchNorm {
 		return 0
 	}
-	return max(m.HiddenGraphs*m.MaxVertices, m.Width)
+	return max(m.HiddenGraphs*m.HiddenVertices, m.Width)
 }
 
 // HeadNeedsBatch always holds, because the head has a BatchNorm.

@@ -20,8 +20,8 @@ import (
 )
 
 func stacked(change func(*Stacked)) Stacked {
-	m := Stacked{Shape: shape("relu-tanh", 3), Blocks: 1, BatchNorm: true, Sum: true}
-	m.HiddenGraphs, m.MaxVertices, m.Solver.Tolerance = 2, 3, 1e-13
+	m := Stacked{Base: shape("relu-tanh", 3), BatchNorm: true, Sum: true}
+	m.Layers, m.HiddenGraphs, m.HiddenVertices, m.Solver.Tolerance = 1, 2, 3, 1e-13
 	change(&m)
 	return m
 }
@@ -29,14 +29,14 @@ func stacked(change func(*Stacked)) Stacked {
 // stackedFixture has hidden graphs with all their edges, and gives every second edge the second kind.
 func stackedFixture(t *testing.T, m Stacked, directed bool) fixture {
 	f := newFixture(t, m, directed)
-	for depth := range m.Blocks {
+	for depth := range m.Layers {
 		edges := f.w[block(depth)+".hidden.edges"]
 		edges.Apply(func(_, _ int, w float64) float64 { return math.Abs(w) }, edges)
 		features := f.w[block(depth)+".hidden.features"]
 		features.Scale(0.3, features)
 	}
-	if m.Kinds > 0 {
-		f.packer.AddKinds(f.graphs, m.Kinds, func(_ *data.Graph, edge int) int { return edge % 2 })
+	if m.EdgeKinds > 0 {
+		f.packer.AddKinds(f.graphs, m.EdgeKinds, func(_ *data.Graph, edge int) int { return edge % 2 })
 	}
 	return f
 }
@@ -45,7 +45,7 @@ func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
 // stoppingWalks forms the product graph of g and the k-th hidden graph, and returns the walks that stop at each vertex.
 func stoppingWalks(t *testing.T, m Stacked, w weights, name string, g *data.Graph, x *mat.Dense, k int) []float64 {
-	n, c := g.Order(), m.MaxVertices
+	n, c := g.Order(), m.HiddenVertices
 	var s mat.Dense
 	s.Mul(w.linear(name+".transform", x, false), mat.NewDense(c, similarityWidth, w[name+".hidden.features"].RawRowView(k)).T())
 	upper := func(weight string, i, j int) float64 { return w[name+weight].At(k, min(i, j)*c+max(i, j)) }
@@ -66,7 +66,7 @@ func stoppingWalks(t *testing.T, m Stacked, w weights, name string, g *data.Grap
 			i, j := at/c, at%c
 			weight := decay * e.Weight / math.Sqrt(degrees[e.From]*degrees[e.To]) * logistic(s.At(e.From, i)) * logistic(s.At(e.To, j))
 			weight *= hidden.At(i, j) / math.Sqrt(max(hiddenDegrees[i], 0.1)*max(hiddenDegrees[j], 0.1))
-			if m.Kinds > 0 {
+			if m.EdgeKinds > 0 {
 				weight *= logistic(upper(fmt.Sprint(".kind", position%2+1), i, j))
 			}
 			system.Set(e.From*c+i, e.To*c+j, -weight)
@@ -90,7 +90,7 @@ func stoppingWalks(t *testing.T, m Stacked, w weights, name string, g *data.Grap
 // pooledByDefinition returns the pooled features of a fixture's two graphs, as a training step has them.
 func pooledByDefinition(t *testing.T, m Stacked, f fixture) (pooled []float64) {
 	x := []*mat.Dense{f.graphs[0].Attributes, f.graphs[1].Attributes}
-	for depth := range m.Blocks {
+	for depth := range m.Layers {
 		name, h := block(depth), make([]*mat.Dense, 2)
 		for i, g := range f.graphs {
 			h[i] = f.w.linear(name+".own", x[i], false)
@@ -130,8 +130,8 @@ func pooledByDefinition(t *testing.T, m Stacked, f fixture) (pooled []float64) {
 
 func TestStackedMatchesTheDefinition(t *testing.T) {
 	for directed, m := range map[bool]Stacked{
-		false: stacked(func(m *Stacked) { m.Blocks, m.Spread, m.Mean = 2, true, true }),
-		true:  stacked(func(m *Stacked) { m.BatchNorm, m.Kinds, m.Mean, m.Max = false, 2, true, true }),
+		false: stacked(func(m *Stacked) { m.Layers, m.Spread, m.Mean = 2, true, true }),
+		true:  stacked(func(m *Stacked) { m.BatchNorm, m.EdgeKinds, m.Mean, m.Max = false, 2, true, true }),
 	} {
 		f := stackedFixture(t, m, directed)
 		blocks := len(m.Params()) - 8 // the head's are those of GRWNN
@@ -168,7 +168,7 @@ func TestMergingChangesNothingInStacked(t *testing.T) {
 }
 
 func TestTheContributionsOfStackedAddUpToItsOutput(t *testing.T) {
-	m := stacked(func(m *Stacked) { m.Classes, m.Blocks, m.Mean, m.Max = 1, 2, true, true })
+	m := stacked(func(m *Stacked) { m.Outputs, m.Layers, m.Mean, m.Max = 1, 2, true, true })
 	f := stackedFixture(t, m, false)
 	for _, name := range []string{"block1.norm.variance", "block2.norm.variance", "norm.variance"} {
 		f.w[name].Apply(func(_, _ int, v float64) float64 { return 0.5 + v*v }, f.w[name])

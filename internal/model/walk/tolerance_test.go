@@ -23,7 +23,7 @@ func TestTheDefaultToleranceGivesNearlyExactGradients(t *testing.T) {
 	for _, g := range graphs {
 		features = append(features, Must(encoding.Encode(g))(t))
 	}
-	m := GRWNN{Shape: shape("sigmoid", 4)}
+	m := GRWNN{Base: shape("sigmoid", 4)}
 	m.Features = encoding.Width()
 	f := newFixture(t, m, false)
 	f.packer = batch.NewPacker(graphs, features, len(graphs), dtypes.Float64)

@@ -18,14 +18,11 @@ func TestFillingTheVectorsChangesNoValueOrGradient(t *testing.T) {
 		smallest int
 	}{{"one size", 4}, {"mixed sizes", 2}} {
 		t.Run(c.name, func(t *testing.T) {
-			m := GRWNN{Shape: shape("relu-tanh", c.smallest)}
-			m.HiddenGraphs, m.MaxVertices, m.Solver.Tolerance = 11, 4, 1e-12
+			m := GRWNN{Base: shape("relu-tanh", c.smallest)}
+			m.HiddenGraphs, m.HiddenVertices, m.Solver.Tolerance = 11, 4, 1e-12
 			f := newFixture(t, m, false)
 			results := func(solve func(nn.Batch) *fixedpoint.Result) [][]float64 {
 				return f.compute(t, func(b nn.Batch, _ []*Node) []*Node {
-					if count := m.vectorCount(b); count != 16 {
-						t.Errorf("it solves for %d hidden graphs", count)
-					}
 					solved := solve(b)
 					weights := []*Node{b.Weight("hidden.edges"), b.Weight("hidden.features"), b.Weight("transform.weight"), b.Weight("shift")}
 					return append(autodiff.Gradient(ReduceAllSum(Sin(solved.Value())), weights...), solved.First, solved.Rest)

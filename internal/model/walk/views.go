@@ -29,24 +29,29 @@ func (m Hidden) Outputs(b nn.Batch) []*Node {
 }
 
 // Contributions is a train.View that divides each graph's margin among its vertices. The network must have
-// one output, which is the margin. The view's outputs are the margin [G], its part that belongs to no
-// vertex [G], each row's part [n], and the outcomes [G, N].
+// one output, which is the margin. The view's outputs are the margin [G], the base that belongs to no
+// vertex [G], each row's contribution [n], and the outcomes [G, N].
 type Contributions struct{ Geometric }
 
-type contributions struct{ margin, base, parts, outcomes *Node }
+type contributions struct{ margin, base, vertices, outcomes *Node }
 
 // Outputs builds the view.
 func (m Contributions) Outputs(b nn.Batch) []*Node {
 	c := m.contributions(b)
-	return []*Node{Squeeze(c.margin, 1), Squeeze(c.base, 1), Reshape(c.parts, -1), c.outcomes}
+	return []*Node{Squeeze(c.margin, 1), Squeeze(c.base, 1), Reshape(c.vertices, -1), c.outcomes}
 }
 
 // throughHead returns the margin for the head's input, and the base: what the head, with the same
 // gates of its ReLU open, makes of the origin.
-func (m Shape) throughHead(b nn.Batch, normalised, origin *Node) contributions {
+func (m Base) throughHead(b nn.Batch, normalised, origin *Node) contributions {
 	margin := m.classify(b, normalised)
-	gates := ConvertDType(GreaterOrEqual(hiddenLayer(b, normalised), ConstAs(margin, 0)), margin.DType())
-	return contributions{margin: margin, base: b.Linear("output", Mul(gates, hiddenLayer(b, origin)))}
+	gates := ConvertDType(GreaterOrEqual(b.Linear("head", normalised), ConstAs(margin, 0)), margin.DType())
+	return contributions{margin: margin, base: b.Linear("output", Mul(gates, b.Linear("head", origin)))}
+}
+
+// linearBatchNorm returns what the head's BatchNorm makes of x and of zero. Outside training it is affine.
+func linearBatchNorm(b nn.Batch, x *Node) (normalised, origin *Node) {
+	return b.BatchNorm("norm", x, b.GraphMask()), b.BatchNorm("norm", ZerosLike(x), b.GraphMask())
 }
 
 // linearLog1p has the value of log(1 + x), and the gradient of a constant times x.

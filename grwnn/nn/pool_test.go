@@ -1,4 +1,4 @@
-package layer
+package nn_test
 
 import (
 	"fmt"
@@ -12,13 +12,14 @@ import (
 	"github.com/gomlx/gomlx/core/tensors"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
 func TestProductByGraphIsEachGraphsOwn(t *testing.T) {
 	OnBothBackends(t, func(t *testing.T, b compute.Backend) {
-		for _, orders := range [][]int{{3, 1, 20}, {blockRows, 1, 2, 5*blockRows + 1, blockRows - 1}} { // whole, and in blocks
+		for _, orders := range [][]int{{3, 1, 20}, {nn.BlockRows, 1, 2, 5*nn.BlockRows + 1, nn.BlockRows - 1}} { // whole, and in blocks
 			t.Run(fmt.Sprint(orders), func(t *testing.T) { checkProductByGraph(t, b, orders) })
 		}
 	})
@@ -56,7 +57,7 @@ func checkProductByGraph(t *testing.T, b compute.Backend, orders []int) {
 	})
 
 	exec := MustNewExec(b, func(in []*Node) []*Node {
-		products := ProductByGraph(p.Read(in[2:]), in[0], in[1])
+		products := nn.Batch(batch.SealPass(&batch.Pass{Graphs: p.Read(in[2:])})).ProductByGraph(in[0], in[1])
 		return append(autodiff.Gradient(DivScalar(ReduceAllSum(Square(products)), 2), in[0], in[1]), products)
 	})
 	inputs := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(s, len(owners), k), tensors.FromFlatDataAndDimensions(x, len(owners), width)}

@@ -11,37 +11,15 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/model/embed"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
-
-func TestScoringInChunksChangesNoValue(t *testing.T) {
-	defer func(values int) { chunkValues = values }(chunkValues)
-	m := GRWNN{Shape: shape("sigmoid", 2)}
-	m.Solver.Tolerance = 1e-12
-	f := newFixture(t, m, true)
-	var results [][][]float64
-	for _, chunkValues = range []int{1 << 30, 4 * batch.Block * m.MaxVertices} {
-		results = append(results, f.compute(t, func(in nn.Batch, _ []*Node) []*Node {
-			batch.Inside(in).Training = false
-			out := m.Forward(in)
-			if chunked := batch.Inside(in).Solves[0].Forward.Iterations == nil; chunked != (len(results) == 1) {
-				t.Error("chunked:", chunked)
-			}
-			return []*Node{out.Logits, out.Embedding}
-		}))
-	}
-	for i, want := range results[0] {
-		Near(t, fmt.Sprint("output ", i), results[1][i], want, 1e-9)
-	}
-}
 
 func TestEmbeddingTablesEqualTheOneHotProduct(t *testing.T) {
 	encoding := data.Encoding{Attributes: 2, Labels: [][]int{{0, 1, 2}, {0, 1}}}
 	var results [][][]float64
 	for i, encode := range []func(*data.Graph) ([]float32, error){encoding.Encode, encoding.Indices} {
-		m := GRWNN{Shape: shape("sigmoid", 2)}
-		m.Features, m.Indexed = encoding.Width(), embed.Indexed{Attributes: 2 * i, Columns: 2 * i}
+		m := GRWNN{Base: shape("sigmoid", 2)}
+		m.Features, m.Attributes, m.LabelColumns = encoding.Width(), 2*i, 2*i
 		f := newFixture(t, m, true)
 		var features [][]float32
 		for _, g := range f.graphs {
