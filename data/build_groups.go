@@ -39,10 +39,10 @@ func (b *builder) setFolds() error {
 	if err := set.groupByKeywords(g.keywords); err != nil {
 		return b.draft.FirstFile.Located(err)
 	}
-	var parts *split
+	var own *splitColumn
 	if len(g.splits) > 0 {
 		var err error
-		parts, err = set.readSplit(g.splits[0])
+		own, err = set.readSplit(g.splits[0])
 		asksForGroups := slices.Contains(g.keywords, byScaffold) || slices.Contains(g.keywords, byGraph)
 		if errors.Is(err, errDividesGroup) && asksForGroups && b.options.Split == "" {
 			set.remark("the column %q would divide a group, so it is not used", g.splits[0].Name)
@@ -54,8 +54,8 @@ func (b *builder) setFolds() error {
 	if !set.SplitTwins && set.areMolecules() && set.Graphs[0].molecule.Parents != nil {
 		set.groupMolecules(b.options.Group == "" && len(columns) == 0)
 	}
-	if parts != nil {
-		set.Folds = parts.folds(set)
+	if own != nil {
+		set.Folds = own.folds(set)
 	}
 	return nil
 }

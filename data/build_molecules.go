@@ -65,7 +65,7 @@ func (b *builder) needsParents() bool {
 		return true
 	}
 	cells := b.draft.About.Column(split, draft.UpTo(len(b.draft.Graphs))).Texts
-	isValidation := func(cell string) bool { return partNames[text.Plain(cell)] == partNames["validation"] }
+	isValidation := func(cell string) bool { return splitNames[text.Plain(cell)] == splitNames["validation"] }
 	isTraining := func(cell string) bool { return strings.HasPrefix(text.Plain(cell), "train") }
 	return !slices.ContainsFunc(cells, isValidation) || !slices.ContainsFunc(cells, isTraining)
 }

@@ -10,62 +10,62 @@ import (
 
 var errDividesGroup = errors.New("divides the group")
 
-var partNames = map[string]int{"train": 0, "training": 0, "valid": 1, "validation": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
+var splitNames = map[string]int{"train": 0, "training": 0, "valid": 1, "validation": 1, "val": 1, "dev": 1, "test": 2, "testing": 2}
 
-// split is a column that divides the graphs: into train, validation and test if byName, and else into test parts.
-type split struct {
+// splitColumn is a column that divides the graphs: into train, validation and test if byName, and else into test splits.
+type splitColumn struct {
 	column string
-	parts  [][]int
+	splits [][]int
 	byName bool
 }
 
 // readSplit returns nil if the column is of no use.
-func (d *Dataset) readSplit(s text.Column) (*split, error) {
-	isPart := func(cell string) bool { _, is := partNames[text.Plain(cell)]; return is }
+func (d *Dataset) readSplit(s text.Column) (*splitColumn, error) {
+	isSplit := func(cell string) bool { _, is := splitNames[text.Plain(cell)]; return is }
 	names, positions := s.Categories()
-	byName := slices.ContainsFunc(names, isPart)
-	parts, partOfGroup := make([][]int, max(3, len(names))), map[string]int{}
+	byName := slices.ContainsFunc(names, isSplit)
+	splits, splitOfGroup := make([][]int, max(3, len(names))), map[string]int{}
 	for i, cell := range s.Texts {
 		if !d.HasTarget(i) {
 			continue
 		}
-		if cell == "" || byName && !isPart(cell) {
+		if cell == "" || byName && !isSplit(cell) {
 			return nil, s.Places(i).Fault("%q is %.40q, but must be train, validation or test throughout, or a fold's name throughout", s.Name, cell)
 		}
-		part := positions[i]
+		split := positions[i]
 		if byName {
-			part = partNames[text.Plain(cell)]
+			split = splitNames[text.Plain(cell)]
 		}
-		parts[part] = append(parts[part], i)
+		splits[split] = append(splits[split], i)
 		if len(d.Groups) > 0 {
-			if other, met := partOfGroup[d.Groups[i]]; met && other != part {
+			if other, met := splitOfGroup[d.Groups[i]]; met && other != split {
 				return nil, s.Places(i).Fault(`the column %q %w %.40q; ReadOptions.Group = "none" allows that`, s.Name, errDividesGroup, d.Groups[i])
 			}
-			partOfGroup[d.Groups[i]] = part
+			splitOfGroup[d.Groups[i]] = split
 		}
 	}
-	if byName && len(parts[0]) == 0 {
+	if byName && len(splits[0]) == 0 {
 		d.notice("%q marks no graph as train, so it is not used", s.Name)
 		return nil, nil
 	}
 	if !byName {
-		parts = slices.DeleteFunc(parts, func(part []int) bool { return len(part) == 0 })
+		splits = slices.DeleteFunc(splits, func(split []int) bool { return len(split) == 0 })
 	}
-	if len(parts) < 2 || len(parts) > 100 {
-		return nil, s.Places(0).Fault("%q names %d folds, but there must be from 2 to 100", s.Name, len(parts))
+	if len(splits) < 2 || len(splits) > 100 {
+		return nil, s.Places(0).Fault("%q names %d folds, but there must be from 2 to 100", s.Name, len(splits))
 	}
-	return &split{s.Name, parts, byName}, nil
+	return &splitColumn{s.Name, splits, byName}, nil
 }
 
 // folds adds the validation graphs that the split does not give.
-func (s *split) folds(d *Dataset) *Folds {
+func (s *splitColumn) folds(d *Dataset) *Folds {
 	deal := newDealer(d.withTwinsGrouped(), 0)
 	folds := &Folds{Origin: fmt.Sprintf("from the column %q", s.column)}
 	if !s.byName {
-		folds.All = deal.folds(s.parts)
+		folds.All = deal.folds(s.splits)
 		return folds
 	}
-	train, validation, test := s.parts[0], s.parts[1], s.parts[2]
+	train, validation, test := s.splits[0], s.splits[1], s.splits[2]
 	if len(validation) == 0 {
 		train, validation = deal.holdOut(train)
 		folds.Origin += ", with a tenth of its training graphs for validation"

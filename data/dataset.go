@@ -95,7 +95,7 @@ func (d *Dataset) remark(format string, values ...any) {
 	d.Remarks = append(d.Remarks, fmt.Sprintf(format, values...))
 }
 
-// Check returns an error if the parts of a dataset do not fit together.
+// Check returns an error if the fields of a dataset do not fit together.
 func (d *Dataset) Check() error {
 	if len(d.Graphs) == 0 {
 		return errors.New("the dataset has no graphs")

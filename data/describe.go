@@ -39,7 +39,7 @@ func (d *Dataset) Describe(folds *Folds) Description {
 	return text
 }
 
-// String gives a line for each part.
+// String gives a line for each field.
 func (t Description) String() string {
 	var block strings.Builder
 	add := func(title, text string) {

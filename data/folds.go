@@ -15,7 +15,7 @@ import (
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
-// Fold divides graphs, named by their position in a dataset, into three parts.
+// Fold divides graphs, named by their position in a dataset, into three splits.
 type Fold struct {
 	// Number is the fold's position among its Folds. It enters the seed of a training.
 	Number int
@@ -23,7 +23,7 @@ type Fold struct {
 	Train, Validation, Test []int
 }
 
-// Check returns an error unless the parts are disjoint and lie within a dataset of so many graphs.
+// Check returns an error unless the splits are disjoint and lie within a dataset of so many graphs.
 func (f Fold) Check(graphs int) error {
 	if len(f.Train) == 0 {
 		return fmt.Errorf("fold %d has no training graphs", f.Number)
@@ -48,13 +48,13 @@ type Folds struct {
 	All    []Fold
 }
 
-// Digest identifies the parts of every fold.
+// Digest identifies the splits of every fold.
 func (f *Folds) Digest() string {
 	return digest(func(put func(uint64)) {
 		for _, fold := range f.All {
-			for _, part := range [][]int{fold.Train, fold.Validation, fold.Test} {
-				put(uint64(len(part)))
-				putAll(put, part)
+			for _, split := range [][]int{fold.Train, fold.Validation, fold.Test} {
+				put(uint64(len(split)))
+				putAll(put, split)
 			}
 		}
 	})
@@ -92,12 +92,12 @@ func ReadFolds(r io.Reader, name string, graphs int) (*Folds, error) {
 	return folds, nil
 }
 
-// StratifiedFolds deals the graphs whose target is known into count test parts, with equal shares of
+// StratifiedFolds deals the graphs whose target is known into count test splits, with equal fractions of
 // each class or each range of values. A tenth of each fold's other graphs, stratified too, is its
-// validation part. Each of the dataset's Groups stays in one part. So do identical graphs, except
+// validation split. Each of the dataset's Groups stays in one split. So do identical graphs, except
 // under SplitTwins and in the paper's datasets.
 //
-// A count of zero means ten, or fewer if there are too few groups to give each part both of two classes.
+// A count of zero means ten, or fewer if there are too few groups to give each split both of two classes.
 func StratifiedFolds(d *Dataset, count int, seed uint64) (*Folds, error) {
 	if d.Task() == "" {
 		return nil, fmt.Errorf("%s has no classes or other targets", d.Name)
@@ -159,7 +159,7 @@ func (d dealer) usualCount(graphs []int) int {
 type dealer struct {
 	*Dataset
 	random *rand.Rand
-	// The parts get equal shares of each stratum, and within one of each range of values. Either may be nil.
+	// The splits get equal fractions of each stratum, and within one of each range of values. Either may be nil.
 	strata []int
 	values []float64
 }
@@ -172,7 +172,7 @@ func newDealer(d *Dataset, seed uint64) dealer {
 	return deal
 }
 
-// folds makes each part the test graphs of a fold.
+// folds makes each split the test graphs of a fold.
 func (d dealer) folds(tests [][]int) (all []Fold) {
 	for i, test := range tests {
 		train, validation := d.holdOut(slices.Concat(slices.Concat(tests[:i]...), slices.Concat(tests[i+1:]...)))
@@ -247,7 +247,7 @@ func (d dealer) groups(graphs []int) (groups [][]int) {
 }
 
 // handsOfGroups gives each group, the largest first, to the hand that has the least of its classes.
-// That is measured in shares of each class, so that a rare one is spread as evenly as a common one.
+// That is measured in fractions of each class, so that a rare one is spread as evenly as a common one.
 func (d dealer) handsOfGroups(graphs []int, n int) [][]int {
 	groups, hands, held := d.groups(graphs), make([][]int, n), map[[2]int]float64{}
 	sizes := map[int]float64{}

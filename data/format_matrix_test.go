@@ -64,6 +64,26 @@ func TestAdjacencyMatrices(t *testing.T) {
 	})
 }
 
+func TestAMatrixHasTheSameNamesInRowsAndColumns(t *testing.T) {
+	const header, rows = ",a,b,c,d\n", "a,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\n"
+	checkRefusals(t, data.ReadOptions{}, map[string][]string{
+		`m.csv:1: the matrix has 3 rows and 4 columns, but must be square: "d" has a column and no row`:   one("m.csv", header+rows),
+		`m.csv:1: the matrix has 5 rows and 4 columns, but must be square: "z" has a row and no column`:   one("m.csv", header+rows+"d,0,0,1,0\nz,0,0,0,0\n"),
+		`m.csv:2: the matrix has its rows and its columns in different orders: "a" is row 1 and column 2`: one("m.csv", ",b,a,c,d\n"+rows+"z,0,0,1,0\n"),
+	})
+	checkReadings(t, map[string]reading{
+		"one other name": {files: one("m.csv", header+rows+"z,0,0,1,0\n"), want: "m: a b c z; 0-1 2-3", notice: `row 4 is called "z" and its column "d"`},
+	})
+	for name, header := range map[string]string{"names that R has changed": ",a,b,c,X1.d\n", "made-up names": ",V1,V2,V3,V4\n", "numbers": ",0,1,2,3\n"} {
+		d, err := folder(data.ReadOptions{}, "m.csv", header+rows+"1-d,0,0,1,0\n")
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		} else if len(d.Notices) > 0 {
+			t.Errorf("%s: got the notices %q, want none", name, d.Notices)
+		}
+	}
+}
+
 func FuzzMatrix(f *testing.F) {
 	fuzzFile(f, "m.csv", "0,1,0,0\n1,0,2.5,0\n0,2.5,0,1\n0,0,1,0\n", ",a,b\na,0,1\nb,1,0\n", "title\n\"a\" \"b\" \"c\"\n\"a\" 1 0,5 0\n\"b\" 0 1 0\n\"c\" 0 0 inf\n")
 }

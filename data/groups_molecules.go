@@ -30,34 +30,34 @@ func (d *Dataset) groupMolecules(byScaffolds bool) {
 	})
 }
 
-// partners lists, for each part of a mixture, the other parts that it occurs with.
+// partners lists, for each component of a mixture, the other components that it occurs with.
 func (d *Dataset) partners() map[string]map[string]bool {
 	partners := map[string]map[string]bool{}
 	for _, g := range d.Graphs {
-		for _, part := range g.molecule.Parents {
+		for _, component := range g.molecule.Parents {
 			for _, other := range g.molecule.Parents {
-				if other.Name == part.Name {
+				if other.Name == component.Name {
 					continue
 				}
-				if partners[part.Name] == nil {
-					partners[part.Name] = map[string]bool{}
+				if partners[component.Name] == nil {
+					partners[component.Name] = map[string]bool{}
 				}
-				partners[part.Name][other.Name] = true
+				partners[component.Name][other.Name] = true
 			}
 		}
 	}
 	return partners
 }
 
-// withoutCounterIons drops the parts that no list knows for salts, but that accompany many more molecules
-// than another part does. They would join all their salts into one group.
-func withoutCounterIons(parts []molecule.Parent, partners map[string]map[string]bool) []molecule.Parent {
+// withoutCounterIons drops the components that no list knows for salts, but that accompany many more molecules
+// than another component does. They would join all their salts into one group.
+func withoutCounterIons(components []molecule.Parent, partners map[string]map[string]bool) []molecule.Parent {
 	const timesAsMany = 3
-	fewest := len(partners[parts[0].Name])
-	for _, part := range parts {
-		fewest = min(fewest, len(partners[part.Name]))
+	fewest := len(partners[components[0].Name])
+	for _, component := range components {
+		fewest = min(fewest, len(partners[component.Name]))
 	}
-	return slices.DeleteFunc(slices.Clone(parts), func(part molecule.Parent) bool {
-		return len(partners[part.Name]) >= timesAsMany*max(1, fewest)
+	return slices.DeleteFunc(slices.Clone(components), func(component molecule.Parent) bool {
+		return len(partners[component.Name]) >= timesAsMany*max(1, fewest)
 	})
 }

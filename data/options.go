@@ -52,7 +52,7 @@ type ReadOptions struct {
 	// the subjects that a column or the graphs' names reveal, and the scaffolds of molecules. Identical
 	// graphs and salts stay together in any case, unless "none" is listed.
 	Group string
-	// Split names the column that gives each graph's part or fold. Empty means one with a usual name for that.
+	// Split names the column that gives each graph's split or fold. Empty means one with a usual name for that.
 	Split string
 
 	// fromModel marks options that an Encoding chose and not the user, so that a format which has no

@@ -46,8 +46,8 @@ func (g *Graph) directedRadius() float64 {
 				}
 			}
 		}
-		part, _ := NewDirectedGraph(len(component), edges) // the edges of a graph are valid
-		radius = max(radius, part.perronRoot())
+		subgraph, _ := NewDirectedGraph(len(component), edges) // the edges of a graph are valid
+		radius = max(radius, subgraph.perronRoot())
 	}
 	return radius
 }

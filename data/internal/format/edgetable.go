@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"io/fs"
 	"slices"
 	"strings"
@@ -48,8 +49,15 @@ func (r *Reader) readGraphsOf(name string, content []byte, vertexTable string) e
 		return err
 	}
 	defer t.tellSpellings(name)
-	if matrix := findMatrix(text.NewLoose(name, withZeroDiagonal(content))); matrix != nil {
-		return t.readMatrix(matrix)
+	numbers := text.NewLoose(name, withZeroDiagonal(content))
+	if matrix := findMatrix(numbers); matrix != nil {
+		if err := t.readMatrix(matrix); err != nil {
+			return cmp.Or(checkSquare(numbers), err) // with one row too many, the rows' names are taken for entries
+		}
+		return nil
+	}
+	if err := checkSquare(numbers); err != nil {
+		return err
 	}
 	if edges == nil || text.IsComment(edges.Header[0]) && !namesGraphs {
 		return t.readEdgeList(text.NewLoose(name, content), edges)

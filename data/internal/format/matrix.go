@@ -71,8 +71,8 @@ func mostly(texts []string, holds func(string) bool) bool {
 // countsUp reports whether the texts are the numbers from 0 or from 1, in order.
 func countsUp(texts []string) bool {
 	first, err := strconv.Atoi(texts[0])
-	for i, text := range texts {
-		if text != strconv.Itoa(first+i) {
+	for i, cell := range texts {
+		if cell != strconv.Itoa(first+i) {
 			return false
 		}
 	}
@@ -116,8 +116,8 @@ func (m *matrixText) isHeader(top []string, width int) bool {
 
 func ascends(texts []string) bool {
 	last := -1
-	for _, text := range texts {
-		number, err := strconv.Atoi(text)
+	for _, cell := range texts {
+		number, err := strconv.Atoi(cell)
 		if err != nil || number <= last {
 			return false
 		}
@@ -249,9 +249,8 @@ func (t *edgeTable) matrixVertices(m *matrixText) (g *draft.Graph, vertices []in
 	names, top, n := m.header, m.rows[0].at, len(m.rows)
 	if m.named {
 		names = m.rowNames()
-		sorted := func(texts []string) []string { return slices.Sorted(slices.Values(texts)) }
-		if !slices.Equal(names, m.header) && slices.Equal(sorted(names), sorted(m.header)) {
-			return nil, nil, top.Fault("the matrix has its rows and its columns in different orders")
+		if err := t.compareNames(m, names); err != nil {
+			return nil, nil, err
 		}
 	}
 	if len(t.Options.EdgeLabel) > 0 {

@@ -17,12 +17,12 @@ func (r *Reader) readSDF(name string) error {
 		record = nil
 	}
 	last := 0
-	if err := text.ReadLines(r.files, name, text.MaxFileBytes, func(line int, text []byte) error {
+	if err := text.ReadLines(r.files, name, text.MaxFileBytes, func(line int, content []byte) error {
 		last = line
-		if strings.TrimSpace(string(text)) == "$$$$" {
+		if strings.TrimSpace(string(content)) == "$$$$" {
 			end(line)
 		} else {
-			record = append(record, string(text))
+			record = append(record, string(content))
 		}
 		return nil
 	}); err != nil {

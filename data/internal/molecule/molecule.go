@@ -57,7 +57,7 @@ type Molecule struct {
 	// Centres has a label for each atom, and DoubleBonds one for each bond: none, Z, E or other. They
 	// follow the rules of Cahn, Ingold and Prelog, so unlike OGB's they do not depend on the spelling.
 	Centres, DoubleBonds []int
-	// Parents lists the parts that are no known salt or solvent, the largest first. There is at least one.
+	// Parents lists the components that are no known salt or solvent, the largest first. There is at least one.
 	Parents []Parent
 	// Positions places each atom in a drawing.
 	Positions [][2]float64
@@ -65,7 +65,7 @@ type Molecule struct {
 	Properties [][2]string
 }
 
-// Parent is a connected part of a molecule, with no charges, isotopes or stereochemistry.
+// Parent is a connected component of a molecule, with no charges, isotopes or stereochemistry.
 type Parent struct {
 	// Name is its canonical SMILES, and Scaffold that of its Bemis-Murcko scaffold, or empty if it has no ring.
 	Name, Scaffold string
