@@ -3,13 +3,20 @@ package grwnn
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/gomlx/compute"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/model/baseline"
+	"github.com/grwnn/grwnn/internal/model/svm"
+	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
+
+// The built-in models come before any that a program registers.
+func init() { model.Include(slices.Concat(walk.Families, baseline.Families, svm.Families)...) }
 
 // Family describes an architecture of your own to [Register].
 type Family struct {

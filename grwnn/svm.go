@@ -8,17 +8,11 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
-
-func (m *Model) checkForKernel(graphs []*data.Graph) error {
-	if check := m.Settings.family().Kernel.Check; check != nil {
-		return check(graphs)
-	}
-	return nil
-}
 
 func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, targets *task.Targets) error {
 	if m.Task != data.Classification {
@@ -30,10 +24,10 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, tar
 	if m.Encoding.Weighted && !model.Settings(m.Settings).ReadsWeights() {
 		return fmt.Errorf(`the model %s cannot read the edges' weights: choose rw or a network, or drop them with ReadOptions.Weight = "none"`, m.Settings.Model)
 	}
-	if err := m.checkForKernel(d.Graphs); err != nil {
+	if err := svm.CheckGraphs(m.Settings.Model, d.Graphs); err != nil {
 		return err
 	}
-	result, err := model.Settings(m.Settings).Search(d.Graphs).Fit(ctx, d, fold)
+	result, err := svm.NewSearch(model.Settings(m.Settings), d.Graphs).Fit(ctx, d, fold)
 	if err != nil {
 		return err
 	}
@@ -86,7 +80,7 @@ func (m *Model) fitSVMAcross(ctx context.Context, d *data.Dataset, folds []data.
 }
 
 func (m *Model) predictBySVM(ctx context.Context, graphs []*data.Graph) ([]Prediction, error) {
-	if err := m.checkForKernel(graphs); err != nil {
+	if err := svm.CheckGraphs(m.Settings.Model, graphs); err != nil {
 		return nil, err
 	}
 	predictions := make([]Prediction, len(graphs))

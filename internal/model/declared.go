@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -87,7 +88,7 @@ func (s Setting) check(value reflect.Value) error {
 		return Among(s.called(), value.String(), s.choices()...)
 	case s.tag("anyof") != "":
 		var faults []error
-		for _, word := range listed(value.String()) {
+		for _, word := range Listed(value.String()) {
 			faults = append(faults, Among(s.called(), word, s.choices()...))
 		}
 		return errors.Join(faults...)
@@ -116,4 +117,21 @@ func (s Setting) checkFloat(x float64) error {
 		return fmt.Errorf("%s is %v, but must be %s", s.called(), x, wanted)
 	}
 	return nil
+}
+
+// Among returns an error unless a setting is empty or has one of the allowed values.
+func Among(setting, value string, allowed ...string) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fmt.Errorf("%s is %s, but must be %s", setting, value, either(allowed))
+}
+
+// either returns "a, b or c".
+func either(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

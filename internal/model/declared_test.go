@@ -1,15 +1,12 @@
 package model
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/internal/model/walk"
-	"github.com/grwnn/grwnn/internal/task"
 )
 
 func declared(name string) (Setting, bool) {
@@ -18,7 +15,7 @@ func declared(name string) (Setting, bool) {
 }
 
 func TestFamiliesReadOnlyDeclaredSettings(t *testing.T) {
-	for _, f := range builtIn {
+	for _, f := range families() {
 		for name := range strings.FieldsSeq(commonSettings + f.Reads) {
 			if _, found := declared(name); !found {
 				t.Errorf("%s reads %q, which is no setting", f.Name, name)
@@ -31,16 +28,6 @@ func TestEverySettingHasHelp(t *testing.T) {
 	for _, s := range Declared {
 		if help := s.Help(); help == "" || strings.Contains(help, "{") {
 			t.Errorf("the help of %s is %q, want a finished text", s.Name, help)
-		}
-	}
-}
-
-func TestTheChoicesAreThoseThatAreImplemented(t *testing.T) {
-	for name, want := range map[string][]string{"choose_by": task.Scores, "edges": slices.Collect(maps.Keys(walk.EdgeFunctions))} {
-		s, _ := declared(name)
-		got := slices.Sorted(slices.Values(s.choices()))
-		if want = slices.Sorted(slices.Values(want)); !slices.Equal(got, want) {
-			t.Errorf("the choices of %s are %v, want %v", name, got, want)
 		}
 	}
 }

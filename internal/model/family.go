@@ -1,32 +1,20 @@
-// Package model describes each family of models as a value, in a file of its own: its name, revision,
-// defaults and grid, what it learns from the training graphs, how they are packed, and how it is built.
-// No other code needs to know a model by its name.
+// Package model has what all models share. A [Family] describes one as a value: its name, revision, defaults and
+// grid, what it learns from the training graphs, how they are packed, and how it is built. No other code needs to
+// know a model by its name.
 //
-// To add a family, write its file and add it to builtIn. The baselines' sizes and heads are those of the
-// works whose results the paper quotes: the Open Graph Benchmark for [Passing], and for the others
-// Errica et al., "A Fair Comparison of Graph Neural Networks" (ICLR 2020).
+// The built-in families are in the packages walk, baseline and svm below this one. Each lists its own as Families.
 package model
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-// builtIn lists the families in the order of the help text. The first is the default.
-var builtIn = []*Family{
-	grwnn, grwnnFixed, auto, autoFixed, stacked, rwnn,
-	gin, graphSAGE, dgcnn, diffPool, ecc, gcn, gine, pna, gsn, himp, dgn,
-	shortestPaths, graphlets, subtrees, plainWalks,
-}
-
-// Family is one model under one preset. Every function but Build, or Kernel's, may be nil.
+// Family is one model under one preset. Every function may be nil, but a network needs Build.
 type Family struct {
 	// Name is the value of Settings.Model, and Title is the name in a table. If Numbered, a number from
 	// 1 to 99 follows the name, and Title is a format for it.
@@ -39,7 +27,9 @@ type Family struct {
 	Revision int
 	// Registered marks an architecture of this program, which a worker process would not know.
 	Registered bool
-	// Geometric marks a family that builds a network.Geometric, whose predictions can be explained.
+	// SVM marks a model that is no network.
+	SVM bool
+	// Geometric marks a family that builds a walk.Geometric, whose predictions can be explained.
 	Geometric bool
 	// MergesVertices marks a network that gives the same results if equivalent vertices share a row.
 	MergesVertices bool
@@ -58,8 +48,9 @@ type Family struct {
 	Adapt func(defaults *Settings, given Settings, d *data.Dataset)
 	// Check returns what is wrong with resolved settings, beyond what is wrong for every model.
 	Check func(s Settings) error
-	// Grid varies the settings as the published protocol does.
-	Grid func(g grid) grid
+	// Grid returns what the published protocol varies on a dataset, which may be nil. Featureless says that
+	// the vertices have neither labels nor attributes.
+	Grid func(d *data.Dataset, featureless bool) Axes
 
 	// Learn takes from the training graphs what the model needs before it trains.
 	Learn func(m *Spec, graphs []*data.Graph)
@@ -70,6 +61,8 @@ type Family struct {
 	// Extend changes a graph's rows of features, and Added counts the attributes that it puts first.
 	Extend func(m Spec, g *data.Graph, features []float32) []float32
 	Added  func(s Settings) int
+	// Rewire returns the graph whose adjacency is packed in place of g's.
+	Rewire func(s Settings, g *data.Graph) *data.Graph
 	// EdgeFeatures has the edge lists of [Messages] packed.
 	EdgeFeatures bool
 	// IgnoresEdgeLabels marks a network that has the edge lists packed for their ends alone.
@@ -83,12 +76,10 @@ type Family struct {
 	Schedule func(s Settings, t *train.Training)
 	// SafeLambda returns a λ with which the series converge on a graph of this spectral radius.
 	SafeLambda func(s Settings, radius float64, weights map[string][]float32) float64
-	// Kernel takes the place of Build for an SVM.
-	Kernel *Kernel
 }
 
 // IsKernel tells whether the model is an SVM on a graph kernel, and so has no epochs.
-func (f *Family) IsKernel() bool { return f.Kernel != nil }
+func (f *Family) IsKernel() bool { return f.SVM }
 
 // HasHiddenGraphs tells whether the model compares its input with hidden graphs.
 func (f *Family) HasHiddenGraphs() bool { return f.Defaults.HiddenGraphs > 0 }
@@ -102,66 +93,4 @@ func (f *Family) Takes(setting string) bool {
 func (s Settings) ReadsEdgeLabels() bool {
 	f := s.Family()
 	return f.EdgeFeatures && !f.IgnoresEdgeLabels || f.EdgeKinds != nil && f.EdgeKinds(s)
-}
-
-// DefaultsFor returns the value of each setting that is not given. The dataset may be nil.
-func (f *Family) DefaultsFor(given Settings, d *data.Dataset) Settings {
-	defaults := f.Defaults
-	if f.IsKernel() {
-		return defaults
-	}
-	defaults.Epochs = cmp.Or(defaults.Epochs, 300)
-	defaults.ChooseBy = cmp.Or(benchmarkScore(d), defaults.ChooseBy, task.Loss)
-	if isOwn(d) && given.ClassWeights == "" && given.Threshold == "" && task.HasRareClass(d) {
-		defaults.Threshold = Balanced
-	}
-	if cmp.Or(given.Threshold, defaults.Threshold) == Balanced {
-		defaults.ClassWeights = Balanced
-	}
-	weighted := cmp.Or(given.ClassWeights, defaults.ClassWeights) != ""
-	severalTargets := d != nil && len(d.Targets) > 0
-	if (weighted || severalTargets) && defaults.ChooseBy == task.Accuracy { // it would overlook the rare classes
-		defaults.ChooseBy = task.Loss
-	}
-	if f.Adapt != nil {
-		f.Adapt(&defaults, given, d)
-	}
-	return defaults
-}
-
-// isOwn holds for a user's own graphs, which get what is right for them. The paper's keep its protocol.
-func isOwn(d *data.Dataset) bool { return d != nil && d.Lambda == 0 && d.Name != "ogbg-code2" }
-
-// The paper and the Open Graph Benchmark have settings of their own for two kinds of dataset.
-func isMolHIV(d *data.Dataset) bool { return d != nil && d.Name == "ogbg-molhiv" }
-func isNaming(d *data.Dataset) bool {
-	return d != nil && (d.Task() == data.Naming || d.Name == "ogbg-code2")
-}
-
-// benchmarkScore returns the score by which those are judged, and is empty for the others.
-func benchmarkScore(d *data.Dataset) string {
-	switch {
-	case isNaming(d):
-		return task.F1
-	case isMolHIV(d):
-		return task.ROCAUC
-	}
-	return ""
-}
-
-// Among returns an error unless a setting is empty or has one of the allowed values.
-func Among(setting, value string, allowed ...string) error {
-	if value == "" || slices.Contains(allowed, value) {
-		return nil
-	}
-	return fmt.Errorf("%s is %s, but must be %s", setting, value, either(allowed))
-}
-
-// either returns "a, b or c".
-func either(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
 }

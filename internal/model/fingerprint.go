@@ -140,7 +140,7 @@ func (m Spec) trace(g *Graph, training bool) []*Node {
 
 // sample returns a batch of three edges, as inputs of a computation.
 func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
-	shape := m.shape()
+	shape := m.Shape()
 	edge, _ := data.NewGraph(2, []data.Edge{{From: 0, To: 1}}) // it is valid
 	graphs := slices.Repeat([]*data.Graph{edge}, 3)
 	features := slices.Repeat([][]float32{make([]float32, 2*featureColumns(shape))}, len(graphs))

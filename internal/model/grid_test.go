@@ -85,7 +85,7 @@ func TestAGridKeepsWhatIsGivenAndFollowsItsSource(t *testing.T) {
 func TestNames(t *testing.T) {
 	for name, want := range map[string]string{"": "GRWNN", "rwnn12": "12-step RWNN", "gine": "GIN", "gsn": "GSN", "rwnn01": "RWNN01", "rwnn100": "RWNN100"} {
 		if got := model.Title(name); got != want {
-			t.Errorf("%q has the title %q", name, got)
+			t.Errorf("%q has the title %q, want %q", name, got, want)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
 	"github.com/grwnn/grwnn/data"
@@ -27,22 +25,6 @@ func (m Messages) plain(weight, nextToken, inverse float32) (features []float32)
 // Width returns the number of an edge's features, which is at least 1.
 func (m Messages) Width() int {
 	return max(1, len(slices.Concat(m.EdgeLabels...))+len(m.plain(0, 0, 0)))
-}
-
-// LogDegree returns the mean of log(1 + the messages that arrive at a vertex), or log 2 if none do.
-func (m Messages) LogDegree(graphs []*data.Graph) float64 {
-	sum, vertices := 0.0, 0
-	for _, g := range graphs {
-		degrees := make([]float64, g.Order())
-		for _, v := range m.Of(g).To {
-			degrees[v]++
-		}
-		for _, degree := range degrees {
-			sum += math.Log1p(degree)
-		}
-		vertices += g.Order()
-	}
-	return cmp.Or(sum/float64(vertices), math.Ln2)
 }
 
 // Of lists every edge in both directions. A syntax tree's tokens are chained too, as OGB does it.

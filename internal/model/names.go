@@ -24,6 +24,9 @@ func (f *Family) number(name string) int {
 	return n
 }
 
+// Number returns the number in the model's name, if its family is Numbered.
+func (s Settings) Number() int { return s.Family().number(s.Model) }
+
 func (f *Family) preset() string { return cmp.Or(f.Preset, paper) }
 
 // named returns the families of a model's name, one for each of its presets.
@@ -76,14 +79,14 @@ func Choose(s Settings, d *data.Dataset) (Settings, error) {
 	return s, nil
 }
 
-// listed splits a setting that is a list.
-func listed(list string) []string {
+// Listed splits a setting that is a list.
+func Listed(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == ' ' })
 }
 
 // inOrder gives a list its one spelling.
 func inOrder(list string) string {
-	return strings.Join(slices.Compact(slices.Sorted(slices.Values(listed(list)))), ",")
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(Listed(list)))), ",")
 }
 
 // Title returns a model's name as a table shows it. A name that is no model's is shown in capitals.

@@ -20,8 +20,8 @@ func (m Spec) written() nn.Architecture {
 	return built
 }
 
-// addClusters packs the clusters that the architecture finds in the graphs, if it looks for any.
-func addClusters(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph) error {
+// AddClusters packs the clusters that the architecture finds in the graphs, if it looks for any.
+func AddClusters(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph) error {
 	clusterer, is := written.(nn.Clusterer)
 	if !is {
 		return nil
@@ -39,16 +39,16 @@ func addClusters(ctx context.Context, packer *batch.Packer, written nn.Architect
 	return err
 }
 
-// addEdges packs the graphs' lists of edges, with their measures if the architecture takes any.
-func addEdges(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph, width int, of func(*data.Graph) batch.EdgeList) error {
-	packer.AddEdges(width, func(i int) batch.EdgeList { return of(graphs[i]) })
+// AddEdges packs the graphs' lists of edges, with their measures if the architecture takes any.
+func AddEdges(ctx context.Context, packer *batch.Packer, written nn.Architecture, graphs []*data.Graph, messages Messages) error {
+	packer.AddEdges(messages.Width(), func(i int) batch.EdgeList { return messages.Of(graphs[i]) })
 	measurer, is := written.(nn.EdgeMeasurer)
 	if !is {
 		return nil
 	}
 	count := measurer.EdgeMeasures()
 	all, err := forEach(ctx, graphs, func(g *data.Graph) ([]float32, error) {
-		list := of(g)
+		list := messages.Of(g)
 		measures, err := measurer.MeasureEdges(g, list.From, list.To)
 		if err == nil && len(measures) != count*len(list.From) {
 			err = fmt.Errorf("MeasureEdges returns %d numbers for %d edges, and EdgeMeasures says that each has %d", len(measures), len(list.From), count)

@@ -6,28 +6,12 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/train"
 )
-
-// registry holds the built-in families and then the registered ones.
-var registry struct {
-	sync.RWMutex
-	families []*Family
-}
-
-// The families' own functions read the registry, so an initialiser would be a cycle.
-func init() { registry.families = slices.Clone(builtIn) }
-
-func families() []*Family {
-	registry.RLock()
-	defer registry.RUnlock()
-	return slices.Clone(registry.families)
-}
 
 // A name is part of file names and of lists with commas.
 var allowedName = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,39}$`)
@@ -53,8 +37,8 @@ func Register(f Family, build func(nn.Shape) nn.Architecture) error {
 
 // completeRegistered fills in what all registered families have in common.
 func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
-	f.Title, f.Registered, f.Reads = f.Name, true, trainingSettings
-	f.Build = func(m Spec) nn.Architecture { return own{&build, m.shape(), m.solver(), m.Learnt.Fingerprint} }
+	f.Title, f.Registered, f.Reads = f.Name, true, TrainingSettings
+	f.Build = func(m Spec) nn.Architecture { return own{&build, m.Shape(), m.SolverSettings(), m.Learnt.Fingerprint} }
 	f.Schedule = func(_ Settings, t *train.Training) { t.EqualBatches = true } // it may have a BatchNorm
 	s := &f.Defaults
 	s.Width = cmp.Or(s.Width, 32)
@@ -66,24 +50,13 @@ func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
 		f.Reads += "layers "
 	}
 	if s.HiddenGraphs != 0 {
-		f.Reads += walkSettings
-		f.SafeLambda = belowBothRadii
+		f.Reads += WalkSettings
+		f.SafeLambda = BelowBothRadii
 		s.HiddenVertices = cmp.Or(s.HiddenVertices, 4)
 		s.Solver = cmp.Or(s.Solver, fixedpoint.Iteration)
 		s.Tolerance = cmp.Or(s.Tolerance, fixedpoint.DefaultTolerance)
 		s.MaxIterations = cmp.Or(s.MaxIterations, fixedpoint.DefaultMaxIterations)
 	}
-}
-
-func add(f *Family) error {
-	registry.Lock()
-	defer registry.Unlock()
-	taken := func(other *Family) bool { return other.Name == f.Name || other.Numbered && other.number(f.Name) > 0 }
-	if slices.ContainsFunc(registry.families, taken) {
-		return errors.New("there is a model of that name already")
-	}
-	registry.families = append(registry.families, f)
-	return nil
 }
 
 // own is a user's architecture as a comparable value, which hers need not be. It also checks her outputs.

@@ -84,3 +84,22 @@ func (s Settings) CheckRanges() error {
 	}
 	return errors.Join(faults...)
 }
+
+// hasFiniteWalks holds for the RWNNs, which have hidden graphs and no series.
+func (f *Family) hasFiniteWalks() bool { return f.HasHiddenGraphs() && !f.Takes("lambda") }
+
+// FromFile returns the settings of a stored model or record. An RWNN's may hold a λ and a solver, which had no effect.
+func FromFile(s Settings) Settings {
+	if s.Family().hasFiniteWalks() {
+		s.Lambda, s.Solver, s.Tolerance, s.MaxIterations, s.BackwardSolve = 0, "", 0, 0, false
+	}
+	return s
+}
+
+// InKey returns resolved settings as the key of a record has them. The RWNNs' records are filed under the dataset's λ.
+func InKey(s Settings, d *data.Dataset) Settings {
+	if s.Family().hasFiniteWalks() {
+		s.Lambda = defaultLambda(d, s.HiddenVertices)
+	}
+	return s
+}

@@ -8,14 +8,14 @@ type Settings settings.Fields
 // The JSON names of the settings that several families read.
 const (
 	commonSettings   = "model preset seed "
-	trainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights ensemble threshold "
-	seriesSettings   = "lambda solver tolerance max_iterations backward_solve "
-	walkSettings     = seriesSettings + "hidden_graphs hidden_vertices "
-	hiddenSettings   = trainingSettings + "hidden_graphs hidden_vertices min_hidden_vertices edges "
+	TrainingSettings = "width dropout epochs batch learning_rate patience choose_by stop_after class_weights ensemble threshold "
+	SeriesSettings   = "lambda solver tolerance max_iterations backward_solve "
+	WalkSettings     = SeriesSettings + "hidden_graphs hidden_vertices "
+	HiddenSettings   = TrainingSettings + "hidden_graphs hidden_vertices min_hidden_vertices edges "
 )
 
-// none is the Dropout that means no dropout. Zero would mean the family's default.
-const none = -1
+// NoDropout is the Dropout that means no dropout. Zero would mean the family's default.
+const NoDropout = -1
 
 // The values of Threshold and of LoneVertices.
 const (

@@ -1,25 +1,14 @@
 package model
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-
-	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
-	"github.com/grwnn/grwnn/internal/batch"
-	"github.com/grwnn/grwnn/internal/train/step"
-	"github.com/grwnn/grwnn/internal/xla/backend"
 )
 
-const (
-	// maxOneHot is the most categories that are packed one-hot, by a model that can look them up.
-	maxOneHot  = 256
-	maxWeights = 1 << 27
-)
+// maxOneHot is the most categories that are packed one-hot, by a model that can look them up.
+const maxOneHot = 256
 
 // Spec is all of one model but its weights.
 type Spec struct {
@@ -88,8 +77,8 @@ func (m Spec) added() int {
 	return 0
 }
 
-// shape returns the sizes of the network.
-func (m Spec) shape() nn.Shape {
+// Shape returns the sizes of the network.
+func (m Spec) Shape() nn.Shape {
 	f := m.Family()
 	shape := nn.Shape{
 		Features: m.added() + m.Encoding.Width(), Outputs: m.Outputs, EdgeKinds: m.edgeKinds(),
@@ -103,119 +92,4 @@ func (m Spec) shape() nn.Shape {
 		shape.Attributes, shape.LabelColumns = m.added()+m.Encoding.Attributes, len(m.Encoding.Labels)
 	}
 	return shape
-}
-
-// featureColumns returns the width of nn.Batch.Features.
-func featureColumns(shape nn.Shape) int {
-	return cmp.Or(shape.Attributes+shape.LabelColumns, shape.Features)
-}
-
-// Packer encodes the spec's Graphs, which must conform to its Encoding. Vertices may be merged unless
-// each needs its own row.
-func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
-	f := m.Family()
-	features, err := m.features(ctx)
-	if err != nil {
-		return nil, err
-	}
-	kinds := m.edgeKinds()
-	newPacker := batch.NewPacker
-	if f.MergesVertices && !ownRows && kinds == 0 {
-		newPacker = batch.NewMergingPacker
-	}
-	packer := newPacker(xslices.Map(m.Graphs, m.walked), features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
-	if kinds > 0 {
-		packer.AddKinds(m.Graphs, kinds, m.kindOf)
-	}
-	if err := addClusters(ctx, packer, m.written(), m.Graphs); err != nil {
-		return nil, err
-	}
-	if f.EdgeFeatures {
-		messages := Messages{m.Encoding}
-		if err := addEdges(ctx, packer, m.written(), m.Graphs, messages.Width(), messages.Of); err != nil {
-			return nil, err
-		}
-	}
-	return packer, nil
-}
-
-func (m Spec) byLabel() bool {
-	reads := m.Family().ByLabel
-	return reads != nil && reads(m)
-}
-
-// features returns each graph's rows of vertex features.
-func (m Spec) features(ctx context.Context) ([][]float32, error) {
-	shape := m.shape()
-	encode, width := m.Encoding.Encode, featureColumns(shape)
-	if shape.LabelColumns > 0 {
-		encode = m.Encoding.Indices
-	}
-	if m.byLabel() {
-		encode, width = m.Encoding.Indices, 1
-	}
-	vertices := 0
-	for _, g := range m.Graphs {
-		vertices += g.Order()
-	}
-	host := backend.Budget{Bytes: backend.HostMemory()}
-	err := fits(host, float64(vertices)*float64(width), fmt.Sprintf("%d features of %d vertices", width, vertices), "use fewer, or a model that looks categories up")
-	if err != nil {
-		return nil, err
-	}
-	extend := m.Family().Extend
-	return forEach(ctx, m.Graphs, func(g *data.Graph) ([]float32, error) {
-		features, err := encode(g)
-		if err != nil || extend == nil {
-			return features, err
-		}
-		return extend(m, g, features), nil
-	})
-}
-
-// forEach prepares something for each graph, until one fails or ctx ends.
-func forEach[T any](ctx context.Context, graphs []*data.Graph, prepare func(*data.Graph) (T, error)) ([]T, error) {
-	all := make([]T, len(graphs))
-	for i, g := range graphs {
-		prepared, err := prepare(g)
-		if err != nil {
-			return nil, fmt.Errorf("graph %q does not fit the model: %w", g.Name, err)
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		all[i] = prepared
-	}
-	return all, nil
-}
-
-// CheckTrainable refuses a model that is too large for these training graphs, before anything is allocated for it.
-func (m Spec) CheckTrainable(graphs []*data.Graph) error {
-	network := m.Network()
-	if size := step.Size(network); size > maxWeights {
-		return fmt.Errorf("the model would have %d weights, and the limit is %d", size, maxWeights)
-	}
-	rows, total := 0, 0
-	for _, g := range graphs {
-		rows = max(rows, g.Order())
-		total += g.Order()
-	}
-	if separable, ok := network.(step.Separable); !ok || separable.RowValues() == 0 {
-		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
-	}
-	const tensors = 8 // that a step holds
-	return fits(backend.StepBudget(), tensors*float64(rows)*float64(max(m.HiddenGraphs*m.HiddenVertices, m.Layers*m.Width)),
-		fmt.Sprintf("a training step on %d vertices", rows), "use a smaller model, batch or graph")
-}
-
-// fits returns an error if so many float32 values would not fit into the room.
-func fits(room backend.Budget, values float64, what, remedy string) error {
-	if room.Bytes == 0 || 4*values <= room.Bytes {
-		return nil
-	}
-	owner := "this machine has"
-	if room.GPUs > 0 {
-		owner = "the card has"
-	}
-	return fmt.Errorf("%s would take about %.1f GB, and %s %.1f for this process: %s", what, 4*values/1e9, owner, room.Bytes/1e9, remedy)
 }

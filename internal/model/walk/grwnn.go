@@ -5,11 +5,70 @@ import (
 
 	. "github.com/gomlx/gomlx/core/graph"
 
+	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
+// grwnn is the paper's model, as its authors' program has it. In grwnnFixed the hidden graphs stay as they were drawn.
+var (
+	grwnn      = paperFamily("grwnn", "GRWNN", false)
+	grwnnFixed = paperFamily("grwnn-fixed", "GRWNN-fixed", true)
+)
+
+func paperFamily(name, title string, fixed bool) *model.Family {
+	return &model.Family{
+		Name: name, Title: title, Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
+		Defaults: model.Settings{
+			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
+			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
+		},
+		Reads:      model.HiddenSettings + model.SeriesSettings + "mlp probabilistic counting",
+		Adapt:      adaptToOGB,
+		Grid:       geometricGrid,
+		SafeLambda: model.BelowBothRadii,
+		ByLabel:    hasOneLabelEach,
+		Build: func(m model.Spec) nn.Architecture {
+			built := newGRWNN(m, fixed)
+			built.ByLabel = hasOneLabelEach(m)
+			return built
+		},
+	}
+}
+
+// adaptToOGB gives the paper's settings for its two datasets of the Open Graph Benchmark.
+func adaptToOGB(defaults *model.Settings, given model.Settings, d *data.Dataset) {
+	switch {
+	case model.IsMolHIV(d):
+		defaults.Dropout, defaults.Probabilistic = 0.1, !given.Counting
+	case model.IsNaming(d):
+		defaults.Dropout, defaults.Epochs = 0.2, 100
+	default:
+		return
+	}
+	defaults.HiddenGraphs, defaults.Width, defaults.Batch = 200, 128, 128
+}
+
+// geometricGrid is the paper's.
+func geometricGrid(d *data.Dataset, featureless bool) model.Axes {
+	return append(hiddenGrid(d, featureless), []model.Settings{{Dropout: model.NoDropout}, {Dropout: 0.1}})
+}
+
+func newGRWNN(m model.Spec, fixed bool) GRWNN {
+	return GRWNN{Base: newBase(m), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.SolverSettings()}
+}
+
+// hasOneLabelEach tells whether each vertex has one known label, and no other feature.
+func hasOneLabelEach(m model.Spec) bool {
+	if m.Encoding.Attributes > 0 || len(m.Encoding.Labels) != 1 || m.Shape().LabelColumns > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(m.Graphs, func(g *data.Graph) bool { return m.Encoding.Unknown(g) != nil })
+}
+
+// headWidth is that of the hidden layer in the head.
 const headWidth = 64
 
 // GRWNN is the paper's architecture.

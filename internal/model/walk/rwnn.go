@@ -7,8 +7,22 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
+
+// rwnn is GRWNN's predecessor, which counts the walks up to the length in its name.
+var rwnn = &model.Family{
+	Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, ManyCategories: true, MergesVertices: true, Vmappable: true,
+	Defaults: model.Settings{
+		HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
+		Epochs: 200, ChooseBy: task.Accuracy,
+	},
+	Reads: model.HiddenSettings,
+	Grid:  hiddenGrid,
+	Build: func(m model.Spec) nn.Architecture { return RWNN{Base: newBase(m), Steps: m.Number()} },
+}
 
 // RWNN is the p-step random walk network of Nikolentzos and Vazirgiannis (NeurIPS 2020), GRWNN's
 // predecessor. It has a feature for each hidden graph and each walk length from 0 to Steps, and

@@ -1,17 +1,73 @@
 package walk
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 
+	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/kernel"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/task"
+	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
+
+// stacked is the preset under which the kernel is a layer. Its walks and its numeric features are those of auto.
+var stacked = &model.Family{
+	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
+	Defaults: model.Settings{
+		Parts:  "batchnorm,returns,sum",
+		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,
+		Solver: fixedpoint.Iteration, Tolerance: 1e-2, MaxIterations: fixedpoint.DefaultMaxIterations,
+		Epochs: 50, Batch: 64, LearningRate: 0.01, ChooseBy: task.Accuracy,
+	},
+	Reads: model.TrainingSettings + model.WalkSettings + "layers parts",
+	Check: checkStacked,
+	Grid: func(*data.Dataset, bool) model.Axes {
+		return model.Axes{{{Layers: 1}, {Layers: 2}}, {{HiddenGraphs: 32}, {HiddenGraphs: 64}}}
+	},
+	Learn:     learnMoments,
+	Extend:    withStandardNumbers,
+	Added:     addedColumns,
+	EdgeKinds: func(s model.Settings) bool { return has(s, "kinds") },
+	Build:     buildStacked,
+	Schedule: func(s model.Settings, t *train.Training) {
+		t.Anneal, t.EqualBatches, t.Average = true, true, has(s, "averaging")
+	},
+	SafeLambda: func(s model.Settings, _ float64, _ map[string][]float32) float64 { return belowCap(s) },
+}
+
+// weightDecay is the fraction of itself by which the part "decay" shrinks a weight in a step, over the learning rate.
+const weightDecay = 0.1
+
+// has tells whether Settings.Parts lists the part.
+func has(s model.Settings, part string) bool { return slices.Contains(model.Listed(s.Parts), part) }
+
+func checkStacked(s model.Settings) error {
+	var faults []error
+	if !has(s, "sum") && !has(s, "mean") && !has(s, "max") {
+		faults = append(faults, fmt.Errorf("the parts are %s, but must have a pooling among them: sum, mean or max", s.Parts))
+	}
+	return errors.Join(append(faults, checkAuto(s))...)
+}
+
+func buildStacked(m model.Spec) nn.Architecture {
+	built := Stacked{
+		Base: newBase(m), BatchNorm: has(m.Settings, "batchnorm"),
+		Sum: has(m.Settings, "sum"), Mean: has(m.Settings, "mean"), Max: has(m.Settings, "max"),
+		Spread: has(m.Settings, "spread"), Solver: m.SolverSettings(),
+	}
+	if has(m.Settings, "decay") {
+		built.WeightDecay = weightDecay
+	}
+	return built
+}
 
 // similarityWidth is the length of the vectors whose dot product makes a similarity.
 const similarityWidth = 32

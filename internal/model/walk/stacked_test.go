@@ -19,7 +19,7 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-func stacked(change func(*Stacked)) Stacked {
+func smallStacked(change func(*Stacked)) Stacked {
 	m := Stacked{Base: shape("relu-tanh", 3), BatchNorm: true, Sum: true}
 	m.Layers, m.HiddenGraphs, m.HiddenVertices, m.Solver.Tolerance = 1, 2, 3, 1e-13
 	change(&m)
@@ -56,7 +56,7 @@ func stoppingWalks(t *testing.T, m Stacked, w weights, name string, g *data.Grap
 			hiddenDegrees[i] += hidden.At(i, j)
 		}
 	}
-	decay, degrees := lambda, Degrees(g)
+	decay, degrees := lambda, weightedDegrees(g)
 	if m.Spread {
 		decay *= []float64{1, 0.25}[k]
 	}
@@ -130,8 +130,8 @@ func pooledByDefinition(t *testing.T, m Stacked, f fixture) (pooled []float64) {
 
 func TestStackedMatchesTheDefinition(t *testing.T) {
 	for directed, m := range map[bool]Stacked{
-		false: stacked(func(m *Stacked) { m.Layers, m.Spread, m.Mean = 2, true, true }),
-		true:  stacked(func(m *Stacked) { m.BatchNorm, m.EdgeKinds, m.Mean, m.Max = false, 2, true, true }),
+		false: smallStacked(func(m *Stacked) { m.Layers, m.Spread, m.Mean = 2, true, true }),
+		true:  smallStacked(func(m *Stacked) { m.BatchNorm, m.EdgeKinds, m.Mean, m.Max = false, 2, true, true }),
 	} {
 		f := stackedFixture(t, m, directed)
 		blocks := len(m.Params()) - 8 // the head's are those of GRWNN
@@ -151,7 +151,7 @@ func TestStackedMatchesTheDefinition(t *testing.T) {
 
 func TestMergingChangesNothingInStacked(t *testing.T) {
 	features := [][]float32{slices.Repeat([]float32{1, 0, 0, 1}, 41)[:2*81], slices.Repeat([]float32{1, 2}, 9)}
-	m := stacked(func(m *Stacked) { m.Mean, m.Max = true, true })
+	m := smallStacked(func(m *Stacked) { m.Mean, m.Max = true, true })
 	graphs := []*data.Graph{Must(data.NewDirectedGraph(81, Spokes()))(t), Complete(6, 3)}
 	f := stackedFixture(t, m, false)
 	var results [][]float64
@@ -168,7 +168,7 @@ func TestMergingChangesNothingInStacked(t *testing.T) {
 }
 
 func TestTheContributionsOfStackedAddUpToItsOutput(t *testing.T) {
-	m := stacked(func(m *Stacked) { m.Outputs, m.Layers, m.Mean, m.Max = 1, 2, true, true })
+	m := smallStacked(func(m *Stacked) { m.Outputs, m.Layers, m.Mean, m.Max = 1, 2, true, true })
 	f := stackedFixture(t, m, false)
 	for _, name := range []string{"block1.norm.variance", "block2.norm.variance", "norm.variance"} {
 		f.w[name].Apply(func(_, _ int, v float64) float64 { return 0.5 + v*v }, f.w[name])

@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"slices"
@@ -6,16 +6,17 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
 // gine has the title that the Open Graph Benchmark gives it.
-var gine = &Family{
+var gine = &model.Family{
 	Name: "gine", Title: "GIN", Revision: 1, ManyCategories: true, EdgeFeatures: true,
-	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
+	Defaults: model.Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
-	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return m.passing(GINE{}, 5e-3) },
+	Grid:     earlyStopping(nil),
+	Build:    func(m model.Spec) nn.Architecture { return newPassing(m, GINE{}, 5e-3) },
 }
 
 // GINE is GIN's convolution with edge features, by Hu et al. (ICLR 2020): MLP((1 + ε)h + Σ ReLU(h + edge)).

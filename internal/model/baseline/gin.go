@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -8,42 +8,35 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
-var gin = &Family{
+var gin = &model.Family{
 	Name: "gin", Title: "GIN", Revision: 1, ManyCategories: true, MergesVertices: true, Vmappable: true,
-	Defaults: Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
-	Reads:    trainingSettings + "layers aggregation learn_epsilon",
+	Defaults: model.Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
+	Reads:    model.TrainingSettings + "layers aggregation learn_epsilon",
 	Means:    ginWithEdges,
-	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean") },
-	Grid:     ginGrid,
-	Build: func(m Spec) nn.Architecture {
-		return GIN{Shape: m.shape(), LearnEpsilon: m.LearnEpsilon, Readout: m.Aggregation}
+	Check:    func(s model.Settings) error { return model.Among("the aggregation", s.Aggregation, "sum", "mean") },
+	Grid: earlyStopping(model.Axes{
+		{{Layers: 4, Width: 64}, {Layers: 4, Width: 32}, {Layers: 1, Width: 64}, {Layers: 2, Width: 32}},
+		{{Batch: 32}, {Batch: 128}},
+		{{LearnEpsilon: false}, {LearnEpsilon: true}},
+		{{Aggregation: "sum"}, {Aggregation: "mean"}},
+		{{Dropout: model.NoDropout}, {Dropout: 0.5}},
+	}),
+	Build: func(m model.Spec) nn.Architecture {
+		return GIN{Shape: m.Shape(), LearnEpsilon: m.LearnEpsilon, Readout: m.Aggregation}
 	},
 }
 
 // ginWithEdges follows the Open Graph Benchmark, whose GIN reads edge labels, unless a setting asks for the plain one.
-func ginWithEdges(s Settings, d *data.Dataset) string {
+func ginWithEdges(s model.Settings, d *data.Dataset) string {
 	plain := s.Aggregation != "" || s.LearnEpsilon
 	if plain || len(d.Graphs) == 0 || len(d.Graphs[0].EdgeLabels)+len(d.Graphs[0].Tokens) == 0 {
 		return ""
 	}
 	return gine.Name
-}
-
-func ginGrid(base grid) grid {
-	g := base
-	g.candidates = nil
-	for _, size := range []struct{ layers, width int }{{4, 64}, {4, 32}, {1, 64}, {2, 32}} {
-		sized := vary(vary(base, layers, size.layers), width, size.width)
-		g.candidates = append(g.candidates, sized.candidates...)
-	}
-	g = vary(g, func(s *Settings) *int { return &s.Batch }, 32, 128)
-	g = vary(g, func(s *Settings) *bool { return &s.LearnEpsilon }, false, true)
-	g = vary(g, aggregation, "sum", "mean")
-	g = vary(g, dropout, none, 0.5)
-	return earlyStopping(g)
 }
 
 // GIN is the graph isomorphism network of Xu et al. (ICLR 2019): h ← MLP((1 + ε)h + Ah), after one

@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -10,14 +10,15 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/graphalg/structure"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var dgn = &Family{
+var dgn = &model.Family{
 	Name: "dgn", Title: "DGN", Revision: 1, EdgeFeatures: true, IgnoresEdgeLabels: true,
-	Defaults: Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 0.01, Patience: 20, Epochs: 200},
-	Reads:    trainingSettings + "layers",
-	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return DGN{m.shape()} },
+	Defaults: model.Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 0.01, Patience: 20, Epochs: 200},
+	Reads:    model.TrainingSettings + "layers",
+	Grid:     earlyStopping(nil),
+	Build:    func(m model.Spec) nn.Architecture { return DGN{m.Shape()} },
 }
 
 // DGN is the directional graph network of Beaini et al. (ICML 2021), as they ran it on ogbg-molhiv. The Laplacian's

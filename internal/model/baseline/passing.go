@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -8,23 +8,24 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
-const passingSettings = trainingSettings + "layers flag"
+const passingSettings = model.TrainingSettings + "layers flag"
 
 // adaptToNaming gives the Open Graph Benchmark's settings for ogbg-code2.
-func adaptToNaming(defaults *Settings, _ Settings, d *data.Dataset) {
-	if isNaming(d) {
+func adaptToNaming(defaults *model.Settings, _ model.Settings, d *data.Dataset) {
+	if model.IsNaming(d) {
 		defaults.Dropout, defaults.Epochs, defaults.Batch = 0, 25, 128
 	}
 }
 
-// passing builds the frame round a convolution. The step is FLAG's, if the settings ask for that.
-func (m Spec) passing(convolution Convolution, step float64) Passing {
-	built := Passing{Shape: m.shape(), Convolution: convolution}
+// newPassing builds the frame round a convolution. The stepSize is FLAG's, if the settings ask for that.
+func newPassing(m model.Spec, convolution Convolution, stepSize float64) Passing {
+	built := Passing{Shape: m.Shape(), Convolution: convolution}
 	if m.FLAG {
-		built.FLAG = step
+		built.FLAG = stepSize
 	}
 	return built
 }

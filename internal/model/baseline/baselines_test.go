@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"encoding/json"
@@ -18,6 +18,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -62,8 +63,8 @@ func labelEdges(t *testing.T, m nn.Architecture, p *batch.Packer, graphs []*data
 			g.EdgeLabels[0] = append(g.EdgeLabels[0], (e.From+e.To)%2)
 		}
 	}
-	Must(0, addClusters(t.Context(), p, m, graphs))(t)
-	Must(0, addEdges(t.Context(), p, m, graphs, 2, Messages{data.NewEncoding(graphs)}.Of))(t)
+	Must(0, model.AddClusters(t.Context(), p, m, graphs))(t)
+	Must(0, model.AddEdges(t.Context(), p, m, graphs, model.Messages{Encoding: data.NewEncoding(graphs)}))(t)
 }
 
 // referenceBatch holds the two graphs of testdata/reference.py, in three slots.
@@ -114,7 +115,7 @@ func starBatch(t *testing.T, m nn.Architecture) *batch.Packer {
 	if readsEdges(m) {
 		labelEdges(t, m, p, graphs)
 	} else {
-		Must(0, addClusters(t.Context(), p, m, graphs))(t)
+		Must(0, model.AddClusters(t.Context(), p, m, graphs))(t)
 	}
 	return p
 }
@@ -199,16 +200,6 @@ func TestGradientsWhereVerticesTie(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			checkGradient(t, models[name], compile(t, models[name], starBatch(t, models[name])))
 		})
-	}
-}
-
-func TestASyntaxTreeGetsTokenEdgesAndInverses(t *testing.T) {
-	g := Must(data.NewDirectedGraph(3, []data.Edge{{From: 0, To: 1}, {From: 0, To: 2}}))(t)
-	g.Tokens = []int32{1, 2}
-	got := Messages{data.NewEncoding([]*data.Graph{g})}.Of(g)
-	if !slices.Equal(got.From, []int32{0, 1, 0, 2, 1, 2}) || !slices.Equal(got.To, []int32{1, 0, 2, 0, 2, 1}) ||
-		!slices.Equal(got.Features, []float32{0, 0, 0, 1, 0, 0, 0, 1, 1, 0, 1, 1}) {
-		t.Errorf("%+v", got)
 	}
 }
 

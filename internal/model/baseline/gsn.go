@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -10,16 +10,17 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/graphalg/structure"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
-var gsn = &Family{
+var gsn = &model.Family{
 	Name: "gsn", Title: "GSN", Revision: 1, EdgeFeatures: true,
-	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
-	Reads:    trainingSettings + "layers",
-	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return GSN{m.shape()} },
-	Schedule: func(_ Settings, t *train.Training) { t.EqualBatches = true }, // the virtual vertices have a BatchNorm
+	Defaults: model.Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
+	Reads:    model.TrainingSettings + "layers",
+	Grid:     earlyStopping(nil),
+	Build:    func(m model.Spec) nn.Architecture { return GSN{m.Shape()} },
+	Schedule: func(_ model.Settings, t *train.Training) { t.EqualBatches = true }, // the virtual vertices have a BatchNorm
 }
 
 // GSN is the graph substructure network of Bouritsas et al. (TPAMI 2023), as they ran it on ogbg-molhiv: GIN with

@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -9,22 +9,23 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
-var diffPool = &Family{
+var diffPool = &model.Family{
 	Name: "diffpool", Title: "DiffPool", Revision: 1,
-	Defaults: Settings{Layers: 3, Width: 64, Batch: 8, LearningRate: 1e-3},
-	Reads:    trainingSettings + "layers",
-	Grid: func(g grid) grid {
-		g = vary(g, learningRate, 1e-3, 1e-4, 1e-5)
-		return earlyStopping(vary(g, epochs, 3000))
-	},
-	Learn: func(m *Spec, graphs []*data.Graph) {
+	Defaults: model.Settings{Layers: 3, Width: 64, Batch: 8, LearningRate: 1e-3},
+	Reads:    model.TrainingSettings + "layers",
+	Grid: earlyStopping(model.Axes{
+		{{LearningRate: 1e-3}, {LearningRate: 1e-4}, {LearningRate: 1e-5}},
+		{{Epochs: 3000}},
+	}),
+	Learn: func(m *model.Spec, graphs []*data.Graph) {
 		largest := slices.Max(xslices.Map(graphs, (*data.Graph).Order))
 		m.Learnt.Pooled = min(maxClusters, (largest+3)/4)
 	},
-	Build: func(m Spec) nn.Architecture { return DiffPool{Shape: m.shape(), Clusters: m.Learnt.Pooled} },
+	Build: func(m model.Spec) nn.Architecture { return DiffPool{Shape: m.Shape(), Clusters: m.Learnt.Pooled} },
 }
 
 // DiffPool is the network of Ying et al. (NeurIPS 2018). Twice, one GraphSAGE network embeds the

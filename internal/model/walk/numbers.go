@@ -1,4 +1,4 @@
-package model
+package walk
 
 import (
 	"cmp"
@@ -6,17 +6,17 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/graphalg/structure"
-	"github.com/grwnn/grwnn/internal/model/walk"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
 // This file has the numeric features of a vertex under the presets auto and stacked.
 
 // addedColumns counts the numbers that come before a vertex's own.
-func addedColumns(s Settings) (count int) {
-	if s.uses("degrees") {
+func addedColumns(s model.Settings) (count int) {
+	if uses(s, "degrees") {
 		count++
 	}
-	if s.has("returns") {
+	if has(s, "returns") {
 		count += structure.LongestReturn - 1
 	}
 	return count
@@ -25,7 +25,7 @@ func addedColumns(s Settings) (count int) {
 // numbers returns the features of g's vertices that are not categories, column by column, before
 // they are standardised: log(1 + degree) and the return probabilities if those are in use, and then
 // the attributes or what stands for them.
-func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
+func numbers(m model.Spec, g *data.Graph) (columns [][]float64) {
 	column := func(value func(v int) float64) {
 		values := make([]float64, g.Order())
 		for v := range values {
@@ -33,11 +33,11 @@ func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
 		}
 		columns = append(columns, values)
 	}
-	if m.uses("degrees") {
-		degrees := walk.Degrees(g)
+	if uses(m.Settings, "degrees") {
+		degrees := weightedDegrees(g)
 		column(func(v int) float64 { return math.Log1p(degrees[v]) })
 	}
-	if m.has("returns") {
+	if has(m.Settings, "returns") {
 		columns = append(columns, structure.ReturnProbabilities(g)...)
 	}
 	if m.Encoding.Attributes+len(m.Encoding.Labels) == 0 {
@@ -51,10 +51,10 @@ func (m Spec) numbers(g *data.Graph) (columns [][]float64) {
 
 // moments returns the mean and standard deviation of each of the numbers over the graphs' vertices.
 // A constant column's deviation counts as 1.
-func (m Spec) moments(graphs []*data.Graph) (means, deviations []float64) {
+func moments(m model.Spec, graphs []*data.Graph) (means, deviations []float64) {
 	count := 0.0
 	for _, g := range graphs {
-		for i, column := range m.numbers(g) {
+		for i, column := range numbers(m, g) {
 			if i == len(means) {
 				means, deviations = append(means, 0), append(deviations, 0)
 			}
@@ -72,18 +72,18 @@ func (m Spec) moments(graphs []*data.Graph) (means, deviations []float64) {
 	return means, deviations
 }
 
-func learnMoments(m *Spec, graphs []*data.Graph) {
-	if m.uses("standardising") {
-		m.Learnt.Means, m.Learnt.Deviations = m.moments(graphs)
+func learnMoments(m *model.Spec, graphs []*data.Graph) {
+	if uses(m.Settings, "standardising") {
+		m.Learnt.Means, m.Learnt.Deviations = moments(*m, graphs)
 	}
 }
 
 // withStandardNumbers takes the paper's features of g, and returns rows of the standardised numbers and then the categories.
-func withStandardNumbers(m Spec, g *data.Graph, features []float32) (extended []float32) {
-	numbers := m.numbers(g)
+func withStandardNumbers(m model.Spec, g *data.Graph, features []float32) (extended []float32) {
+	numbers := numbers(m, g)
 	width, added := len(features)/g.Order(), addedColumns(m.Settings)
 	shift := float32(0)
-	if m.shape().LabelColumns > 0 { // a category is then a row of the transform's weight, after the added ones
+	if m.Shape().LabelColumns > 0 { // a category is then a row of the transform's weight, after the added ones
 		shift = float32(added)
 	}
 	for v := range g.Order() {
@@ -99,4 +99,19 @@ func withStandardNumbers(m Spec, g *data.Graph, features []float32) (extended []
 		}
 	}
 	return extended
+}
+
+// weightedDegrees returns the sum of the weights of each vertex's edges. In a directed graph it is the larger
+// of those that leave and those that arrive, as in nn.Batch.Normalise.
+func weightedDegrees(g *data.Graph) []float64 {
+	degrees, arriving := make([]float64, g.Order()), make([]float64, g.Order())
+	for v := range degrees {
+		for u, weight := range g.Neighbours(v) {
+			degrees[v], arriving[u] = degrees[v]+weight, arriving[u]+weight
+		}
+	}
+	for v := range degrees {
+		degrees[v] = max(degrees[v], arriving[v])
+	}
+	return degrees
 }

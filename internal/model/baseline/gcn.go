@@ -1,18 +1,19 @@
-package model
+package baseline
 
 import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var gcn = &Family{
+var gcn = &model.Family{
 	Name: "gcn", Title: "GCN", Revision: 1, ManyCategories: true, EdgeFeatures: true,
-	Defaults: Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
+	Defaults: model.Settings{Layers: 5, Width: 300, Dropout: 0.5, Batch: 32, LearningRate: 1e-3, Epochs: 100},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
-	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return m.passing(GCN{}, 1e-2) },
+	Grid:     earlyStopping(nil),
+	Build:    func(m model.Spec) nn.Architecture { return newPassing(m, GCN{}, 1e-2) },
 }
 
 // GCN is the convolution of Kipf and Welling (ICLR 2017). A message is ReLU(Wh + edge), divided by the

@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -8,20 +8,20 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train/step"
 )
 
-var ecc = &Family{
+var ecc = &model.Family{
 	Name: "ecc", Title: "ECC", Revision: 2,
-	Defaults: Settings{Layers: 3, Width: 32, Dropout: 0.05, Batch: 32, LearningRate: 0.1},
-	Reads:    trainingSettings + "layers",
-	Grid: func(g grid) grid {
-		g = vary(g, learningRate, 0.1, 0.01)
-		g = vary(g, dropout, 0.05, 0.25)
-		g = vary(g, width, 32, 64)
-		return earlyStopping(g)
-	},
-	Build: func(m Spec) nn.Architecture { return ECC{m.shape()} },
+	Defaults: model.Settings{Layers: 3, Width: 32, Dropout: 0.05, Batch: 32, LearningRate: 0.1},
+	Reads:    model.TrainingSettings + "layers",
+	Grid: earlyStopping(model.Axes{
+		{{LearningRate: 0.1}, {LearningRate: 0.01}},
+		{{Dropout: 0.05}, {Dropout: 0.25}},
+		{{Width: 32}, {Width: 64}},
+	}),
+	Build: func(m model.Spec) nn.Architecture { return ECC{m.Shape()} },
 }
 
 // ECC is the network of Simonovsky and Komodakis (CVPR 2017). A vertex takes the mean of Θ(ℓ)h over

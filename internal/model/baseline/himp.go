@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -9,14 +9,15 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/graphalg/structure"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var himp = &Family{
+var himp = &model.Family{
 	Name: "himp", Title: "HIMP", Revision: 1, EdgeFeatures: true,
-	Defaults: Settings{Layers: 2, Width: 64, Dropout: 0.5, Batch: 128, LearningRate: 1e-4, Epochs: 50},
-	Reads:    trainingSettings + "layers",
-	Grid:     earlyStopping,
-	Build:    func(m Spec) nn.Architecture { return HIMP{m.shape()} },
+	Defaults: model.Settings{Layers: 2, Width: 64, Dropout: 0.5, Batch: 128, LearningRate: 1e-4, Epochs: 50},
+	Reads:    model.TrainingSettings + "layers",
+	Grid:     earlyStopping(nil),
+	Build:    func(m model.Spec) nn.Architecture { return HIMP{m.Shape()} },
 }
 
 // HIMP is the hierarchical inter-message passing of Fey, Yuen and Weichert (2020). One GIN runs on the molecule

@@ -1,22 +1,42 @@
-package model
+package baseline
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var pna = &Family{
+var pna = &model.Family{
 	Name: "pna", Title: "PNA", Revision: 1, ManyCategories: true, EdgeFeatures: true,
-	Defaults: Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 1e-3, Epochs: 200},
+	Defaults: model.Settings{Layers: 4, Width: 70, Dropout: 0.3, Batch: 128, LearningRate: 1e-3, Epochs: 200},
 	Reads:    passingSettings,
 	Adapt:    adaptToNaming,
-	Grid:     earlyStopping,
-	Learn:    func(m *Spec, graphs []*data.Graph) { m.Learnt.LogDegree = Messages{m.Encoding}.LogDegree(graphs) },
-	Build:    func(m Spec) nn.Architecture { return m.passing(PNA{m.Learnt.LogDegree}, 5e-3) },
+	Grid:     earlyStopping(nil),
+	Learn:    func(m *model.Spec, graphs []*data.Graph) { m.Learnt.LogDegree = logDegree(m.Encoding, graphs) },
+	Build:    func(m model.Spec) nn.Architecture { return newPassing(m, PNA{m.Learnt.LogDegree}, 5e-3) },
+}
+
+// logDegree returns the mean of log(1 + the messages that arrive at a vertex), or log 2 if none do.
+func logDegree(encoding data.Encoding, graphs []*data.Graph) float64 {
+	messages := model.Messages{Encoding: encoding}
+	sum, vertices := 0.0, 0
+	for _, g := range graphs {
+		degrees := make([]float64, g.Order())
+		for _, v := range messages.Of(g).To {
+			degrees[v]++
+		}
+		for _, degree := range degrees {
+			sum += math.Log1p(degree)
+		}
+		vertices += g.Order()
+	}
+	return cmp.Or(sum/float64(vertices), math.Ln2)
 }
 
 // PNA is the principal neighbourhood aggregation of Corso et al. (NeurIPS 2020), with one tower and

@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -7,22 +7,24 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var graphSAGE = &Family{
+var graphSAGE = &model.Family{
 	Name: "graphsage", Title: "GraphSAGE", Revision: 2, MergesVertices: true, Vmappable: true,
-	Defaults: Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
-	Reads:    trainingSettings + "layers aggregation",
-	Check:    func(s Settings) error { return Among("the aggregation", s.Aggregation, "sum", "mean", "max") },
-	Grid: func(g grid) grid {
-		g = vary(g, learningRate, 1e-2, 1e-3, 1e-4)
-		g = vary(g, width, 32, 64)
-		g = vary(g, layers, 3, 5)
-		g = vary(g, aggregation, "sum", "max", "mean")
-		return earlyStopping(g)
+	Defaults: model.Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
+	Reads:    model.TrainingSettings + "layers aggregation",
+	Check: func(s model.Settings) error {
+		return model.Among("the aggregation", s.Aggregation, "sum", "mean", "max")
 	},
-	Build: func(m Spec) nn.Architecture {
-		return GraphSAGE{Shape: m.shape(), Aggregation: m.Aggregation, ReLU: m.Aggregation == "max" || m.Learnt.Legacy}
+	Grid: earlyStopping(model.Axes{
+		{{LearningRate: 1e-2}, {LearningRate: 1e-3}, {LearningRate: 1e-4}},
+		{{Width: 32}, {Width: 64}},
+		{{Layers: 3}, {Layers: 5}},
+		{{Aggregation: "sum"}, {Aggregation: "max"}, {Aggregation: "mean"}},
+	}),
+	Build: func(m model.Spec) nn.Architecture {
+		return GraphSAGE{Shape: m.Shape(), Aggregation: m.Aggregation, ReLU: m.Aggregation == "max" || m.Learnt.Legacy}
 	},
 }
 

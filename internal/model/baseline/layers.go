@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	. "github.com/gomlx/gomlx/core/graph"

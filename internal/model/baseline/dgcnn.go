@@ -1,4 +1,4 @@
-package model
+package baseline
 
 import (
 	"fmt"
@@ -12,25 +12,25 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
-var dgcnn = &Family{
+var dgcnn = &model.Family{
 	Name: "dgcnn", Title: "DGCNN", Revision: 1,
-	Defaults: Settings{Layers: 3, Width: 32, Quantile: 0.6, Dropout: 0.5, Batch: 50, LearningRate: 1e-4},
-	Reads:    trainingSettings + "layers quantile",
-	Grid: func(g grid) grid {
-		g = vary(g, layers, 2, 3, 4)
-		g = vary(g, width, 32, 64)
-		g = vary(g, learningRate, 1e-4, 1e-5)
-		g = vary(g, func(s *Settings) *float64 { return &s.Quantile }, 0.6, 0.9)
-		return earlyStopping(g)
-	},
-	Learn: func(m *Spec, graphs []*data.Graph) {
+	Defaults: model.Settings{Layers: 3, Width: 32, Quantile: 0.6, Dropout: 0.5, Batch: 50, LearningRate: 1e-4},
+	Reads:    model.TrainingSettings + "layers quantile",
+	Grid: earlyStopping(model.Axes{
+		{{Layers: 2}, {Layers: 3}, {Layers: 4}},
+		{{Width: 32}, {Width: 64}},
+		{{LearningRate: 1e-4}, {LearningRate: 1e-5}},
+		{{Quantile: 0.6}, {Quantile: 0.9}},
+	}),
+	Learn: func(m *model.Spec, graphs []*data.Graph) {
 		orders := slices.Sorted(slices.Values(xslices.Map(graphs, (*data.Graph).Order)))
 		rank := int(math.Ceil(m.Quantile * float64(len(orders))))
 		m.Learnt.Pooled = max(leastKept, orders[rank-1])
 	},
-	Build: func(m Spec) nn.Architecture { return DGCNN{Shape: m.shape(), Kept: m.Learnt.Pooled} },
+	Build: func(m model.Spec) nn.Architecture { return DGCNN{Shape: m.Shape(), Kept: m.Learnt.Pooled} },
 }
 
 // DGCNN is the network of Zhang et al. (AAAI 2018): layers h ← tanh(D̃⁻¹ÃhW), the last of width 1,

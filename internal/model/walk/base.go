@@ -1,17 +1,34 @@
-// Package walk holds the models with hidden graphs, GRWNN and RWNN, as GoMLX graphs.
+// Package walk has the models with hidden graphs: GRWNN under its presets, and its predecessor RWNN.
+// They are built from package nn alone.
 package walk
 
 import (
+	"cmp"
+
 	"github.com/gomlx/compute/shapes"
 	. "github.com/gomlx/gomlx/core/graph"
 
+	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/model"
 )
+
+// Families lists them. The first is the default model.
+var Families = []*model.Family{grwnn, grwnnFixed, auto, autoFixed, stacked, rwnn}
+
+// hiddenGrid is what the paper's grids for GRWNN and the RWNN share.
+func hiddenGrid(_ *data.Dataset, featureless bool) model.Axes {
+	widths := []model.Settings{{Width: 32}, {Width: 64}}
+	if featureless {
+		widths = []model.Settings{{Width: 8}, {Width: 16}}
+	}
+	return model.Axes{{{HiddenGraphs: 32}, {HiddenGraphs: 64}}, {{HiddenVertices: 5}, {HiddenVertices: 10}}, widths}
+}
 
 // EdgeFunctions turn a free weight into the weight of a hidden edge.
 var EdgeFunctions = map[string]func(*Node) *Node{
-	"relu-tanh": func(w *Node) *Node { return MaxScalar(Tanh(w), 0) },
-	"relu":      func(w *Node) *Node { return MaxScalar(w, 0) },
+	"relu-tanh": func(w *Node) *Node { return nn.ReLU(Tanh(w)) },
+	"relu":      nn.ReLU,
 	"sigmoid":   Sigmoid,
 }
 
@@ -22,6 +39,10 @@ type Base struct {
 	MinVertices int
 	// Edges is a key of EdgeFunctions.
 	Edges string
+}
+
+func newBase(m model.Spec) Base {
+	return Base{Shape: m.Shape(), MinVertices: cmp.Or(m.MinHiddenVertices, m.HiddenVertices), Edges: m.Edges}
 }
 
 // Sizes returns the number of vertices of each hidden graph.
