@@ -16,22 +16,6 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-func contains(t *testing.T, text string, wanted ...string) {
-	t.Helper()
-	for _, want := range wanted {
-		if !strings.Contains(text, want) {
-			t.Errorf("no %q in\n%s", want, text)
-		}
-	}
-}
-
-func refuses(t *testing.T, line, want string) {
-	t.Helper()
-	if _, stderr, status := invoke(t.Context(), line); status != 1 || !strings.Contains(stderr, want) {
-		t.Errorf("grwnn %s: status %d, %q, want %q", line, status, stderr, want)
-	}
-}
-
 func TestAChemistsJob(t *testing.T) {
 	EmptyCache(t)
 	t.Chdir(t.TempDir())
@@ -43,8 +27,11 @@ func TestAChemistsJob(t *testing.T) {
 	save(t, "assays.csv", text)
 	const flags = " --smiles structure --target amine,chloro --group scaffold --ensemble 2 --hidden-graphs 8 --hidden-vertices 3 --epochs 60 "
 	o := object(t, "roc_auc_mean log_loss_mean settings", "cv assays.csv --folds 1"+flags)
-	if own := o["targets"].([]any)[1].(map[string]any); own["name"] != "chloro" || own["roc_auc_mean"] != 1.0 || o["log_loss_mean"].(float64) > o["log_loss_constant"].(float64) {
-		t.Error(o)
+	second := o["targets"].([]any)[1].(map[string]any)
+	equal(t, "the second target's name", second["name"], "chloro")
+	equal(t, "its ROC-AUC", second["roc_auc_mean"], 1.0)
+	if got, constant := o["log_loss_mean"].(float64), o["log_loss_constant"].(float64); got > constant {
+		t.Errorf("the log loss is %v, want at most the constant answer's %v", got, constant)
 	}
 	stdout, stderr := succeed(t, "train assays.csv --out m.grwnn"+flags)
 	contains(t, stdout+stderr, "the preset auto and λ = 0.8", "mean test ROC-AUC", "\nchloro ", "(10 scaffolds)", "member 10 of 10")
@@ -53,8 +40,13 @@ func TestAChemistsJob(t *testing.T) {
 	stdout, stderr = succeed(t, "predict m.grwnn new.smi")
 	cells, _ := rows(t, stdout)
 	contains(t, stderr+cells["selenide notices"], "the preset auto and λ = 0.8", "the element Se (Se2)")
-	if got := cells["../amine amine_prediction"] + cells["../amine chloro_prediction"] + cells["../AMINE chloro_prediction"]; got != "101" || cells["../amine amine_spread"] == "" {
-		t.Error(stdout)
+	hasCells(t, stdout, map[string]string{
+		"../amine amine_prediction":  "1",
+		"../amine chloro_prediction": "0",
+		"../AMINE chloro_prediction": "1",
+	})
+	if cells["../amine amine_spread"] == "" {
+		t.Errorf("the ensemble gives no spread in\n%s", stdout)
 	}
 
 	const explain = "explain m.grwnn new.smi --target amine --out pictures --format svg"
@@ -67,9 +59,8 @@ func TestAChemistsJob(t *testing.T) {
 		sum += number(atom[3])
 	}
 	Near(t, "the base and the atoms' contributions", []float64{sum}, []float64{math.Log(p / (1 - p))}, 5e-3)
-	if got := fmt.Sprint(Must(filepath.Glob("pictures/*.svg"))(t)); got != "[pictures/AMINE_amine.2.svg pictures/amine_amine.svg pictures/selenide_amine.svg]" {
-		t.Error(got)
-	}
+	pictures := Must(filepath.Glob("pictures/*.svg"))(t)
+	equal(t, "the pictures", pictures, []string{"pictures/AMINE_amine.2.svg", "pictures/amine_amine.svg", "pictures/selenide_amine.svg"})
 	succeed(t, explain)
 	save(t, "pictures/selenide_amine.svg", "her own")
 	refuses(t, explain, "would be lost")
@@ -136,9 +127,7 @@ func TestAShippedRecordIsNotPassedOffAsCalibrated(t *testing.T) {
 	EmptyCache(t)
 	stdout, stderr := succeed(t, "cv MUTAG --json")
 	contains(t, stdout+stderr, "recorded earlier", "10 of the 10 trainings are not calibrated")
-	if strings.Contains(stdout, "log_loss") {
-		t.Error(stdout)
-	}
+	lacks(t, stdout, "log_loss")
 }
 
 // onEpoch is a standard error that acts when the training reports its progress.
@@ -173,12 +162,12 @@ func TestTrainLosesNeitherAFileNorItsResult(t *testing.T) {
 	stderr := &onEpoch{act: func() { Must(0, os.MkdirAll("late.grwnn", 0o755))(t) }}
 	status := run(t.Context(), strings.Fields("train p --out late.grwnn"+tiny), &stdout, stderr)
 	rescued := regexp.MustCompile(`the model is in (.+) instead`).FindStringSubmatch(stderr.String())
-	if status != 1 || rescued == nil || !strings.Contains(stdout.String(), "test accuracy") {
-		t.Fatal(status, stdout.String(), stderr.String())
+	equal(t, "the status", status, 1)
+	contains(t, stdout.String(), "test accuracy")
+	if rescued == nil {
+		t.Fatalf("the message does not say where the model is:\n%s", stderr)
 	}
-	if m := Must(grwnn.Load(rescued[1]))(t); len(m.Report.Epochs) != 2 {
-		t.Error(m.Report)
-	}
+	equal(t, "the rescued model's epochs", len(Must(grwnn.Load(rescued[1]))(t).Report.Epochs), 2)
 }
 
 func TestTrainNamesItsScoresAndItsFailures(t *testing.T) {
@@ -190,9 +179,8 @@ func TestTrainNamesItsScoresAndItsFailures(t *testing.T) {
 	for _, command := range []string{"train", "cv --folds 2"} {
 		text, _ := succeed(t, command+" values"+tiny)
 		asJSON, _ := succeed(t, command+" values --json"+tiny)
-		if strings.Contains(text+asJSON, "accuracy") || !strings.Contains(asJSON, "r2") {
-			t.Errorf("%s calls R² accuracy:\n%s%s", command, text, asJSON)
-		}
+		lacks(t, text+asJSON, "accuracy")
+		contains(t, asJSON, "r2")
 	}
 
 	writePaths(t, "huge", parity("a", "b"))

@@ -56,29 +56,24 @@ func TestShardsOnTwoMachinesMergeIntoTheLocalResult(t *testing.T) {
 		succeed(t, "runs merge", filepath.Join(caches[1], "records"))
 	}
 	out := t.TempDir()
-	if stdout, _ := succeed(t, "reproduce"+search+"--out", out); strings.Contains(stdout, "just now") || numbers(t, out) != want {
-		t.Errorf("%s\nthe shards gave\n%s\nand one process\n%s", stdout, numbers(t, out), want)
-	}
+	stdout, _ := succeed(t, "reproduce"+search+"--out", out)
+	lacks(t, stdout, "just now")
+	equal(t, "the shards' numbers", numbers(t, out), want)
 
 	// A damaged record is named and left out, and one in the cache is mended.
 	files := Must(filepath.Glob(filepath.Join(caches[1], "records", "*")))(t)
 	Must(0, os.Truncate(files[0], 50))(t)
 	Must(0, os.Truncate(filepath.Join(caches[0], "records", filepath.Base(files[1])), 50))(t)
-	stdout, stderr, status := invoke(t.Context(), "runs merge", caches[1])
-	if status != 1 || !strings.Contains(stderr, files[0]) || !strings.Contains(stdout, "1 records added, 8 were here") {
-		t.Error(status, stdout, stderr)
-	}
+	stdout = refuses(t, "runs merge", files[0], caches[1])
+	contains(t, stdout, "1 records added, 8 were here")
 }
 
 func TestAFailedRunIsShownWithItsReason(t *testing.T) {
 	Offline(t)
 	const impossible = " table1 --models grwnn --folds 1 --choose-by rmse" + tiny
-	if _, stderr, status := invoke(t.Context(), "reproduce"+impossible+"--shard 0/1"); status != 1 {
-		t.Fatal(stderr)
-	}
-	if stdout, _ := succeed(t, "runs status"+impossible); !strings.Contains(stdout, "Failed: grwnn on MUTAG, fold 0: ") || !strings.Contains(stdout, "rmse") {
-		t.Error(stdout)
-	}
+	refuses(t, "reproduce"+impossible+"--shard 0/1", "rmse")
+	stdout, _ := succeed(t, "runs status"+impossible)
+	contains(t, stdout, "Failed: grwnn on MUTAG, fold 0: ", "rmse")
 }
 
 func TestWhatCannotBeSharedIsRefused(t *testing.T) {
@@ -86,13 +81,18 @@ func TestWhatCannotBeSharedIsRefused(t *testing.T) {
 	t.Chdir(t.TempDir())
 	t.Setenv("PATH", "")
 	for line, want := range map[string]string{
-		"reproduce --shard 3/2": "must be I/N", "reproduce --shard 0/0": "must be I/N", "reproduce --slurm --shard 0/2": "exclude each other",
-		"reproduce -- --time=1": "need --slurm", "reproduce --slurm -- --array=1": "set by this command", "reproduce table5 --slurm": "times one machine",
-		"reproduce --shard 0/2 --fresh": "neither fresh", "reproduce --slurm": "ENZYMES is not in GRWNN_DATA", "reproduce table1 --slurm": "scontrol is not on the PATH",
-		"runs merge .": "holds no records", "runs stats": "unknown command",
+		"reproduce --shard 3/2":          "must be I/N",
+		"reproduce --shard 0/0":          "must be I/N",
+		"reproduce --slurm --shard 0/2":  "exclude each other",
+		"reproduce -- --time=1":          "need --slurm",
+		"reproduce --slurm -- --array=1": "set by this command",
+		"reproduce table5 --slurm":       "times one machine",
+		"reproduce --shard 0/2 --fresh":  "neither fresh",
+		"reproduce --slurm":              "ENZYMES is not in GRWNN_DATA",
+		"reproduce table1 --slurm":       "scontrol is not on the PATH",
+		"runs merge .":                   "holds no records",
+		"runs stats":                     "unknown command",
 	} {
-		if _, stderr, status := invoke(t.Context(), line); status != 1 || !strings.Contains(stderr, want) {
-			t.Errorf("grwnn %s: %s", line, stderr)
-		}
+		refuses(t, line, want)
 	}
 }

@@ -15,7 +15,7 @@ func cvCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "cv SOURCE", Short: "Cross-validate a model", Args: arguments(1, 1),
 		Long: "Cross-validate a model. Level quick is three folds of 40 epochs, and standard all folds of the model's own number.\n" +
-			"Level paper chooses among the model's grid (16 settings for GRWNN) on each fold's validation part, then trains three more times.",
+			"Level paper chooses among the model's grid (16 settings for GRWNN) on each fold's validation graphs, then trains three more times.",
 	}
 	var plan experiment.Plan
 	planFlags(cmd, &plan, experiment.Standard)

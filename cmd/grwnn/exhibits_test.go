@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,17 +14,15 @@ func TestTheReadersPointsAreFlags(t *testing.T) {
 	dir := t.TempDir()
 	succeed(t, "reproduce --datasets MUTAG --lambdas 1/7,0.05 --counts 4 --sizes 3 --folds 1"+tiny, "--out", dir)
 	for name, want := range map[string]string{"figure1b": "| 1/7 |", "figure2": "| 4 | 3 | 1/5 |"} {
-		if text := string(Must(os.ReadFile(filepath.Join(dir, name+"-MUTAG.md")))(t)); !strings.Contains(text, want) {
-			t.Errorf("no %q in %s", want, text)
-		}
+		contains(t, string(Must(os.ReadFile(filepath.Join(dir, name+"-MUTAG.md")))(t)), want)
 	}
 	for line, want := range map[string]string{
-		"reproduce figure2 --lambdas 1/7": "--lambdas is for figure1b", "reproduce table1 --sizes 5": "--sizes is for figure2",
-		"reproduce figure1b --lambdas 1/7,0": "positive number", "reproduce figure2 --recorded --counts 1": "at least 2",
+		"reproduce figure2 --lambdas 1/7":         "--lambdas is for figure1b",
+		"reproduce table1 --sizes 5":              "--sizes is for figure2",
+		"reproduce figure1b --lambdas 1/7,0":      "positive number",
+		"reproduce figure2 --recorded --counts 1": "at least 2",
 	} {
-		if _, stderr, status := invoke(t.Context(), line, "--out", dir); status != 1 || !strings.Contains(stderr, want) {
-			t.Errorf("grwnn %s: %q, want %q", line, stderr, want)
-		}
+		refuses(t, line, want, "--out", dir)
 	}
 }
 
@@ -33,9 +30,7 @@ func TestSourcesOfOneNameGetFilesOfTheirOwn(t *testing.T) {
 	got := distinctNames(
 		[]string{"edges", "Edges", "edges", "edges", "MUTAG"},
 		[]string{"a/edges.csv", "b/Edges.csv", "old/a/edges.csv", "edges.csv", "MUTAG"})
-	if want := []string{"a-edges", "b-Edges", "a-edges-2", "edges", "MUTAG"}; !slices.Equal(got, want) {
-		t.Error(got)
-	}
+	equal(t, "the names", got, []string{"a-edges", "b-Edges", "a-edges-2", "edges", "MUTAG"})
 }
 
 func TestABareReproduceWritesTheFullFiguresToo(t *testing.T) {
@@ -47,8 +42,8 @@ func TestABareReproduceWritesTheFullFiguresToo(t *testing.T) {
 	stdout, _ := succeed(t, "reproduce --lambdas 1/20 --counts 4 --sizes 3 --folds 1"+tiny, "--out", dir)
 	for name, want := range map[string]string{"figure1b": "2 epochs", "figure2": "2 epochs", "figure1b-full": "300 epochs", "figure2-full": "300 epochs"} {
 		path := filepath.Join(dir, name)
-		if svg := string(Must(os.ReadFile(path + ".svg"))(t)); !strings.Contains(svg, want) || !strings.Contains(stdout, path+".* is ") {
-			t.Errorf("%s is not of %s, or is not explained in\n%s", name, want, stdout)
-		}
+		svg := string(Must(os.ReadFile(path + ".svg"))(t))
+		equal(t, "whether "+name+" is of "+want, strings.Contains(svg, want), true)
+		contains(t, stdout, path+".* is ")
 	}
 }

@@ -8,18 +8,19 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// goField matches how the library's messages name an option: ReadOptions.Group, or ReadOptions.Group = "none".
-var goField = regexp.MustCompile(`\b(?:ReadOptions|Settings|Plan|Options)\.([A-Z][A-Za-z]*)(?: = (?:"([^"]*)"|(\d[\d.e+-]*)))?`)
+// goField matches how the library's messages name an option: Settings.Lambda, or ReadOptions.Group = "none".
+var goField = regexp.MustCompile(`\b(?:ReadOptions|Settings|Plan|Options)\.([A-Z][A-Za-z]*)(?: = ("[^"]*"|\d[\d.e+-]*))?`)
 
-// withFlags rewrites a message of the library for the command line, where each such field is a flag.
+// withFlags rewrites a message of the library for the command line. It needs no list of its own: a field's flag is
+// the one with the same letters, and the settings' flags come from their declaration.
 func withFlags(cmd *cobra.Command, message string) string {
-	return goField.ReplaceAllStringFunc(message, func(field string) string {
-		parts := goField.FindStringSubmatch(field)
-		flag := flagOf(cmd, parts[1])
+	return goField.ReplaceAllStringFunc(message, func(text string) string {
+		match := goField.FindStringSubmatch(text)
+		flag, value := flagOf(cmd, match[1]), strings.Trim(match[2], `"`)
 		if flag == "" {
-			return field
+			return text
 		}
-		return strings.TrimSpace("--" + flag + " " + parts[2] + parts[3])
+		return strings.TrimSpace("--" + flag + " " + value)
 	})
 }
 

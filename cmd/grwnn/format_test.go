@@ -30,7 +30,7 @@ func TestStoredModelsPredictAsTheyDid(t *testing.T) {
 			}
 		}
 		if os.Getenv("GOMLX_BACKEND") == "go" && !strings.Contains(stderr, "on go") && !strings.Contains(stderr, "on host") {
-			t.Error(stderr)
+			t.Errorf("%s: got %q, want the backend go or host", file, stderr)
 		}
 	}
 	if os.Getenv("GOMLX_BACKEND") == "" {

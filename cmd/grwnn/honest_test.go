@@ -125,8 +125,9 @@ func TestASavedModelIsAnEnsembleOfFoldsWhoseIntervalsHold(t *testing.T) {
 	const offset, scale = -1234567, 0.01
 	writeLengths(t, "known", 1, 1, offset, scale, "weight")
 	o := object(t, "folds test_r2 test_coverage", "train known --out m.grwnn --hidden-graphs 4 --epochs 30")
-	if m := Must(grwnn.Load("m.grwnn"))(t); len(m.Report.Members) != 10 || o["test_r2"].(float64) < 0.7 {
-		t.Errorf("%d members, with an R² of %v", len(m.Report.Members), o["test_r2"])
+	equal(t, "the members", len(Must(grwnn.Load("m.grwnn"))(t).Report.Members), 10)
+	if got := o["test_r2"].(float64); got < 0.7 {
+		t.Errorf("R² is %v, want at least 0.7", got)
 	}
 
 	targets := writeLengths(t, "new", 2, 1, offset, scale, "weight")
@@ -139,8 +140,8 @@ func TestASavedModelIsAnEnsembleOfFoldsWhoseIntervalsHold(t *testing.T) {
 			held++
 		}
 	}
-	if share := held / float64(len(targets)); math.Abs(share-0.9) > 0.08 {
-		t.Errorf("the printed intervals hold %.2f of new values", share)
+	if fraction := held / float64(len(targets)); math.Abs(fraction-0.9) > 0.08 {
+		t.Errorf("the printed intervals hold %.2f of new values, want about 0.9", fraction)
 	}
 
 	writeLengths(t, "millimetres", 2, 1000, offset, scale, "weight")
@@ -153,9 +154,9 @@ func TestASavedModelIsAnEnsembleOfFoldsWhoseIntervalsHold(t *testing.T) {
 	stdout, _ = succeed(t, "predict m.grwnn edges.csv")
 	cells, _ = rows(t, stdout)
 	contains(t, cells["short notices"], "its number of vertices is 2")
-	if cells["usual notices"] != "" || cells["short prediction"] == "" || cells["far prediction"] != "" {
-		t.Errorf("only the short graph should get a notice beside its answer, and the far one no answer:\n%s", stdout)
-	}
+	equal(t, "the usual graph's notices", cells["usual notices"], "")
+	equal(t, "whether the short graph is answered", cells["short prediction"] != "", true)
+	equal(t, "the far graph's prediction", cells["far prediction"], "")
 }
 
 func TestSmallScoresKeepTheirDigits(t *testing.T) {
@@ -178,9 +179,8 @@ func TestAnAtomWithNoBondCounts(t *testing.T) {
 	for flags, differ := range map[string]bool{"": true, "--lone-vertices ignore": false} {
 		succeed(t, "train known.csv --fold 0 --out m.grwnn "+flags+tiny)
 		stdout, _ := succeed(t, "predict m.grwnn new.smi")
-		if cells, _ := rows(t, stdout); (cells["propane prediction"] != cells["hydrate prediction"]) != differ {
-			t.Errorf("with %q:\n%s", flags, stdout)
-		}
+		cells, _ := rows(t, stdout)
+		equal(t, "whether water matters with the flags "+flags, cells["propane prediction"] != cells["hydrate prediction"], differ)
 	}
 }
 

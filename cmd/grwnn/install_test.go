@@ -52,7 +52,7 @@ func serve(t *testing.T, program string) string {
 	stop()
 	_ = lab.Wait() // it ends by the signal
 	if !strings.Contains(read(), "token=") {
-		t.Fatal(read())
+		t.Fatalf("JupyterLab gives no address:\n%s", read())
 	}
 	return read()
 }
@@ -61,7 +61,7 @@ func serve(t *testing.T, program string) string {
 func worksInAnEmptyFolder(t *testing.T, program, source string) {
 	t.Chdir(t.TempDir())
 	if got := call(t, program, "--version"); !strings.HasSuffix(got, " v0.0.1") {
-		t.Error(got)
+		t.Errorf("the version is %q, want v0.0.1", got)
 	}
 	call(t, program, strings.Fields("reproduce figure1b"+tiny)...)
 	Must(os.Stat("out/figure1b.png"))(t)
@@ -120,7 +120,7 @@ func TestInstalledOutsideTheClone(t *testing.T) {
 		call(t, "go", "mod", "init", "example.org/user")
 		call(t, "go", "get", module+"@v0.0.1")
 		if got := call(t, "go", "run", "-mod=mod", "."); got != "xla true" {
-			t.Error(got)
+			t.Errorf("the program prints %q, want the backend xla and a trained model", got)
 		}
 	})
 	t.Run("release archive", func(t *testing.T) {

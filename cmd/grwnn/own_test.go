@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/csv"
 	"fmt"
 	"os"
 	"strings"
@@ -9,21 +8,6 @@ import (
 
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
-
-func save(t *testing.T, name, text string) { Must(0, os.WriteFile(name, []byte(text), 0o644))(t) }
-
-// rows reads CSV, and keys each cell by its row's first and its column's name.
-func rows(t *testing.T, text string) (cells map[string]string, order []string) {
-	cells = map[string]string{}
-	all := Must(csv.NewReader(strings.NewReader(text)).ReadAll())(t)
-	for _, row := range all[1:] {
-		order = append(order, row[0])
-		for i, cell := range row {
-			cells[row[0]+" "+all[0][i]] = cell
-		}
-	}
-	return cells, order
-}
 
 func TestFromOwnTablesToPredictions(t *testing.T) {
 	Offline(t)
@@ -40,44 +24,49 @@ func TestFromOwnTablesToPredictions(t *testing.T) {
 	const small = " --hidden-graphs 4 --hidden-vertices 3 --epochs 30 --learning-rate 0.02 "
 
 	o := object(t, "roc_auc_mean pr_auc_constant balanced_accuracy_std", "cv edges.csv --target state --group clinic,none"+small)
-	if len(o["folds"].([]any)) != 5 || o["accuracy_mean"] != 1.0 || o["accuracy_constant"] != 0.5 || !strings.Contains(o["folds_origin"].(string), "by clinic") {
-		t.Error(o)
+	equal(t, "the number of folds", len(o["folds"].([]any)), 5)
+	equal(t, "the accuracy", o["accuracy_mean"], 1.0)
+	equal(t, "a constant answer's accuracy", o["accuracy_constant"], 0.5)
+	contains(t, o["folds_origin"].(string), "by clinic")
+
+	o = object(t, "test_mae", "train edges.csv --group none --target dose"+small)
+	if got := o["test_rmse"].(float64); got > 0.2 {
+		t.Errorf("the RMSE is %v, want at most 0.2", got)
 	}
-	if o := object(t, "test_mae", "train edges.csv --group none --target dose"+small); o["test_rmse"].(float64) > 0.2 || o["constant_rmse"] != 0.5 {
-		t.Error(o)
-	}
-	if stdout, _ := succeed(t, "reproduce figure1b --datasets edges.csv --group none --target dose"+small); !strings.Contains(stdout, "validation R²") {
-		t.Error(stdout)
-	}
+	equal(t, "a constant answer's RMSE", o["constant_rmse"], 0.5)
+
+	stdout, _ := succeed(t, "reproduce figure1b --datasets edges.csv --group none --target dose"+small)
+	contains(t, stdout, "validation R²")
 	Must(os.Stat("out/figure1b-edges.png"))(t)
 
 	succeed(t, "train edges.csv --group none --target state --out m.grwnn --preset paper"+small)
 	succeed(t, "train edges.csv --group none --target state --out auto.grwnn"+small)
 	save(t, "new_edges.csv", "graph,source,target,weight\np,1,2,1\nheavy,1,2,1000\nq,1,2,1\nodd,1,2,1\n")
 	save(t, "new_nodes.csv", "Role,age,node,graph\ny,1,1,p\nx,1,2,p\nx,1,1,heavy\nx,1,2,heavy\nx,1,1,q\nx,1,2,q\nz,1,1,odd\nx,1,2,odd\n")
-	stdout, _ := succeed(t, "predict m.grwnn new_edges.csv")
+	stdout, _ = succeed(t, "predict m.grwnn new_edges.csv")
+	hasCells(t, stdout, map[string]string{
+		"p prediction":     "<b>, tense",
+		"q prediction":     "'=calm",
+		"q notices":        "",
+		"heavy prediction": "",
+		"heavy outcome":    "diverged",
+		"odd notices":      "training never saw role z",
+	})
 	cells, _ := rows(t, stdout)
-	for key, want := range map[string]string{
-		"p prediction": "<b>, tense", "q prediction": "'=calm", "q notices": "", "heavy prediction": "", "heavy outcome": "diverged", "odd notices": "training never saw role z",
-	} {
-		if got, has := cells[key]; got != want || !has || !strings.HasPrefix(cells["heavy safe_lambda"], "0.000") {
-			t.Errorf("%s is not %q in\n%s", key, want, stdout)
-		}
-	}
+	startsWith(t, cells["heavy safe_lambda"], "0.000")
+
 	stdout, _ = succeed(t, "predict auto.grwnn new_edges.csv")
-	if cells, _ = rows(t, stdout); cells["heavy outcome"] != "converged" || cells["p prediction"] != "<b>, tense" || cells["q prediction"] != "'=calm" {
-		t.Error(stdout)
-	}
+	hasCells(t, stdout, map[string]string{"heavy outcome": "converged", "p prediction": "<b>, tense", "q prediction": "'=calm"})
+
 	save(t, "new_nodes.csv", "age,node,graph\n1,1,p\n1,2,p\n")
 	save(t, "new_edges.csv", "graph,source,target\np,1,2\n")
-	if _, stderr, status := invoke(t.Context(), "predict m.grwnn new_edges.csv"); status != 1 || !strings.Contains(stderr, `no feature "role"`) {
-		t.Error(stderr)
+	refuses(t, "predict m.grwnn new_edges.csv", `no feature "role"`)
+
+	first := object(t, "", "kernel edges.csv --lambda 0.1 --labels --normalise")["kernel"].([]any)[0].([]any)
+	if got := first[1].(float64); got >= 0.9 {
+		t.Errorf("the kernel of different graphs is %v, want below 0.9", got)
 	}
-	if got := object(t, "", "kernel edges.csv --lambda 0.1 --labels --normalise")["kernel"].([]any)[0].([]any); got[1].(float64) >= 0.9 {
-		t.Error(got)
-	} else {
-		Near(t, "equal graphs", []float64{got[0].(float64), got[2].(float64)}, []float64{1, 1}, 1e-12)
-	}
+	Near(t, "the kernel of equal graphs", []float64{first[0].(float64), first[2].(float64)}, []float64{1, 1}, 1e-12)
 }
 
 func TestAMoleculeThatDoesNotParseKeepsItsRow(t *testing.T) {
@@ -91,8 +80,8 @@ func TestAMoleculeThatDoesNotParseKeepsItsRow(t *testing.T) {
 	save(t, "new.csv", "name,smiles\nfirst,C1CC\nethanol,CCO\nmiddle,xx\nbutane,CCCC\nlast,)\n")
 	succeed(t, "train known.csv --out m.grwnn --hidden-graphs 4 --hidden-vertices 3 --epochs 60 --learning-rate 0.02")
 	stdout, stderr := succeed(t, "predict m.grwnn new.csv")
-	cells, order := rows(t, stdout)
-	if got := fmt.Sprint(order, cells["ethanol prediction"], cells["butane prediction"], cells["middle outcome"]); got != "[first ethanol middle butane last]alcoholalkaneunreadable" || !strings.Contains(stderr, "new.csv:4:") {
-		t.Error(stdout, stderr)
-	}
+	_, order := rows(t, stdout)
+	equal(t, "the rows", order, []string{"first", "ethanol", "middle", "butane", "last"})
+	hasCells(t, stdout, map[string]string{"ethanol prediction": "alcohol", "butane prediction": "alkane", "middle outcome": "unreadable"})
+	contains(t, stderr, "new.csv:4:")
 }

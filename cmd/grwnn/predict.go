@@ -39,7 +39,7 @@ func (a *applied) caveat() string {
 	case m.Task != data.Classification:
 		return ""
 	case m.Settings.C > 0:
-		return "an SVM's probabilities are the shares of its votes, and are not calibrated"
+		return "an SVM's probabilities are the fractions of its votes, and are not calibrated"
 	case !m.Report.Calibrated:
 		return "the probabilities are not calibrated, and may be far too sure: the model had no validation graphs, or is from an earlier release"
 	}

@@ -88,7 +88,7 @@ func (r *reader) subject(source string) (*experiment.Subject, error) {
 }
 
 // describe returns what was read, and a function that prints it once, as soon as the work on it has begun.
-// With --json it prints nothing, since the description is part of the object.
+// With --json it prints nothing, since the description is in the object.
 func (r *reader) describe(subject *experiment.Subject) (description data.Description, show func()) {
 	description = subject.Dataset.Describe(subject.Folds)
 	return description, sync.OnceFunc(func() {

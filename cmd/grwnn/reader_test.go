@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	. "github.com/grwnn/grwnn/internal/testenv"
@@ -27,10 +26,8 @@ func TestEdgeLabelsReachASavedModel(t *testing.T) {
 	// Alone in its file, "single" is label 0, which the model knows as "double".
 	save(t, "new.json", `{"edges": [[0, 1, {"bond": "single"}], [1, 2, {"bond": "single"}]]}`)
 	save(t, "renamed.csv", "source,target,order\na,b,double\nb,c,double\n")
-	for source, want := range map[string]string{"new.json": "[yes]", "renamed.csv --edge-label order": "[no]"} {
-		if got := fmt.Sprint(object(t, "", "predict m.json "+source)["predictions"]); got != want {
-			t.Errorf("%s: %s, want %s", source, got, want)
-		}
+	for source, want := range map[string]string{"new.json": "yes", "renamed.csv --edge-label order": "no"} {
+		equal[any](t, source, object(t, "", "predict m.json "+source)["predictions"], []any{want})
 	}
 }
 
@@ -42,13 +39,10 @@ func TestRenamedWeightsAreNotDropped(t *testing.T) {
 	refuses(t, "train train.csv --group none --model wl", "--weight none")
 	succeed(t, "train train.csv --group none --model wl --weight none")
 	succeed(t, "train train.csv --group none --model rw --out m.json")
-	if _, stderr, status := invoke(t.Context(), "predict m.json renamed.csv"); status == 0 || !strings.Contains(stderr, "strength is not read") {
-		t.Error(status, stderr)
-	}
+	refuses(t, "predict m.json renamed.csv", "strength is not read")
 	got, _ := succeed(t, "predict m.json renamed.csv --weight strength")
-	if want, _ := succeed(t, "predict m.json train.csv"); got != want {
-		t.Errorf("%s\nwant\n%s", got, want)
-	}
+	want, _ := succeed(t, "predict m.json train.csv")
+	equal(t, "the predictions from the renamed column", got, want)
 }
 
 func TestTheKernelSaysWhatItLeavesOut(t *testing.T) {
@@ -63,17 +57,15 @@ func TestTheKernelSaysWhatItLeavesOut(t *testing.T) {
 		"b.json --graph-table t.csv": "not used: --graph-table",
 		"MUTAG --features colour":    "--features, --categorical and --numeric are not used",
 	} {
-		if _, stderr := succeed(t, "kernel --lambda 0.01 "+line); !strings.Contains(stderr, want) {
-			t.Errorf("%s: %s", line, stderr)
-		}
+		_, stderr := succeed(t, "kernel --lambda 0.01 "+line)
+		contains(t, stderr, want)
 	}
-	if stdout, _ := succeed(t, "kernel --lambda 0.01 a.json"); stdout != "graph,'=1+1\n'=1+1,1\n" {
-		t.Errorf("%q", stdout)
-	}
+	stdout, _ := succeed(t, "kernel --lambda 0.01 a.json")
+	equal(t, "a matrix whose graph is named like a formula", stdout, "graph,'=1+1\n'=1+1,1\n")
 }
 
 func TestTheCommandReadsWorkbooks(t *testing.T) {
-	if o := object(t, "", "info ../../data/xlsx/testdata/pandas.xlsx"); o["graphs"] != 3.0 || o["edges"] != 4.0 {
-		t.Error(o)
-	}
+	info := object(t, "", "info ../../data/xlsx/testdata/pandas.xlsx")
+	equal(t, "the graphs", info["graphs"], 3.0)
+	equal(t, "the edges", info["edges"], 4.0)
 }

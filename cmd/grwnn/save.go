@@ -84,7 +84,7 @@ func saveModel(model *grwnn.Model, name string, dropCheckpoint func()) error {
 			return fmt.Errorf("%w; the model is in %s instead", failure, rescued)
 		}
 	}
-	return fmt.Errorf("%w; make room and give the same command, which goes on from the last checkpoint", failure)
+	return fmt.Errorf("%w; free some space and give the same command, which goes on from the last checkpoint", failure)
 }
 
 // saveIn saves to a new file in a folder.

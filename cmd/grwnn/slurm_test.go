@@ -124,14 +124,17 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 	}
 
 	output, ids := submit("--hold")
-	if _, fetched := backend.CPUPlugin.Find(); !fetched || len(ids) != 2 || strings.Count(output, "3 tasks") != 2 {
-		t.Fatal(fetched, output)
+	if _, fetched := backend.CPUPlugin.Find(); !fetched {
+		t.Fatal("the plugin was not fetched before the submission")
 	}
-	if expect("0 done, 10 under way, 0 failed, 0 missing"); !strings.Contains(call(t, "squeue", "--noheader", "--format=%E", "--jobs", ids[1]), "afterany:"+ids[0]) {
-		t.Error("the final trainings do not wait")
+	if len(ids) != 2 || strings.Count(output, "3 tasks") != 2 {
+		t.Fatalf("got %q, want two arrays of 3 tasks", output)
 	}
+	expect("0 done, 10 under way, 0 failed, 0 missing")
+	finalsWaitFor := call(t, "squeue", "--noheader", "--format=%E", "--jobs", ids[1])
+	contains(t, finalsWaitFor, "afterany:"+ids[0])
 	if output, again := submit(""); len(again) > 0 {
-		t.Fatal(output)
+		t.Fatalf("got %q, want nothing submitted again", output)
 	}
 
 	call(t, "scontrol", "release", ids[0]+"_1")
@@ -142,16 +145,14 @@ func TestSlurmWithAKilledTaskGivesTheLocalResult(t *testing.T) {
 	call(t, "scancel", ids[1])
 	drain("grwnn-final")
 	failure := expect("3 done, 0 under way, 1 failed, 6 missing")["failures"].([]any)[0].(map[string]any)
-	if failure["log"] != filepath.Join(filepath.Dir(failure["log"].(string)), ids[0]+"_1.log") {
-		t.Error(failure)
-	}
+	equal(t, "the failed task's log", filepath.Base(failure["log"].(string)), ids[0]+"_1.log")
 
 	if output, ids = submit(""); len(ids) != 2 || !strings.Contains(output, "with 1 task for the runs") {
-		t.Fatal(output)
+		t.Fatalf("got %q, want two arrays, the first of 1 task", output)
 	}
 	drain("grwnn-first,grwnn-final")
 	expect("10 done, 0 under way, 0 failed, 0 missing")
-	if output, ids = submit(""); len(ids) > 0 || numbers(t, "out") != want {
-		t.Errorf("%s\nSlurm gave\n%s\nand one process\n%s", output, numbers(t, "out"), want)
-	}
+	_, ids = submit("")
+	equal(t, "the arrays once all is done", len(ids), 0)
+	equal(t, "Slurm's numbers", numbers(t, "out"), want)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -36,26 +37,30 @@ func TestARemoteClusterWithALimitOnSubmittedJobs(t *testing.T) {
 	}
 	jobs = append(jobs, Job{Final: true})
 	arrays := Must(Submit(t.Context(), jobs, Request{Options: []string{"-M", "far,near", "--dependency", "afterok:5"}}))(t)
-	if got := fmt.Sprint(arrays); got != "[{7 far false 2 [0 1]} {8 far true 9 [8]}]" {
-		t.Error(got)
+	want := []Array{
+		{ID: "7", Cluster: "far", Shards: 2, Indices: []int{0, 1}},
+		{ID: "8", Cluster: "far", Final: true, Shards: 9, Indices: []int{8}},
+	}
+	if !reflect.DeepEqual(arrays, want) {
+		t.Errorf("got the arrays %+v, want %+v", arrays, want)
 	}
 	if final := accepted()[1]; !strings.Contains(final, "--clusters=far --dependency=afterok:5,afterany:7 ") {
-		t.Error(final)
+		t.Errorf("the final array was submitted with %q, want the first's cluster and both dependencies", final)
 	}
 	for i, s := range Must(Statuses(t.Context(), jobs))(t)[:8] {
 		if s.State != Queued {
-			t.Errorf("job %d is %s", i, s.State)
+			t.Errorf("job %d is %s, want %s", i, s.State, Queued)
 		}
 	}
 }
 
-func TestEveryWayOfAskingForACard(t *testing.T) {
+func TestEveryWayOfAskingForAGPU(t *testing.T) {
 	for options, want := range map[string]bool{
 		"-G 1": true, "--gpus-per-task=1": true, "--gres gpu:a100:1": true, "--tres-per-task=cpu=4,gres/gpu=1": true,
 		"--tres-per-task=cpu=4": false, "--partition=gpu": false,
 	} {
-		if WantsGPU(strings.Fields(options)) != want {
-			t.Errorf("%s: want %v", options, want)
+		if got := WantsGPU(strings.Fields(options)); got != want {
+			t.Errorf("%s: got %v, want %v", options, got, want)
 		}
 	}
 	for variable, want := range map[string]bool{
@@ -65,8 +70,8 @@ func TestEveryWayOfAskingForACard(t *testing.T) {
 		t.Run(variable, func(t *testing.T) {
 			name, value, _ := strings.Cut(variable, "=")
 			t.Setenv(name, value)
-			if WantsGPU(nil) != want {
-				t.Errorf("want %v", want)
+			if got := WantsGPU(nil); got != want {
+				t.Errorf("got %v, want %v", got, want)
 			}
 		})
 	}
