@@ -25,8 +25,14 @@ func TestAComparisonIsCorrectedForOverlappingFolds(t *testing.T) {
 	// The differences have the mean 0.3 and the variance 0.025, so the standard error is √(0.025·(1/5 + 1/4)).
 	// With 4 degrees of freedom, t is 2.776445 at 97.5%, and P(|t| > √8) = 1 − (4/3)·√(2/3)·(7/8).
 	Near(t, "difference, interval, p", []float64{c.Difference, c.Low, c.High, c.P}, []float64{0.3, 0.005513, 0.594487, 0.047421}, 1e-4)
-	if same := Must(Compare(a, a, ""))(t); same.P != 1 || !strings.Contains(same.String(), "do not tell") || !strings.Contains(c.String(), "show a difference") {
-		t.Error(same, c)
+	same := Must(Compare(a, a, ""))(t)
+	if same.P != 1 {
+		t.Errorf("a score against itself has p = %v, want 1", same.P)
+	}
+	for want, got := range map[string]string{"do not tell": same.String(), "show a difference": c.String()} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got the verdict %q, want %q", got, want)
+		}
 	}
 }
 
@@ -69,7 +75,7 @@ func TestEachFoldChoosesFromTheUsersGridOnValidation(t *testing.T) {
 
 	last := Must(score.ByRule("last"))(t)
 	if r := last.Records[0]; r.Best != tiny.Epochs || last.Folds[0] != r.Rules["last"].Test.Accuracy {
-		t.Errorf("%+v", r)
+		t.Errorf("got %+v, want the last epoch and its score", r)
 	}
 }
 

@@ -55,10 +55,10 @@ func TestAnInterruptedSweepKeepsFinishedRuns(t *testing.T) {
 	}}.Do(ctx, subject, runs)
 	kept := len(Must(os.ReadDir(filepath.Join(os.Getenv("GRWNN_CACHE"), "records")))(t))
 	if !errors.Is(err, context.Canceled) || kept < 2 || kept == len(runs) {
-		t.Fatal(err, kept)
+		t.Fatalf("got the error %v with %d of %d runs kept, want a cancelled sweep that kept some", err, kept, len(runs))
 	}
 	if _, err := (Runner{RecordedOnly: true}).Do(t.Context(), subject, runs); !errors.Is(err, ErrNotRecorded) {
-		t.Error(err)
+		t.Errorf("got the error %v, want %v", err, ErrNotRecorded)
 	}
 	if old := slices.DeleteFunc(Must(Runner{}.Do(t.Context(), subject, runs))(t), func(r Record) bool { return r.New }); len(old) != kept {
 		t.Errorf("%d runs were kept, but %d were used", kept, len(old))
@@ -83,11 +83,11 @@ func TestTheProgressOfAResumedRunIsOfWhatIsLeft(t *testing.T) {
 		}
 	}}
 	if _, err := runner.Do(ctx, subject, []Run{{0, settings}}); !errors.Is(err, context.Canceled) {
-		t.Fatal(err)
+		t.Fatalf("got the error %v, want %v", err, context.Canceled)
 	}
 	Must(runner.Do(t.Context(), subject, []Run{{0, settings}}))(t)
-	if got := fmt.Sprintf("%.2f", fractions); got != "[0.17 0.33 0.25 0.50 0.75 1.00 1.00]" {
-		t.Error(got)
+	if got, want := fmt.Sprintf("%.2f", fractions), "[0.17 0.33 0.25 0.50 0.75 1.00 1.00]"; got != want {
+		t.Errorf("the progress was %s, want %s", got, want)
 	}
 }
 
@@ -124,16 +124,16 @@ func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {
 		return Record{Report: grwnn.Report{Best: 1, Test: grwnn.Metrics{Accuracy: test}, Epochs: grwnn.History{{Validation: grwnn.Metrics{Accuracy: validation, Loss: loss}}}}}
 	}
 	if best := bestOnValidation([]Record{record(0.5, 0.1, 1), record(0.8, 0.6, 0.9), record(0.8, 0.5, 0.1)}); best.Test.Accuracy != 0.1 {
-		t.Error(best)
+		t.Errorf("got %+v, want the best accuracy with the lowest loss", best.Chosen().Validation)
 	}
 	if all := grid(&Subject{featureless: true}, grwnn.Settings{}); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
-		t.Error(all)
+		t.Errorf("got the grid %+v, want 16 settings that end with the largest", all)
 	}
 	settings := tiny
 	settings.Width, settings.Dropout = 32, 0.1
 	score := Must(CrossValidate(t.Context(), mutag(t), Plan{Level: Paper, Folds: 2, Settings: settings}))(t)
 	if len(score.Records) != 6 || len(score.Folds) != 2 || score.Records[5].Fold != 1 || score.Records[5].Settings.Seed != 3 {
-		t.Errorf("%+v", score)
+		t.Errorf("got %+v, want three seeds on each of two folds", score)
 	}
 	spread := scoreOf([]Record{record(0, 0, 0.1), record(0, 0, 0.3), record(0, 0, 0.6), record(0, 0, 0.6)}, 2)
 	Near(t, "mean and population deviation", []float64{spread.Mean, spread.Std}, []float64{0.4, 0.2}, 1e-12)

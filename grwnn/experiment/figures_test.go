@@ -15,7 +15,7 @@ func TestFigure2HoldsItsValuesAndShrinksLambdaAboveTenVertices(t *testing.T) {
 	for _, j := range Must(Jobs(plan, func(p Plan) error { _, err := Figure2(t.Context(), subject, p); return err }))(t) {
 		got = append(got, float64(j.Settings.HiddenGraphs), float64(j.Settings.HiddenVertices), 1/j.Settings.Lambda)
 		if j.Settings.ChooseBy != "accuracy" {
-			t.Error(j.Settings)
+			t.Errorf("the epoch is chosen by %s, want accuracy", j.Settings.ChooseBy)
 		}
 	}
 	Near(t, "hidden graphs, vertices and 1/λ", got, []float64{7, 10, 20, 64, 5, 20, 64, 10, 20, 64, 19, 40, 64, 100, 220}, 1e-12)

@@ -2,37 +2,57 @@ package experiment
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
+
+// state names how far a job is.
+func state(j Job) string {
+	switch {
+	case j.Done:
+		return "done"
+	case j.Key == "":
+		return "waiting"
+	case j.Final:
+		return "final"
+	}
+	return "trial"
+}
 
 func TestJobsKeepTheirPlacesThroughBothStages(t *testing.T) {
 	Offline(t)
 	plan := Plan{Level: Paper, Folds: 1, Settings: tiny, Datasets: []string{"MUTAG", "NCI1"}, Models: []string{"grwnn"}}
 	plan.Settings.Width = 8
-	// In the picture, a capital is done, "?" waits for a choice, and "f" is a final training.
-	list := func(want string) []Job {
-		jobs, got := Must(Jobs(plan, func(p Plan) error { _, err := Table1(t.Context(), p); return err }))(t), ""
-		for _, j := range jobs {
-			letter := map[[2]bool]string{{false, false}: "t", {true, false}: "f", {true, true}: "?"}[[2]bool{j.Final, j.Key == ""}]
-			if j.Done {
-				letter = strings.ToUpper(letter)
-			}
-			got += letter
+	untouched := []string{"trial", "trial", "waiting", "waiting", "waiting"}
+	// list checks the states of MUTAG's jobs. NCI1 is not to be had, so its jobs stay untouched.
+	list := func(onMUTAG ...string) []Job {
+		t.Helper()
+		jobs := Must(Jobs(plan, func(p Plan) error {
+			_, err := Table1(t.Context(), p)
+			return err
+		}))(t)
+		if got, want := xslices.Map(jobs, state), slices.Concat(onMUTAG, untouched); !slices.Equal(got, want) {
+			t.Fatalf("the jobs are %v, want %v", got, want)
 		}
-		if got != want {
-			t.Fatalf("the jobs are %s, want %s", got, want)
+		for i, j := range jobs {
+			if want := untouched[i%len(untouched)] == "waiting"; j.Final != want {
+				t.Errorf("job %d has Final %v, want %v", i, j.Final, want)
+			}
 		}
 		return jobs
 	}
-	Must(0, plan.Compute(t.Context(), list("tt???tt???")[1:5]))(t)
-	if err := plan.Compute(t.Context(), list("tT???tt???")); !strings.Contains(fmt.Sprint(err), "NCI1 is not in GRWNN_DATA") {
-		t.Error(err)
+	Must(0, plan.Compute(t.Context(), list(untouched...)[1:5]))(t)
+	err := plan.Compute(t.Context(), list("trial", "done", "waiting", "waiting", "waiting"))
+	if want := "NCI1 is not in GRWNN_DATA"; !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("got the error %v, want %q", err, want)
 	}
-	Must(0, plan.Compute(t.Context(), list("TTffftt???")[:5]))(t)
-	list("TTFFFtt???")
+	Must(0, plan.Compute(t.Context(), list("done", "done", "final", "final", "final")[:5]))(t)
+	list("done", "done", "done", "done", "done")
 }
 
 func TestExhibitsKeepThePresetPaperOnOwnGraphs(t *testing.T) {

@@ -2,6 +2,7 @@ package experiment_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,18 +46,28 @@ func TestTheShippedRecordsOfOGB(t *testing.T) {
 	Offline(t)
 	plan := experiment.Plan{Level: experiment.Standard}
 	table := Must(experiment.Table3(t.Context(), plan))(t)
-	if got := fmt.Sprint(table.Summary.Rows[0][:8], table.Summary.Rows[2][:3]); got != "[ogbg-molhiv measured 41127 25.5 27.5 80.0 10.0 10.0] [ogbg-code2 measured not run]" {
-		t.Error(got)
+	for row, want := range map[int][]string{
+		0: {"ogbg-molhiv", "measured", "41127", "25.5", "27.5", "80.0", "10.0", "10.0"},
+		2: {"ogbg-code2", "measured", "not run"},
+	} {
+		if got := table.Summary.Rows[row][:len(want)]; !slices.Equal(got, want) {
+			t.Errorf("row %d starts with %q, want %q", row, got, want)
+		}
 	}
 	figure := Must(experiment.Figure1a(t.Context(), plan))(t)
 	for _, row := range figure.Summary.Rows {
 		var measured float64
 		_, _ = fmt.Sscan(row[4], &measured) // the other cells are words
 		if row[0] == "ogbg-code2" && row[4] != "not run" || row[0] == "ogbg-molhiv" && measured < 60 {
-			t.Error(row)
+			t.Errorf("got the row %q, want ogbg-code2 not run and ogbg-molhiv at 60 or more", row)
 		}
 	}
-	if len(figure.Summary.Rows) != 9+4 || !strings.Contains(figure.Caption, "--datasets ogbg-code2") || !strings.Contains(figure.Summary.Caption, "λ = 1/10 is the default") {
-		t.Error(figure)
+	if got, want := len(figure.Summary.Rows), 9+4; got != want {
+		t.Errorf("got %d rows, want %d", got, want)
+	}
+	for want, caption := range map[string]string{"--datasets ogbg-code2": figure.Caption, "λ = 1/10 is the default": figure.Summary.Caption} {
+		if !strings.Contains(caption, want) {
+			t.Errorf("no %q in %q", want, caption)
+		}
 	}
 }

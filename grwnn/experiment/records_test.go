@@ -28,8 +28,8 @@ func TestRecordedFigure1b(t *testing.T) {
 			t.Errorf("row %d of\n%s", row, exhibit)
 		}
 	}
-	if len(exhibit.Numbers.Rows) != 6*300 {
-		t.Error(len(exhibit.Numbers.Rows))
+	if got, want := len(exhibit.Numbers.Rows), 6*300; got != want {
+		t.Errorf("got %d rows of numbers, want %d", got, want)
 	}
 }
 

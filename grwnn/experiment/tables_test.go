@@ -41,13 +41,13 @@ func TestTable1RefusesToAverageOverMissingFolds(t *testing.T) {
 		}
 	}
 	if marked := exhibit.Summary.Markdown(); !strings.Contains(marked, "**84.8 ± 2.5**") || strings.Count(marked, "**") != 4 || strings.Contains(marked, "<ins>") {
-		t.Error(marked)
+		t.Errorf("want two bold cells, 84.8 ± 2.5 among them, and none underlined in\n%s", marked)
 	}
 
 	// By its path a dataset is read whatever is recorded, so its own folds' records are found.
 	plan.Datasets, plan.Models, plan.RecordedOnly = []string{"../../data/catalog/MUTAG"}, []string{"wl"}, true
 	if cell := Must(Table1(t.Context(), plan))(t).Numbers.Rows[0]; cell[3] != "10" {
-		t.Fatal(cell)
+		t.Fatalf("got the cell %q, want 10 folds", cell)
 	}
 	records := filepath.Join(os.Getenv("GRWNN_CACHE"), "records")
 	subject := Must(Load(t.Context(), "MUTAG", data.ReadOptions{}))(t)
@@ -110,12 +110,14 @@ func TestAMisspeltNameIsFoundBeforeAnyTraining(t *testing.T) {
 func TestTables2And4OfMUTAG(t *testing.T) {
 	Offline(t)
 	plan := Plan{Runner: Runner{Fresh: true}}
-	if got := Must(Table2(t.Context(), plan))(t).Summary.Rows; len(got) != 1 || strings.Join(got[0], " ") != "MUTAG 188 2 10 17.93 28 10 19.79 33 7 0" {
-		t.Error(got)
+	want := []string{"MUTAG", "188", "2", "10", "17.93", "28", "10", "19.79", "33", "7", "0"}
+	if got := Must(Table2(t.Context(), plan))(t).Summary.Rows; len(got) != 1 || !slices.Equal(got[0], want) {
+		t.Errorf("Table 2 has the rows %q, want only %q", got, want)
 	}
 	plan.Settings.HiddenVertices = 3
-	if got := Must(Table4(t.Context(), plan))(t).Summary.Rows[0]; !slices.Equal(got[:7], []string{"MUTAG", "1/5", "4", "1/8", "2.69", "1/5.4", "1.07"}) {
-		t.Error(got)
+	want = []string{"MUTAG", "1/5", "4", "1/8", "2.69", "1/5.4", "1.07"}
+	if got := Must(Table4(t.Context(), plan))(t).Summary.Rows[0][:len(want)]; !slices.Equal(got, want) {
+		t.Errorf("Table 4's row starts with %q, want %q", got, want)
 	}
 }
 

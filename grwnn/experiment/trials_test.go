@@ -13,10 +13,10 @@ func TestATrialScoresNoTestGraphsAndHasItsOwnRecord(t *testing.T) {
 	runs := repeated(grwnn.Settings{HiddenGraphs: 4, HiddenVertices: 3, Epochs: 2, Batch: 200, Seed: 25}, 1, 1)
 	blind := Must(Runner{}.carryOut(t.Context(), subject, study{runs: runs, validationOnly: true}))(t).records[0]
 	if blind.Test.Loss != 0 || len(blind.Rules) > 0 || blind.Chosen().Validation.Loss == 0 {
-		t.Errorf("%+v", blind.Report)
+		t.Errorf("got %+v, want validation scores and no test scores", blind.Report)
 	}
 	if scored := Must(Runner{}.Do(t.Context(), subject, runs))(t)[0]; !scored.New || scored.Test.Loss == 0 {
-		t.Errorf("%+v", scored.Report)
+		t.Errorf("got %+v, want a new run with test scores", scored.Report)
 	}
 }
 
@@ -29,7 +29,7 @@ func TestTheShippedTrialsScoredNoTestGraphs(t *testing.T) {
 	}
 	for _, r := range records {
 		if r.Test.Loss != 0 {
-			t.Fatalf("%+v", r)
+			t.Fatalf("got the test loss %v for %+v, want none", r.Test.Loss, r.Run)
 		}
 	}
 }
