@@ -55,8 +55,8 @@ func (s series) sumOnCPU(b, weight *Node) (Pass, *lastIteration) {
 	// until iterates until the tests hold for the chosen entries.
 	until := func(p scaledSum, choose func(*Node) *Node) scaledSum {
 		again := func(p scaledSum) *Node {
-			excess := s.excess(s.ahead(b, p), weight)
-			return LogicalAnd(LogicalNot(atMostZero(ops.Total(choose(excess)))), s.belowCap(p.count))
+			finished := s.finished(s.aheadAt(choose, b, p), choose(weight))
+			return LogicalAnd(LogicalNot(finished), s.belowCap(p.count))
 		}
 		return loop(p, again, next)
 	}
@@ -72,18 +72,28 @@ func (s series) sumOnCPU(b, weight *Node) (Pass, *lastIteration) {
 	if stride := min(longest/smallestSample, widestStride); stride >= narrowestStride {
 		// The tests of a sample cost almost nothing, and seldom leave the second loop an iteration to take.
 		axis := slices.Index(s.shape.Dimensions, longest)
-		p = until(p, func(x *Node) *Node { return SliceAxis(x, axis, AxisRange().Stride(stride)) })
+		p = until(p, func(x *Node) *Node {
+			if x == nil || x.IsScalar() || x.Shape().Dim(axis) == 1 {
+				return x
+			}
+			return SliceAxis(x, axis, AxisRange().Stride(stride))
+		})
 	}
-	return s.conclude(b, until(p, Identity))
+	return s.conclude(b, until(p, everyEntry))
 }
 
 // ahead returns the state of the plain iteration one step after p.
-func (s series) ahead(b *Node, p scaledSum) partialSum {
-	scale := s.factors.Scale
-	z := s.saturate(Add(b, Mul(scale, s.factors.Second(p.half))))
-	term := Sub(z, unscaled(p.y, scale, z))
+func (s series) ahead(b *Node, p scaledSum) partialSum { return s.aheadAt(everyEntry, b, p) }
+
+// aheadAt is ahead for the chosen entries alone.
+func (s series) aheadAt(choose func(*Node) *Node, b *Node, p scaledSum) partialSum {
+	scale := choose(s.factors.Scale)
+	z := s.saturate(Add(choose(b), Mul(scale, choose(s.factors.Second(p.half)))))
+	term := Sub(z, unscaled(choose(p.y), scale, z))
 	return partialSum{count: OnePlus(p.count), z: z, term: term}
 }
+
+func everyEntry(x *Node) *Node { return x }
 
 // unscaled divides y by the scale, and has another value where that is zero.
 func unscaled(y, scale, otherwise *Node) *Node {

@@ -4,6 +4,7 @@ import (
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // factors writes the product λWz as s ⊙ (A y λH) with y = s ⊙ z, for the solver's fast path. Where edges have no
@@ -17,7 +18,7 @@ func (terms byKind) first(y *Node) (stored []*Node) {
 	for _, p := range terms {
 		stored = append(stored, p.graphs.Adjacency.Times(y, p.rowAxis()))
 	}
-	if terms[0].fuses() {
+	if terms[0].fuses() && ops.Fuses(y.Graph()) {
 		return stored
 	}
 	return append(stored, terms.mixed(stored)...)

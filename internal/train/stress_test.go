@@ -41,17 +41,10 @@ func manyClients(t *testing.T) (clients []compute.Backend) {
 	return clients
 }
 
-type withDevices struct {
-	compute.Backend
-	count int
-}
-
-func (b withDevices) NumDevices() int { return b.count }
-
 // Three trainings borrow each other's idle clients, which compile side by side while others run.
 func TestStressOfTrainingsOnManyClients(t *testing.T) {
 	clients := manyClients(t)
-	devices := device.Of(withDevices{clients[0], len(clients)}).WithClients(clients)
+	devices := device.OfClients(clients)
 	var all errgroup.Group
 	for _, mode := range []step.Mode{step.MicroBatches{}, step.TwoStages{}, step.WholeBatch{}} {
 		model, packer := mutag(t, false)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
@@ -90,7 +91,7 @@ func choose(ctx context.Context, notices io.Writer) (*Backend, error) {
 		return b, err
 	}
 	fmt.Fprintf(notices, "Notice: XLA's CPU plugin is not to be had: %v\n"+
-		"Using the pure-Go backend, which trains a few hundred times as slowly. `grwnn doctor` says what is missing.\n", err)
+		"Using the pure-Go backend, which trains over ten times as slowly. `grwnn doctor` says what is missing.\n", err)
 	return configured(ctx, PureGo, notices)
 }
 
@@ -149,6 +150,10 @@ func configured(ctx context.Context, config string, notices io.Writer) (*Backend
 	opened := New(b, b.String(), Processor())
 	if _, isXLA := b.(*xla.Backend); isXLA && strings.Contains(config, "cpu") {
 		opened.Label = CPU
+	}
+	if opened.Label == PureGo { // its one device runs any number of programs at a time
+		opened.Devices = device.OfClients(slices.Repeat([]compute.Backend{b}, Cores))
+		opened.Cores = opened.Devices
 	}
 	return opened, nil
 }

@@ -27,16 +27,9 @@ func someClients(t *testing.T, count int) []compute.Backend {
 	return clients
 }
 
-type withDevices struct {
-	compute.Backend
-	count int
-}
-
-func (b withDevices) NumDevices() int { return b.count }
-
 func TestEveryClientRunsAProgramThatIsCompiledOnce(t *testing.T) {
 	clients := someClients(t, 3)
-	runner := device.Runner{Devices: device.Of(withDevices{clients[0], 3}).WithClients(clients)}
+	runner := device.Runner{Devices: device.OfClients(clients)}
 	twice := device.Program{Name: "twice", Build: func(in []*graph.Node) []*graph.Node { return []*graph.Node{graph.MulScalar(in[0], 2)} }}
 	compiledBefore := programs.Compiled.Load()
 	for i := range clients {

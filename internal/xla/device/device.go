@@ -41,6 +41,14 @@ type usage struct {
 	helpers []func() *helper // each starts when its device is first borrowed
 }
 
+func newUsage(devices int) *usage {
+	u := &usage{users: make([]int, devices)}
+	for range devices {
+		u.helpers = append(u.helpers, sync.OnceValue(newHelper))
+	}
+	return u
+}
+
 var sets sync.Map // from a compute.Backend to its *Set
 
 // Of returns the devices of a backend.
@@ -49,23 +57,26 @@ func Of(b compute.Backend) *Set {
 	if wrapper, isWrapped := b.(ops.AsGPU); isWrapped {
 		owner = wrapper.Backend
 	}
-	s := &Set{usage: &usage{users: make([]int, b.NumDevices())}}
-	for i := range b.NumDevices() {
-		s.all = append(s.all, Device{Index: i, builder: b, owner: owner, number: compute.DeviceNum(i)})
-		s.usage.helpers = append(s.usage.helpers, sync.OnceValue(newHelper))
+	all := make([]Device, b.NumDevices())
+	for i := range all {
+		all[i] = Device{Index: i, builder: b, owner: owner, number: compute.DeviceNum(i)}
 	}
-	known, _ := sets.LoadOrStore(b, s)
+	known, _ := sets.LoadOrStore(b, &Set{all, newUsage(len(all))})
 	return known.(*Set)
 }
 
-// WithClients returns the same cores, each reached through a client of its own. A core that is busy
-// in one of the two sets is busy in both.
-func (s *Set) WithClients(clients []compute.Backend) *Set {
-	apart := &Set{usage: s.usage}
+// OfClients returns a device for each core, given the client by which each is reached. They may be the same one.
+func OfClients(clients []compute.Backend) *Set {
+	s := &Set{usage: newUsage(len(clients))}
 	for i, client := range clients {
-		apart.all = append(apart.all, Device{Index: i, builder: client, owner: client})
+		s.all = append(s.all, Device{Index: i, builder: client, owner: client})
 	}
-	return apart
+	return s
+}
+
+// WithClients is OfClients for the cores of this set. One that is busy in either set is busy in both.
+func (s *Set) WithClients(clients []compute.Backend) *Set {
+	return &Set{OfClients(clients).all, s.usage}
 }
 
 // Len counts the devices.

@@ -17,12 +17,10 @@ func pureGo(t *testing.T) compute.Backend {
 	return b
 }
 
-type twoDevices struct{ compute.Backend }
-
-func (twoDevices) NumDevices() int { return 2 }
+func twoCores(t *testing.T) *Set { return OfClients([]compute.Backend{pureGo(t), pureGo(t)}) }
 
 func TestACoreThatIsBusyInOneSetIsBusyInBoth(t *testing.T) {
-	usual := Of(twoDevices{pureGo(t)})
+	usual := twoCores(t)
 	apart := usual.WithClients([]compute.Backend{pureGo(t), pureGo(t)})
 	for range usual.Len() {
 		usual.claim(false)
@@ -33,7 +31,7 @@ func TestACoreThatIsBusyInOneSetIsBusyInBoth(t *testing.T) {
 }
 
 func TestAPoolThatPanicsLeavesNoAnswerForTheNext(t *testing.T) {
-	r := &Runner{Devices: Of(twoDevices{pureGo(t)})}
+	r := &Runner{Devices: twoCores(t)}
 	defer r.Occupy()()
 	pool, err := r.Borrow(2, nil)
 	if err != nil || len(pool.members) != 2 {

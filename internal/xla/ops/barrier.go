@@ -1,9 +1,6 @@
 package ops
 
-import (
-	"github.com/gomlx/compute"
-	. "github.com/gomlx/gomlx/core/graph"
-)
+import . "github.com/gomlx/gomlx/core/graph"
 
 // Barrier returns x, computed into memory once and in its own shape. XLA would otherwise compute a
 // cheap x again in each gather that reads it, or fuse it into a reshape and not vectorise it.
@@ -17,9 +14,9 @@ func Barrier(x *Node) *Node {
 	return BarrierEverywhere(x)
 }
 
-// BarrierEverywhere is Barrier on a GPU too. On a backend that has no barriers it is x.
+// BarrierEverywhere is Barrier on a GPU too. On a backend that does not fuse it is x.
 func BarrierEverywhere(x *Node) *Node {
-	if !x.Graph().Backend().Capabilities().Operations[compute.OpTypeOptimizationBarrier] {
+	if !Fuses(x.Graph()) {
 		return x
 	}
 	// go-xla drops a barrier that has a single operand, so this one gets a second.

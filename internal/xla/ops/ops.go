@@ -22,6 +22,10 @@ func IsGPU(b compute.Backend) bool {
 	return isXLA && xla.IsCUDA() && !b.HasSharedBuffers()
 }
 
+// Fuses tells whether the backend joins operations into one pass over memory, as XLA does. The pure-Go
+// backend makes a pass for each, so there it pays to compute nothing twice.
+func Fuses(g *Graph) bool { return g.Backend().Name() == "xla" }
+
 // AsGPU makes a backend build the programs that a GPU would get, so that they can be checked without one.
 type AsGPU struct{ compute.Backend }
 
