@@ -185,8 +185,14 @@ func TestMistakesInAnArchitectureAreNamed(t *testing.T) {
 		"returns no Logits":                           returning(func(nn.Batch) *Node { return nil }),
 		"registered with EdgeFeatures":                returning(func(b nn.Batch) *Node { return b.Edges().Features() }),
 		"a mistake":                                   returning(func(nn.Batch) *Node { panic("a mistake") }),
-		"twice":                                       {params: slices.Concat(linear, linear)},
-		"must be positive":                            {params: nn.WalksParams("walks", 7, 0, 0)},
+		"outside training":                            returning(func(b nn.Batch) *Node { return b.Linear("output", b.Random(b.SumPool(b.Features()))) }),
+		"0 kinds of edge": returning(func(b nn.Batch) *Node {
+			walks := b.WalksWith(InsertAxes(Slice(b.Weight("output.weight"), AxisRange(0, 2)), 0))
+			walks.Preferences = []*Node{walks.Hidden}
+			return b.KernelByGraph(walks)
+		}),
+		"twice":            {params: slices.Concat(linear, linear)},
+		"must be positive": {params: nn.WalksParams("walks", 7, 0, 0)},
 		"need a number of HiddenGraphs": {nn.WalksParams("walks", 7, 2, 2), func(b nn.Batch) nn.Output {
 			return nn.Output{Logits: b.KernelByGraph(b.Walks("walks", b.Features()))}
 		}},
@@ -248,6 +254,53 @@ func TestARegisteredArchitectureReadsEdgeLabelsAndLearnsAValue(t *testing.T) {
 	s.LearningRate = 0.1
 	m := Must(grwnn.Fit(t.Context(), d, data.Fold{Train: []int{0, 1, 2, 3, 4, 5, 6}}, s, nil))(t)
 	Near(t, "the value of an unseen triangle", []float64{Must(m.Predict(t.Context(), d.Graphs[7]))(t)[0].Value}, []float64{3}, 0.03)
+}
+
+func TestARegisteredArchitectureTellsKindsOfEdgeApart(t *testing.T) {
+	d, f := &data.Dataset{ClassNames: []string{"single", "double"}}, data.Fold{}
+	for i := range 8 { // the class is the label of the one edge
+		g := Complete(2, 0)
+		g.EdgeLabels = [][]int{{i % 2}}
+		d.Graphs, d.Classes, f.Train = append(d.Graphs, g), append(d.Classes, i%2), append(f.Train, i)
+	}
+	build := func(s nn.Shape) nn.Architecture {
+		params := nn.LinearParams("output", s.HiddenGraphs, s.Outputs)
+		for kind := range s.EdgeKinds {
+			params = append(params, nn.Param{Name: fmt.Sprint(kind), Dims: []int{s.HiddenGraphs, 2, 2}, Spread: 1})
+		}
+		return written{params, func(b nn.Batch) nn.Output {
+			walks := b.WalksWith(nn.Undirected(OnesLike(b.Weight("0"))))
+			for kind := range s.EdgeKinds {
+				walks.Preferences = append(walks.Preferences, nn.Undirected(Sigmoid(b.Weight(fmt.Sprint(kind)))))
+			}
+			return nn.Output{Logits: b.Linear("output", b.KernelByGraph(walks))}
+		}}
+	}
+	s := register(t, grwnn.Family{EdgeKinds: true, Defaults: grwnn.Settings{HiddenGraphs: 4, Lambda: 0.5, LearningRate: 0.1}, Build: build})
+	if got := Must(grwnn.Fit(t.Context(), d, f, s, nil))(t).Report.Epochs.Last().Loss; !(got < 0.1) {
+		t.Errorf("the last loss is %v, want below 0.1", got)
+	}
+}
+
+func TestARegisteredArchitectureLooksManyCategoriesUp(t *testing.T) {
+	d, f := &data.Dataset{ClassNames: []string{"even", "odd"}}, data.Fold{}
+	for i := range 300 { // the class is the parity of the one vertex's label
+		g := Complete(1, 0)
+		g.Labels = [][]int{{i}}
+		d.Graphs, d.Classes, f.Train = append(d.Graphs, g), append(d.Classes, i%2), append(f.Train, i)
+	}
+	build := func(s nn.Shape) nn.Architecture {
+		return written{nn.EmbedParams("table", s, s.Outputs), func(b nn.Batch) nn.Output {
+			if got := b.Features().Shape().Dim(1); got != 1 {
+				t.Errorf("the features have %d columns, want one index", got)
+			}
+			return nn.Output{Logits: b.SumPool(b.Embed("table", s))}
+		}}
+	}
+	s := register(t, grwnn.Family{ManyCategories: true, Defaults: grwnn.Settings{Epochs: 30, Batch: 300, LearningRate: 0.1}, Build: build})
+	if got := Must(grwnn.Fit(t.Context(), d, f, s, nil))(t).Report.Epochs.Last().Accuracy; got != 1 {
+		t.Errorf("the last accuracy is %v, want 1", got)
+	}
 }
 
 func TestTheBackendRunsAComputationOfOnesOwn(t *testing.T) {

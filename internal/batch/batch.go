@@ -1,6 +1,6 @@
 // Package batch packs graphs into tensors of the few shapes that get compiled.
 //
-// A batch is one large graph with no edges between its parts. Its vertices are rows, graph after
+// A batch is one large graph with no edges between its graphs. Its vertices are rows, graph after
 // graph, followed by padding. There is always a row of padding, which absent neighbours point to.
 package batch
 
@@ -52,10 +52,10 @@ type Packer struct {
 	measures [][]float32
 	sizes    []size // for each graph
 
-	batch, slots     int // the most graphs in a batch, and in one of its parts
+	batch, slots     int // the most graphs in a batch, and in one of its micro-batches
 	split            bool
 	smallest, growth []float64 // on each axis: the smallest padded size, and the ratio to the next
-	shares           []float64 // of a part, for each graph, if batches are split
+	fractions        []float64 // of a micro-batch, for each graph, if batches are split
 }
 
 // NewPacker prepares whole batches of up to so many graphs. Features holds each graph's rows of vertex
@@ -84,7 +84,7 @@ func (p *Packer) addBothWays(graphs []*data.Graph) (d depth) {
 	return d
 }
 
-// Pack returns the tensors of one part of a batch, in the order that Format.Read takes them.
+// Pack returns the tensors of a batch or a micro-batch, in the order that Format.Read takes them.
 func (p *Packer) Pack(picked []int) []*tensors.Tensor {
 	var buffers Buffers
 	p.Put(&buffers, picked)
@@ -149,10 +149,10 @@ func (p *Packer) MeanRows() int {
 	return int(mean)
 }
 
-// Splits tells whether a batch is packed in parts.
+// Splits tells whether a batch is packed in micro-batches.
 func (p *Packer) Splits() bool { return p.split }
 
-// Slots returns the most graphs in one part of a batch.
+// Slots returns the most graphs in one micro-batch, or in a batch that stays whole.
 func (p *Packer) Slots() int { return p.slots }
 
 // All returns the positions of all graphs.

@@ -50,22 +50,22 @@ func TestAHubDoesNotWidenEveryRow(t *testing.T) {
 	}
 }
 
-func TestPartsHoldEachGraphOnceInTwoShapes(t *testing.T) {
+func TestMicroBatchesHoldEachGraphOnceInTwoShapes(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	graphs := append(catalog.MUTAG().Graphs, RandomGraph(random, 1200, 0.002, false, false))
 	p, shapes := NewPacker(graphs, nil, 64, dtypes.Float32).InMicroBatches(300), map[string]bool{}
 	rows, vertices := 0, 0
 	for range 200 {
 		picked := random.Perm(len(graphs))[:64]
-		parts := p.Split(picked)
-		if !slices.Equal(slices.Sorted(slices.Values(slices.Concat(parts...))), slices.Sorted(slices.Values(picked))) {
-			t.Fatalf("%v is split into %v", picked, parts)
+		microBatches := p.Split(picked)
+		if !slices.Equal(slices.Sorted(slices.Values(slices.Concat(microBatches...))), slices.Sorted(slices.Values(picked))) {
+			t.Fatalf("%v is split into %v", picked, microBatches)
 		}
-		for _, part := range parts {
-			capacity := p.capacity(p.need(part))
-			shapes[fmt.Sprint(capacity)], rows, vertices = true, rows+capacity[0], vertices+p.need(part)[0]
-			if len(part) > p.Slots() {
-				t.Fatalf("%d graphs in %d slots", len(part), p.Slots())
+		for _, micro := range microBatches {
+			capacity := p.capacity(p.need(micro))
+			shapes[fmt.Sprint(capacity)], rows, vertices = true, rows+capacity[0], vertices+p.need(micro)[0]
+			if len(micro) > p.Slots() {
+				t.Fatalf("%d graphs in %d slots", len(micro), p.Slots())
 			}
 		}
 	}

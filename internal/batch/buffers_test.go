@@ -50,7 +50,7 @@ func TestATrayKeepsItsMemoryAndNothingOfAnEarlierPart(t *testing.T) {
 			}
 		}
 		if reused != 2 {
-			t.Errorf("%d parts were packed in place", reused)
+			t.Errorf("%d micro-batches were packed in place", reused)
 		}
 		buffers.Free()
 	}

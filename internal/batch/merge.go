@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
-// worthwhile is the share of vertices that merging must remove, to repay the weights that it puts on edges.
+// worthwhile is the fraction of vertices that merging must remove, to repay the weights that it puts on edges.
 const worthwhile = 0.1
 
 // maxRounds bounds the refinement. A graph that needs more, such as a long path, stays as it is.

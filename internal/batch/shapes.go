@@ -35,10 +35,10 @@ func (s size) add(other size) {
 const (
 	// wholeGrowth is the ratio of one padded size to the next, for batches that stay whole.
 	wholeGrowth = 1.5
-	// partGrowth bounds that ratio for parts. Smaller graphs fill the room beside a large one.
-	partGrowth = 6
-	// partOverhead is the time of running an empty part, in rows.
-	partOverhead = 200
+	// microGrowth bounds that ratio for micro-batches. Smaller graphs fill the space beside a large one.
+	microGrowth = 6
+	// microOverhead is the time of running an empty micro-batch, in rows.
+	microOverhead = 200
 )
 
 // sum returns the mean and the deviation of the size of so many graphs on an axis, and the largest graph's.
@@ -69,15 +69,18 @@ func (p *Packer) planWhole() {
 	}
 }
 
-// InMicroBatches returns a packer that splits a batch into parts of about so many rows or fewer. Parts stay
+// InMicroBatches returns a packer that splits a batch into micro-batches of about so many rows or fewer. They stay
 // in a processor's cache, can run on a core each, and nearly all have one shape.
 func (p *Packer) InMicroBatches(rows int) *Packer {
-	parts := *p
 	total, deviation, _ := p.sum(0, float64(p.batch))
 	rows = bestRows(total, deviation, rows)
-	graphs := float64(min(p.batch, len(p.sizes))) * min(1, float64(rows)/total)
-	parts.split, parts.slots, parts.smallest = true, min(p.batch, max(32, int(2*graphs))), nil
-	var reach []float64 // the largest graph's size on each axis, in parts
+	graphs := float64(min(p.batch, len(p.sizes))) * min(1, float64(rows)/total) // in a micro-batch, on average
+
+	micro := *p
+	micro.split = true
+	micro.slots = min(p.batch, max(32, int(2*graphs)))
+	micro.smallest = nil
+	var reach []float64 // the largest graph's size on each axis, in micro-batches
 	for axis := range p.sizes[0] {
 		mean, deviation, largest := p.sum(axis, graphs)
 		usual := float64(rows)
@@ -87,23 +90,24 @@ func (p *Packer) InMicroBatches(rows int) *Packer {
 		if largest+1 <= max(1.5*usual, float64(rows)/4) { // not worth a shape of its own
 			usual = max(usual, largest+1)
 		}
-		parts.smallest, reach = append(parts.smallest, usual), append(reach, max(1.01, (largest+1)/usual))
+		micro.smallest = append(micro.smallest, usual)
+		reach = append(reach, max(1.01, (largest+1)/usual))
 	}
-	steps := math.Ceil(math.Log(slices.Max(reach)) / math.Log(partGrowth))
-	parts.growth = xslices.Map(reach, func(r float64) float64 { return math.Pow(max(r, reach[0]), 1/steps) })
-	parts.shares = xslices.Map(p.sizes, parts.share)
-	return &parts
+	steps := math.Ceil(math.Log(slices.Max(reach)) / math.Log(microGrowth))
+	micro.growth = xslices.Map(reach, func(r float64) float64 { return math.Pow(max(r, reach[0]), 1/steps) })
+	micro.fractions = xslices.Map(p.sizes, micro.fraction)
+	return &micro
 }
 
-// share returns how much of a usual part a graph takes, on the axis where that is most.
-func (p *Packer) share(s size) (largest float64) {
+// fraction returns how much of a usual micro-batch a graph takes, on the axis where that is most.
+func (p *Packer) fraction(s size) (largest float64) {
 	for axis, smallest := range p.smallest {
 		largest = max(largest, float64(s[axis])/smallest)
 	}
 	return largest
 }
 
-// bestRows returns the size of a part with which two cores finish a batch soonest on average.
+// bestRows returns the size of a micro-batch with which two cores finish a batch soonest on average.
 // The true number of cores is left out of it, so that results do not depend on that.
 func bestRows(mean, deviation float64, limit int) (best int) {
 	const quantiles = 50
@@ -112,7 +116,7 @@ func bestRows(mean, deviation float64, limit int) (best int) {
 		cost := 0.0
 		for q := range quantiles {
 			total := mean + deviation*distuv.UnitNormal.Quantile((float64(q)+0.5)/quantiles)
-			cost += math.Ceil(max(1, total)/(2*0.98*float64(rows))) * float64(rows+partOverhead) // no part is quite full
+			cost += math.Ceil(max(1, total)/(2*0.98*float64(rows))) * float64(rows+microOverhead) // no micro-batch is quite full
 		}
 		if cost < lowest {
 			best, lowest = rows, cost
@@ -135,7 +139,7 @@ func (p *Packer) capacity(need size) size {
 	return capacity
 }
 
-// PaddedSize returns a number for the shapes in which a part is packed. Parts of one number have the same shapes.
+// PaddedSize returns a number for the shapes in which a micro-batch is packed. Those of one number have the same shapes.
 func (p *Packer) PaddedSize(picked []int) int {
 	_, step := p.climbTo(p.need(picked))
 	return step
@@ -156,22 +160,26 @@ func (p *Packer) climbTo(need size) (capacity size, step int) {
 }
 
 // Split divides a batch into the lists of graphs that Pack takes, the largest first. Each graph, in
-// order of size, goes into the first part with room for it.
-func (p *Packer) Split(picked []int) (parts [][]int) {
+// order of size, goes into the first micro-batch that it fits into.
+func (p *Packer) Split(picked []int) (microBatches [][]int) {
 	if !p.split {
 		return slices.Collect(slices.Chunk(picked, p.slots))
 	}
-	var used, capacities []size
-	for _, i := range slices.SortedStableFunc(slices.Values(picked), func(a, b int) int { return cmp.Compare(p.shares[b], p.shares[a]) }) {
-		at := 0
-		for at < len(parts) && (len(parts[at]) == p.slots || !capacities[at].holds(used[at], p.sizes[i])) {
-			at++
-		}
-		if at == len(parts) {
-			parts, used, capacities = append(parts, nil), append(used, p.need(nil)), append(capacities, p.capacity(p.sizes[i]))
-		}
-		parts[at] = append(parts[at], i)
-		used[at].add(p.sizes[i])
+	type bin struct {
+		graphs         []int
+		used, capacity size
 	}
-	return parts
+	var bins []bin
+	largestFirst := func(a, b int) int { return cmp.Compare(p.fractions[b], p.fractions[a]) }
+	for _, i := range slices.SortedStableFunc(slices.Values(picked), largestFirst) {
+		fits := func(b bin) bool { return len(b.graphs) < p.slots && b.capacity.holds(b.used, p.sizes[i]) }
+		at := slices.IndexFunc(bins, fits)
+		if at < 0 {
+			at = len(bins)
+			bins = append(bins, bin{used: p.need(nil), capacity: p.capacity(p.sizes[i])})
+		}
+		bins[at].graphs = append(bins[at].graphs, i)
+		bins[at].used.add(p.sizes[i])
+	}
+	return xslices.Map(bins, func(b bin) []int { return b.graphs })
 }

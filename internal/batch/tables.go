@@ -72,7 +72,7 @@ type table struct {
 	weighted            bool
 }
 
-// block is one graph's part of all tables, each as [width, items], in their order. They lie side by side
+// block is what one graph has in all tables, each as [width, items], in their order. They lie side by side
 // because packing spends its time waiting for memory.
 type block struct {
 	entries []int32
@@ -87,7 +87,7 @@ type entry struct {
 	weight float64
 }
 
-// add appends the graph's part of the next table.
+// add appends what the graph has in the next table.
 func (b *block) add(t *table, lists [][]entry) {
 	entries := slices.Repeat([]int32{absent}, t.width*len(lists))
 	var weights []float64

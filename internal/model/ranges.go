@@ -18,7 +18,7 @@ type Ranges struct {
 	MeanDegree Span `json:"mean_degree"`
 	// Magnitudes has a span for each of the graphs' magnitudes, where that was not zero.
 	Magnitudes []Span `json:"magnitudes"`
-	// Weighted is the share of the graphs with edges that had weights.
+	// Weighted is the fraction of the graphs with edges that had weights.
 	Weighted float64 `json:"weighted"`
 }
 

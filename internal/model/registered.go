@@ -59,7 +59,7 @@ func (f *Family) completeRegistered(build func(nn.Shape) nn.Architecture) {
 	}
 }
 
-// own is a user's architecture as a comparable value, which hers need not be. It also checks her outputs.
+// own is a user's architecture as a comparable value, which it need not be itself. It also checks its outputs.
 type own struct {
 	build       *func(nn.Shape) nn.Architecture
 	shape       nn.Shape

@@ -109,10 +109,10 @@ func TestContributionsAddUpToTheMargin(t *testing.T) {
 		f := newFixture(t, m, m.Probabilistic)
 		out := f.compute(t, func(in nn.Batch, _ []*Node) []*Node { return Contributions{m}.Outputs(in) })
 		for slot, g := range f.graphs {
-			margin, parts := byDefinition(t, m, f.w, g)[0], out[2][7*slot:][:g.Order()]
-			Near(t, "margin", []float64{out[0][slot], out[1][slot] + floats.Sum(parts)}, []float64{margin, margin}, 1e-8)
-			if floats.Norm(parts, 1) < 0.01 {
-				t.Error(parts)
+			margin, contributions := byDefinition(t, m, f.w, g)[0], out[2][7*slot:][:g.Order()]
+			Near(t, "margin", []float64{out[0][slot], out[1][slot] + floats.Sum(contributions)}, []float64{margin, margin}, 1e-8)
+			if floats.Norm(contributions, 1) < 0.01 {
+				t.Errorf("the contributions are %v, too small or too alike to check anything", contributions)
 			}
 		}
 	}
@@ -193,6 +193,6 @@ func TestDroppedSumsHaveTheMomentsOfDropoutOnEachTerm(t *testing.T) {
 
 func TestSizesAreSpreadEvenly(t *testing.T) {
 	if got := (Base{Shape: nn.Shape{HiddenGraphs: 6, HiddenVertices: 5}, MinVertices: 3}).Sizes(); !slices.Equal(got, []int{5, 5, 4, 4, 3, 3}) {
-		t.Error(got)
+		t.Errorf("got %v, want two each of 5, 4 and 3", got)
 	}
 }

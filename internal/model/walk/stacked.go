@@ -50,11 +50,11 @@ const weightDecay = 0.1
 func has(s model.Settings, part string) bool { return slices.Contains(model.Listed(s.Parts), part) }
 
 func checkStacked(s model.Settings) error {
-	var faults []error
+	var fault error
 	if !has(s, "sum") && !has(s, "mean") && !has(s, "max") {
-		faults = append(faults, fmt.Errorf("the parts are %s, but must have a pooling among them: sum, mean or max", s.Parts))
+		fault = fmt.Errorf("the parts are %s, but must have a pooling among them: sum, mean or max", s.Parts)
 	}
-	return errors.Join(append(faults, checkAuto(s))...)
+	return errors.Join(fault, checkAuto(s))
 }
 
 func buildStacked(m model.Spec) nn.Architecture {

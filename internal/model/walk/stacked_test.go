@@ -162,7 +162,8 @@ func TestMergingChangesNothingInStacked(t *testing.T) {
 			return append(autodiff.Gradient(ReduceAllSum(Sin(pooled)), params[:6]...), pooled)
 		})...))
 	}
-	if NearByLargest(t, "gradients and values", results[1], results[0], 1e-9); !f.packer.Merged {
+	NearByLargest(t, "gradients and values", results[1], results[0], 1e-9)
+	if !f.packer.Merged {
 		t.Error("no vertices were merged")
 	}
 }
@@ -178,10 +179,10 @@ func TestTheContributionsOfStackedAddUpToItsOutput(t *testing.T) {
 		return append(Contributions{m}.Outputs(in), m.Forward(in).Logits)
 	})
 	for slot, g := range f.graphs {
-		logit, parts := out[4][slot], out[2][7*slot:][:g.Order()]
-		Near(t, "margin", []float64{out[0][slot], out[1][slot] + floats.Sum(parts)}, []float64{logit, logit}, 1e-8)
-		if slices.Max(parts)-slices.Min(parts) < 1e-3 {
-			t.Error(parts)
+		logit, contributions := out[4][slot], out[2][7*slot:][:g.Order()]
+		Near(t, "margin", []float64{out[0][slot], out[1][slot] + floats.Sum(contributions)}, []float64{logit, logit}, 1e-8)
+		if slices.Max(contributions)-slices.Min(contributions) < 1e-3 {
+			t.Errorf("the contributions are %v, too small or too alike to check anything", contributions)
 		}
 	}
 	if len(out[3]) != 3*len(m.Sizes()) {

@@ -16,7 +16,7 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// The batch is large enough for the solver to test a sample, and the largest λ takes dozens of turns.
+// The batch is large enough for the solver to test a sample, and the largest λ takes dozens of iterations.
 func TestTheDefaultToleranceGivesNearlyExactGradients(t *testing.T) {
 	graphs := catalog.MUTAG().Graphs[:24]
 	encoding, features := data.NewEncoding(graphs), [][]float32{}
