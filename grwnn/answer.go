@@ -32,7 +32,8 @@ type Answer struct {
 	// Spread is the standard deviation, over an ensemble's members, of Value or of the probability of Class.
 	Spread float64
 	// Interval holds the bounds between which the true value lies for nine in ten graphs like the held-out
-	// ones of the training. It is nil for classes, and if fewer than nine were held out.
+	// ones of the training. It is wider for a graph that is unlike the training's. It is nil for classes, and if
+	// fewer than nine were held out.
 	Interval []float64
 
 	deviation float64 // of the training's values

@@ -35,11 +35,14 @@ func (t Trainer) fitNetworks(ctx context.Context, m *Model, d *data.Dataset, fol
 		m.setCalibrated(m.task.On(d).Calibrated(validation.graphs, validation.answers(m.task)))
 		m.Report.Unanswered = validation.unanswered()
 	}
-	test, err := scorer.Evaluate(ctx, fold.Test, m.task.On(d), m.members()...)
+	test := train.NewMeter(m.task.On(d))
+	err = scorer.Score(ctx, m.members(), fold.Test, func(i int, scored train.Scored) {
+		test.Add(i, m.answer(d.Graphs[i], scored), scored.Outcomes)
+	})
 	if err != nil {
 		return err
 	}
-	m.Report.setTest(test)
+	m.Report.setTest(test.Evaluation())
 	return m.keepProbes(ctx)
 }
 

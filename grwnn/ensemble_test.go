@@ -122,3 +122,32 @@ func TestTroubleNamesItsCauseInPlainNumbers(t *testing.T) {
 		}
 	}
 }
+
+func TestAGraphUnlikeTheTrainingsGetsAWideInterval(t *testing.T) {
+	XLA(t)
+	d := &data.Dataset{Name: "sizes", Graphs: mutag.Graphs}
+	const largestTrained = 22
+	var usual, large []int
+	for i, g := range d.Graphs {
+		d.Values = append(d.Values, float64(g.Order()))
+		if g.Order() <= largestTrained {
+			usual = append(usual, i)
+		} else {
+			large = append(large, i)
+		}
+	}
+	bySize := data.Fold{Train: usual[30:], Validation: usual[:30], Test: large}
+	m := reloaded(t, Must(grwnn.Fit(t.Context(), d, bySize, grwnn.Settings{HiddenGraphs: 8, Epochs: 30}, nil))(t))
+	all := Must(m.Predict(t.Context(), d.Graphs...))(t)
+	width := func(i int) float64 { return all[i].Answers[0].Interval[1] - all[i].Answers[0].Interval[0] }
+	held := 0.0
+	for _, i := range large {
+		if width(i) < 2*width(bySize.Train[0]) {
+			t.Fatalf("graph %d has an interval of %.2f, and a training graph one of %.2f: want at least twice that", i, width(i), width(bySize.Train[0]))
+		}
+		if interval := all[i].Answers[0].Interval; interval[0] <= d.Values[i] && d.Values[i] <= interval[1] {
+			held++
+		}
+	}
+	Near(t, "the reported coverage, against the predictions'", []float64{m.Report.Test.Others["coverage"]}, []float64{held / float64(len(large))}, 1e-5)
+}

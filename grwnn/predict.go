@@ -10,6 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
+	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
 )
 
@@ -89,7 +90,7 @@ func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]P
 	}
 	predictions, overflowed := make([]Prediction, len(graphs)), []int{}
 	take := func(i int, one train.Scored) {
-		p := m.newPrediction(m.task.Answer(one.Outputs...))
+		p := m.newPrediction(m.answer(graphs[i], one))
 		p.Embedding, p.Outcome = one.Embedding, slices.Max(one.Outcomes)
 		if values := append(slices.Concat(one.Outputs...), one.Embedding...); !isFinite(floats.Sum(values)) {
 			p.Outcome, p.Notices, overflowed = fixedpoint.Diverged, []string{"its values overflow"}, append(overflowed, i)
@@ -107,6 +108,16 @@ func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]P
 		return nil, err
 	}
 	return predictions, nil
+}
+
+// answer interprets the members' outputs for a conforming graph.
+func (m *Model) answer(g *data.Graph, scored train.Scored) task.Answer {
+	a := m.task.Answer(scored.Outputs...)
+	mayWiden := m.Task == data.Regression && m.learnt.Ranges != nil
+	if mayWiden && (m.spec().IsOutOfRange(g) || len(m.novelties(g)) > 0) {
+		return m.task.Widened(a)
+	}
+	return a
 }
 
 // novelties takes a conforming graph.

@@ -125,6 +125,9 @@ func (m Spec) Judge(graphs []*data.Graph) ([]Verdict, error) {
 	return verdicts, nil
 }
 
+// IsOutOfRange tells whether Judge has a notice for a graph, in a model that knows its Ranges.
+func (m Spec) IsOutOfRange(g *data.Graph) bool { return len(m.judge(g).Notices) > 0 }
+
 // lacksWeights holds if no graph has weights, where fewer than one in a hundred such sets of training graphs had none.
 func (m Spec) lacksWeights(graphs []*data.Graph) bool {
 	chance := 1.0

@@ -207,3 +207,18 @@ func (c Calibration) interval(a Answer) []float64 {
 	}
 	return []float64{a.Value - reach, a.Value + reach}
 }
+
+// Widened returns the answer for a graph that is unlike the training's. The held-out misses say nothing of such a
+// graph, so its interval is at least that of a model whose error is the target's whole deviation.
+func (t Task) Widened(a Answer) Answer {
+	a.Parts = slices.Clone(a.Parts)
+	for i, part := range a.Parts {
+		a.Parts[i] = t.Parts[i].Widened(part)
+	}
+	if a.Interval != nil {
+		c := t.Calibration
+		c.Error = max(c.Error, t.Scale)
+		a.Interval = c.interval(a)
+	}
+	return a
+}
