@@ -2,12 +2,9 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -27,9 +24,6 @@ type picture struct {
 
 // pictureFolder is where explain draws.
 type pictureFolder struct{ dir, format string }
-
-// drawnList is a file in the folder with the checksum of each picture that was drawn there. Only those are replaced.
-const drawnList = ".grwnn-pictures"
 
 func (f pictureFolder) check(cmd *cobra.Command) error {
 	switch {
@@ -60,43 +54,19 @@ func (f pictureFolder) paths(pictures []picture) (paths []string) {
 	return paths
 }
 
-func checksumLine(content []byte) string { return fmt.Sprintf("%x\n", sha256.Sum256(content)) }
-
-// checkOwn returns an error if one of the files is there, and is not a picture that was drawn there.
-func (f pictureFolder) checkOwn(paths []string) error {
-	drawn, _ := os.ReadFile(filepath.Join(f.dir, drawnList)) // with no list, none was
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil || !strings.Contains(string(drawn), checksumLine(content)) {
-			return fmt.Errorf("%s is not a picture that explain drew, and would be lost; name another folder", path)
-		}
-	}
-	return nil
-}
-
 func (f pictureFolder) write(cmd *cobra.Command, pictures []picture) error {
 	paths, show := f.paths(pictures), progress(cmd)
-	if err := f.checkOwn(paths); err != nil {
-		return err
+	manifest := cache.Manifest(filepath.Join(f.dir, ".grwnn-pictures"))
+	if foreign := manifest.Foreign(paths); len(foreign) > 0 {
+		return fmt.Errorf("%s is not a picture that explain drew, and would be lost; name another folder", foreign[0])
 	}
-	list, err := os.OpenFile(filepath.Join(f.dir, drawnList), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
-	if err != nil {
-		return err
-	}
-	defer list.Close()
 	for i, p := range pictures {
 		width := min(1400, max(460, 110*math.Sqrt(float64(p.Graph.Order())))) // so that the names stay legible
 		content, err := plots.Figure{Panels: []plots.Panel{p.Drawing}, Width: width, Height: 0.7 * width}.Encode(f.format)
 		if err != nil {
 			return err
 		}
-		if _, err := list.WriteString(checksumLine(content)); err != nil {
-			return err
-		}
-		if err := cmp.Or(cache.WriteFile(paths[i], content), cmd.Context().Err()); err != nil {
+		if err := cmp.Or(manifest.WriteFile(paths[i], content), cmd.Context().Err()); err != nil {
 			return err
 		}
 		show(fmt.Sprintf("%d of %d pictures are in %s", i+1, len(pictures), f.dir), float64(i+1)/float64(len(pictures)))

@@ -15,7 +15,7 @@ type Page struct {
 	Text string
 }
 
-// Manual returns README.md, CONTRIBUTING.md and the pages of docs, from the repository at root.
+// Manual returns the pages at the repository's root and in docs.
 func Manual(t testing.TB, root string) (pages []Page) {
 	files := os.DirFS(root)
 	for _, name := range slices.Concat(Must(fs.Glob(files, "*.md"))(t), Must(fs.Glob(files, "docs/*.md"))(t)) {

@@ -27,7 +27,7 @@ func Compute(t testing.TB, b compute.Backend, dtype dtypes.DType, build func(in 
 		return outputs
 	})
 	var values [][]float64
-	for _, tensor := range Must(exec.Exec(inputs...))(t) {
+	for _, tensor := range Must(exec.Call(inputs...))(t) {
 		values = append(values, tensors.MustCopyFlatData[float64](tensor))
 	}
 	exec.Finalize() // not deferred: after a failed compilation it would wait for ever

@@ -56,7 +56,7 @@ func (p *Program) Run(inputs ...any) (values [][]float64, err error) {
 		args[i] = input
 	}
 	var outputs []*tensors.Tensor
-	outputs, p.graph, err = p.exec.ExecWithGraph(args...)
+	outputs, p.graph, err = p.exec.CallWithGraph(args...)
 	for _, t := range outputs {
 		values = append(values, tensors.MustCopyFlatData[float64](t))
 		t.MustFinalizeAll()
