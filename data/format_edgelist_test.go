@@ -49,6 +49,13 @@ func checkRefusals(t *testing.T, options data.ReadOptions, refusals map[string][
 	}
 }
 
+func TestGraphsWithNearlyOneNameGetANotice(t *testing.T) {
+	checkReadings(t, map[string]reading{"a full stop": {
+		files: one("e.csv", "graph,source,target\nring,a,b\nring.,b,c\n"),
+		want:  "ring: a b; 0-1\nring.: b c; 0-1", notice: `different graphs: "ring" and "ring."`,
+	}})
+}
+
 func TestTheFirstLineOfAnEdgeList(t *testing.T) {
 	ring := "12 12\n"
 	for v := range 12 {

@@ -65,7 +65,7 @@ func (r *Reader) readGraphsOf(name string, content []byte, vertexTable string) e
 	if err := t.readEdges(edges); err != nil {
 		return err
 	}
-	return t.checkLetterCase()
+	return t.checkGraphNames(name)
 }
 
 // findEdges returns the text as a table of edges, or nil. Spaces separate a table's columns only where

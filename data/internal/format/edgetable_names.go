@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/grwnn/grwnn/data/internal/text"
@@ -41,15 +42,23 @@ func (t *edgeTable) tellSpellings(file string) {
 	}
 }
 
-// checkLetterCase refuses two graphs whose names differ in letter case alone, since they may or may not be one.
-func (t *edgeTable) checkLetterCase() error {
-	spellings := map[string]string{}
+// checkGraphNames refuses two graphs whose names differ in letter case alone, since they may or may not be one.
+// It gives a notice for those that differ by a full stop or in their characters' forms.
+func (t *edgeTable) checkGraphNames(file string) error {
+	byCase, bySpelling := map[string]string{}, map[string]string{}
+	var lookalikes []string
 	for _, g := range t.Graphs[len(t.Graphs)-len(t.byName):] {
-		key := strings.ToLower(text.NameID(g.Name))
-		if other, met := spellings[key]; met {
+		lower, spelling := strings.ToLower(text.NameID(g.Name)), text.SpellingKey(g.Name)
+		if other, met := byCase[lower]; met {
 			return t.About.Places[g.Row].Fault("the graphs %.40q and %.40q differ only in letter case: spell them alike if they are one, and otherwise rename one", other, g.Name)
 		}
-		spellings[key] = g.Name
+		if other, met := bySpelling[spelling]; met {
+			lookalikes = append(lookalikes, fmt.Sprintf("%.40q and %.40q", other, g.Name))
+		}
+		byCase[lower], bySpelling[spelling] = g.Name, g.Name
+	}
+	if len(lookalikes) > 0 {
+		t.NoticeOn(file, "these are taken for different graphs: %s", text.Listed(lookalikes))
 	}
 	return nil
 }

@@ -26,10 +26,13 @@ const Separators = ";\t,"
 
 // separatorOf returns the first of the candidates that all the lines have, or 0.
 func separatorOf[Line string | []byte](candidates string, lines ...Line) byte {
-	for _, candidate := range []byte(candidates) {
-		lacksIt := func(line Line) bool { return bytes.IndexByte([]byte(line), candidate) < 0 }
-		if !slices.ContainsFunc(lines, lacksIt) {
-			return candidate
+	for i := range len(candidates) {
+		having := 0
+		for having < len(lines) && bytes.IndexByte([]byte(lines[having]), candidates[i]) >= 0 {
+			having++
+		}
+		if having == len(lines) {
+			return candidates[i]
 		}
 	}
 	return 0
