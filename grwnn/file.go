@@ -92,7 +92,7 @@ func decodeModel(text []byte) (*Model, error) {
 	if f.Format < 3 {
 		saved.Learnt.Legacy = true
 	}
-	settings, err := Settings(model.FromFile(model.Settings(saved.Settings))).Resolve(nil) // an option newer than the file takes its default
+	settings, err := model.FromFile(saved.Settings).Resolve(nil) // an option newer than the file takes its default
 	if err := cmp.Or(err, saved.Task.Check()); err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func decodeModel(text []byte) (*Model, error) {
 	if len(m.Report.Targets) > len(m.Targets) {
 		return nil, errors.New("the report has more targets than the model")
 	}
-	if settings.family().IsKernel() {
+	if settings.Family().IsKernel() {
 		m.svm = cmp.Or(saved.SVM, &svm.Model{})
 		return m, m.svm.Check(len(m.ClassNames))
 	}

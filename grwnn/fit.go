@@ -87,7 +87,7 @@ func (t Trainer) Fit(ctx context.Context, d *data.Dataset, fold data.Fold, setti
 		return nil, err
 	}
 	targets := m.task.On(d)
-	if m.Settings.family().IsKernel() {
+	if m.Settings.Family().IsKernel() {
 		err = m.fitSVM(ctx, d, fold, targets)
 	} else {
 		err = t.fitNetworks(ctx, m, d, fold)

@@ -33,7 +33,7 @@ func (t Trainer) FitFolds(ctx context.Context, d *data.Dataset, folds *data.Fold
 	if err != nil {
 		return nil, err
 	}
-	if m.Settings.family().IsKernel() {
+	if m.Settings.Family().IsKernel() {
 		err = m.fitSVMAcross(ctx, d, folds.All)
 	} else {
 		err = t.fitNetworksAcross(ctx, m, d, folds.All)

@@ -59,7 +59,7 @@ func (m *Model) training(scorer train.Scorer, d *data.Dataset, fold data.Fold) (
 	s, targets := m.Settings, m.task.On(d)
 	key, err := store.Key(map[string]any{
 		"checkpoint": 3, "name": d.Name, "task": m.task, "fold": fold, "settings": s, "backend": m.Report.Backend,
-		"revision": s.family().Revision, "program": m.learnt.Fingerprint + m.learnt.Prepared,
+		"revision": s.Family().Revision, "program": m.learnt.Fingerprint + m.learnt.Prepared,
 	})
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func hiddenGraphs(geometric walk.Geometric, g *data.Graph, adjacency, similarity
 
 // geometric returns a scorer in which each vertex has its own row.
 func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer train.Scorer, model walk.Geometric, err error) {
-	if !m.Settings.family().Geometric {
+	if !m.Settings.Family().Geometric {
 		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	if graphs, err = m.Encoding.Conform(graphs); err == nil {

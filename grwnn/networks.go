@@ -17,11 +17,9 @@ import (
 
 // This file is where a Model asks its family, so that the others need to know none.
 
-func (s Settings) family() *model.Family { return model.Settings(s).Family() }
-
 // spec returns all of the model but its weights.
 func (m *Model) spec() model.Spec {
-	return model.Spec{Settings: model.Settings(m.Settings), Encoding: m.Encoding, Learnt: m.learnt, Outputs: m.task.Head().Outputs()}
+	return model.Spec{Settings: m.Settings, Encoding: m.Encoding, Learnt: m.learnt, Outputs: m.task.Head().Outputs()}
 }
 
 // network returns the architecture of a neural model.
@@ -42,8 +40,8 @@ func (m *Model) learn(ctx context.Context, graphs []*data.Graph, train []int) (e
 
 // schedule lets the family change how the training loop runs.
 func (m *Model) schedule(training *train.Training) {
-	if change := m.Settings.family().Schedule; change != nil {
-		change(model.Settings(m.Settings), training)
+	if change := m.Settings.Family().Schedule; change != nil {
+		change(m.Settings, training)
 	}
 }
 
@@ -70,23 +68,23 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, 
 
 // convergentLambda returns a λ with which a model of these settings would converge on g, or 0 if it sums no series.
 func (m *Model) convergentLambda(g *data.Graph) float64 {
-	f, radius := m.Settings.family(), g.SpectralRadius()
+	f, radius := m.Settings.Family(), g.SpectralRadius()
 	if f.SafeLambda == nil || m.Settings.Lambda == 0 || radius == 0 {
 		return 0
 	}
 	if f.IsKernel() {
-		return f.SafeLambda(model.Settings(m.Settings), radius, nil)
+		return f.SafeLambda(m.Settings, radius, nil)
 	}
 	lambda := math.Inf(1)
 	for _, weights := range m.members() {
-		lambda = min(lambda, f.SafeLambda(model.Settings(m.Settings), radius, weights.Named(m.network())))
+		lambda = min(lambda, f.SafeLambda(m.Settings, radius, weights.Named(m.network())))
 	}
 	return lambda
 }
 
 // checkRevision refuses a saved model of a registered architecture that now has another revision.
 func (m *Model) checkRevision() error {
-	if f := m.Settings.family(); f.Registered && f.Revision != m.learnt.Revision {
+	if f := m.Settings.Family(); f.Registered && f.Revision != m.learnt.Revision {
 		return fmt.Errorf("it was trained with revision %d of the model %s, and this program has registered revision %d", m.learnt.Revision, f.Name, f.Revision)
 	}
 	return nil

@@ -93,7 +93,7 @@ func (m *Model) probe(ctx context.Context) (outputs [][]float64, err error) {
 
 // keepProbes follows the training. An architecture that cannot take the probe graphs keeps none.
 func (m *Model) keepProbes(ctx context.Context) error {
-	if !m.Settings.family().Registered {
+	if !m.Settings.Family().Registered {
 		return nil
 	}
 	outputs, err := m.probe(ctx)
@@ -107,7 +107,7 @@ func (m *Model) keepProbes(ctx context.Context) error {
 // Of a model with no probes it can tell only that the program differs, which is a notice, and only if the same
 // series of GoMLX built both programs.
 func (m *Model) checkCode(ctx context.Context) (notices []string, err error) {
-	if !m.Settings.family().Registered {
+	if !m.Settings.Family().Registered {
 		return nil, nil
 	}
 	now := *m

@@ -52,7 +52,7 @@ type Family struct {
 // was saved before the change refuses to predict.
 func Register(f Family) error {
 	described := model.Family{
-		Name: f.Name, Revision: f.Revision, Defaults: model.Settings(f.Defaults), EdgeFeatures: f.EdgeFeatures,
+		Name: f.Name, Revision: f.Revision, Defaults: f.Defaults, EdgeFeatures: f.EdgeFeatures,
 		EdgeKinds: func(model.Settings) bool { return f.EdgeKinds }, ManyCategories: f.ManyCategories,
 	}
 	if err := model.Register(described, f.Build); err != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
-	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/model/svm"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -21,13 +20,13 @@ func (m *Model) fitSVM(ctx context.Context, d *data.Dataset, fold data.Fold, tar
 	if len(d.Targets) > 0 {
 		return fmt.Errorf("the model %s learns one target at a time: name one, or choose a network", m.Settings.Model)
 	}
-	if m.Encoding.Weighted && !model.Settings(m.Settings).ReadsWeights() {
+	if m.Encoding.Weighted && !m.Settings.ReadsWeights() {
 		return fmt.Errorf(`the model %s cannot read the edges' weights: choose rw or a network, or drop them with ReadOptions.Weight = "none"`, m.Settings.Model)
 	}
 	if err := svm.CheckGraphs(m.Settings.Model, d.Graphs); err != nil {
 		return err
 	}
-	result, err := svm.NewSearch(model.Settings(m.Settings), d.Graphs).Fit(ctx, d, fold)
+	result, err := svm.NewSearch(m.Settings, d.Graphs).Fit(ctx, d, fold)
 	if err != nil {
 		return err
 	}

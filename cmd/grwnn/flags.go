@@ -77,7 +77,7 @@ func modelFlags(cmd *cobra.Command, s *grwnn.Settings) {
 	f.SortFlags = false
 	for _, setting := range model.Declared {
 		name, help := setting.Flag(), setting.Help()
-		switch field := setting.In((*model.Settings)(s)).Addr().Interface().(type) {
+		switch field := setting.In(s).Addr().Interface().(type) {
 		case *string:
 			f.StringVar(field, name, "", help)
 		case *fixedpoint.Method:

@@ -7,7 +7,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/model"
 )
 
 // A model refuses a setting that it does not have. This file tells of the flags that it accepts, and
@@ -27,7 +26,7 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 	if err != nil {
 		return // the training reports it
 	}
-	family := model.Settings(s).Family()
+	family := s.Family()
 	if family.IsKernel() {
 		tellUnused(cmd, "an SVM draws nothing at random", "seed", "dropout")
 		tellUnused(cmd, "an SVM has no epochs", "patience")
@@ -42,8 +41,8 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 
 // tellUnusedFeatures is for the flags that name what a model with this encoding does not read.
 func tellUnusedFeatures(cmd *cobra.Command, s grwnn.Settings, e data.Encoding) {
-	family := model.Settings(s).Family()
-	if !model.Settings(s).ReadsEdgeLabels() {
+	family := s.Family()
+	if !s.ReadsEdgeLabels() {
 		tellUnused(cmd, s.Model+" reads no edge labels; gine, gcn and pna do", "edge-label")
 	} else if len(e.EdgeLabels) == 0 {
 		tellUnused(cmd, "the model was trained with no edge labels", "edge-label")

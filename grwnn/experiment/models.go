@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/gomlx/compute/support/xslices"
-
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/plots"
 )
-
-func family(s grwnn.Settings) *model.Family { return model.Of(s.Model, s.Preset) }
 
 func isKernel(name string) bool { return model.Of(name, "").IsKernel() }
 
@@ -20,8 +16,7 @@ func isNormalised(s grwnn.Settings) bool { return s.Preset == "auto" || s.Preset
 
 // grid returns the settings among which level Paper chooses, less those that vary what base fixes.
 func grid(subject *Subject, base grwnn.Settings) []grwnn.Settings {
-	candidates := model.Grid(model.Settings(base), subject.dataset(), subject.featureless)
-	return xslices.Map(candidates, func(s model.Settings) grwnn.Settings { return grwnn.Settings(s) })
+	return model.Grid(base, subject.dataset(), subject.featureless)
 }
 
 // title returns the name of a row as the paper writes it.

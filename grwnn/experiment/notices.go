@@ -24,9 +24,7 @@ func (s *Score) Notices() (notices []string) {
 	return slices.DeleteFunc(notices, func(text string) bool { return text == "" })
 }
 
-func (s *Score) ofKernel() bool {
-	return model.Of(s.Records[0].Settings.Model, s.Records[0].Settings.Preset).IsKernel()
-}
+func (s *Score) ofKernel() bool { return isKernel(s.Records[0].Settings.Model) }
 
 func (s *Score) rareNotice() string {
 	d := s.subject.Dataset

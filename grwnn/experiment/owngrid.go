@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/model"
 )
 
 // ownGrid returns the plan's Grid, with each entry completed by the plan's Settings. It refuses a grid
@@ -13,7 +12,7 @@ import (
 func ownGrid(subject *Subject, plan Plan) (candidates []grwnn.Settings, err error) {
 	var resolved []grwnn.Settings
 	for i, entry := range plan.Grid {
-		settings := grwnn.Settings(model.Settings(entry).Over(model.Settings(plan.Settings)))
+		settings := entry.Over(plan.Settings)
 		run, err := subject.resolve(Run{Settings: settings})
 		if err != nil {
 			return nil, fmt.Errorf("in Grid[%d]: %w", i, err)

@@ -64,7 +64,7 @@ func (s *recordSet) Find(run sweep.Run) (found bool, err error) {
 	r := &Record{}
 	found, err = s.store.Get(s.subject.recordFile(run.Settings.Model), run.Key, r)
 	if found {
-		r.Settings = grwnn.Settings(model.FromFile(model.Settings(r.Settings)))
+		r.Settings = model.FromFile(r.Settings)
 		s.add(run.Key, r)
 	}
 	return found, err
@@ -73,7 +73,7 @@ func (s *recordSet) Find(run sweep.Run) (found bool, err error) {
 // Keep makes and stores a run's record, and rounds its numbers as they will be for every later reader.
 func (s *recordSet) Keep(run sweep.Run, trained worker.Trained, sideBySide int) error {
 	r := &Record{
-		Data: s.subject.id, Run: Run{run.Fold, run.Settings}, Revision: family(run.Settings).Revision, Report: trained.Report,
+		Data: s.subject.id, Run: Run{run.Fold, run.Settings}, Revision: run.Settings.Family().Revision, Report: trained.Report,
 		SideBySide: sideBySide, Finished: time.Now().UTC().Truncate(time.Second), New: true,
 	}
 	if trained.Settings != run.Settings {

@@ -49,7 +49,7 @@ func drawTable1(models []string, measured *results) *plots.Exhibit {
 // shortened tells whether a cell that ran had fewer epochs than its model has by default.
 func (c table1Cell) shortened() bool {
 	s := c.records[0].Settings
-	return s.Epochs < family(s).DefaultsFor(model.Settings{}, nil).Epochs
+	return s.Epochs < s.Family().DefaultsFor(model.Settings{}, nil).Epochs
 }
 
 // reduced tells whether a cell that ran had only some of its folds or epochs.

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Setting is one field of Settings, with what its tags say. Package settings explains the tags.
+// Setting is one field of Settings, with what its tags say. [Settings] explains the tags.
 type Setting struct {
 	// Name is its name in files.
 	Name string

@@ -26,8 +26,8 @@ var (
 // trials resolves a grid, and fails if two of its candidates are the same run.
 func trials(t *testing.T, base grwnn.Settings, d *data.Dataset, featureless bool) (all []grwnn.Settings) {
 	t.Helper()
-	for _, candidate := range model.Grid(model.Settings(base), d, featureless) {
-		resolved := Must(grwnn.Settings(candidate).Resolve(d))(t)
+	for _, candidate := range model.Grid(base, d, featureless) {
+		resolved := Must(candidate.Resolve(d))(t)
 		if slices.Contains(all, resolved) {
 			t.Errorf("%s on %q tries this twice: %+v", base.Model, d.Name, resolved)
 		}

@@ -9,7 +9,8 @@ import (
 	"github.com/grwnn/grwnn/internal/task"
 )
 
-// Resolve writes out every default for a dataset, which may be nil. Its error names each impossible setting.
+// Resolve returns the settings with every default written out for a dataset, or an error that
+// names each impossible one. With a nil dataset, a zero Lambda stays zero.
 func (s Settings) Resolve(d *data.Dataset) (Settings, error) {
 	chosen, err := Choose(s, d)
 	if err != nil {

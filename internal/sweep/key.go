@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
-	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/sweep/store"
 )
@@ -26,8 +25,8 @@ type Setup struct {
 }
 
 // Key names the record of a run with resolved settings. It is a hash of all that decides the run's numbers.
-func (s Setup) Key(ctx context.Context, fold int, resolved grwnn.Settings) (string, error) {
-	settings := model.InKey(model.Settings(resolved), s.Dataset)
+func (s Setup) Key(ctx context.Context, fold int, resolved model.Settings) (string, error) {
+	settings := model.InKey(resolved, s.Dataset)
 	changed, err := changedSettings(settings)
 	if err != nil {
 		return "", err
@@ -77,7 +76,7 @@ func changedSettings(s model.Settings) (map[string]json.RawMessage, error) {
 
 // undigested returns what decides a run's numbers though neither digest covers it. It is empty for
 // the catalogue's datasets with no class weights, so the keys of their records do not depend on it.
-func (s Setup) undigested(fold int, settings grwnn.Settings) map[string]any {
+func (s Setup) undigested(fold int, settings model.Settings) map[string]any {
 	facts, d := map[string]any{}, s.Dataset
 	if weightsByName := strings.Contains(settings.ClassWeights, "="); weightsByName {
 		names := [][]string{d.ClassNames}

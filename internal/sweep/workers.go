@@ -5,7 +5,6 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
-	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/sweep/worker"
 	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
@@ -72,7 +71,7 @@ func demandOf(graphs []*data.Graph, runs []Run) demand {
 	programs := map[grwnn.Settings]bool{}
 	for _, run := range runs {
 		s := run.Settings
-		family := model.Of(s.Model, s.Preset)
+		family := s.Family()
 		d.anyNetwork = d.anyNetwork || !family.IsKernel()
 		d.anyRegistered = d.anyRegistered || family.Registered
 		d.allVmappable = d.allVmappable && family.Vmappable

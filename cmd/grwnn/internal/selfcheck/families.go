@@ -67,7 +67,7 @@ func (f Family) training(ctx context.Context, b compute.Backend, mode step.Mode,
 	if err != nil {
 		return nil, err
 	}
-	spec := model.Spec{Settings: model.Settings(s), Encoding: data.NewEncoding(d.Graphs), Outputs: fitted.Head().Outputs(), Graphs: d.Graphs[:len(order)]}
+	spec := model.Spec{Settings: s, Encoding: data.NewEncoding(d.Graphs), Outputs: fitted.Head().Outputs(), Graphs: d.Graphs[:len(order)]}
 	spec.Learnt, err = spec.Learn(ctx, spec.Graphs[batchSize:])
 	if err != nil {
 		return nil, err
