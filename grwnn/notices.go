@@ -57,10 +57,10 @@ func (m *Model) checkConverged(d *data.Dataset) error {
 	return m.Report.Diverged()
 }
 
-// fewCapped is the share of a training's series at the cap from which the user is told.
+// fewCapped is the fraction of a training's series at the cap from which the user is told.
 const fewCapped = 0.01
 
-// Trouble says what share of pairs did not converge and how many steps were skipped.
+// Trouble says what fraction of pairs did not converge and how many steps were skipped.
 // It is empty if all went well, or if under 1% stopped at the cap, and only in training.
 func (r Report) Trouble() string {
 	epochs := r.Epochs
@@ -83,13 +83,13 @@ func (r Report) Trouble() string {
 	return ""
 }
 
-// percent writes a share with two digits, and never with an exponent.
-func percent(share float64) string {
-	switch text := fmt.Sprintf("%.2g%%", 100*share); {
+// percent writes a fraction with two digits, and never with an exponent.
+func percent(fraction float64) string {
+	switch text := fmt.Sprintf("%.2g%%", 100*fraction); {
 	case !strings.Contains(text, "e"):
 		return text
-	case share > 0.5:
-		return fmt.Sprintf("%.0f%%", 100*share)
+	case fraction > 0.5:
+		return fmt.Sprintf("%.0f%%", 100*fraction)
 	}
 	return "under 0.0001%"
 }

@@ -21,7 +21,7 @@ func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 		rows = max(rows, g.Order())
 		total += g.Order()
 	}
-	if separable, ok := network.(step.Separable); !ok || separable.RowValues() == 0 {
+	if staysWhole := step.RowValues(network) == 0; staysWhole {
 		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
 	}
 	const tensors = 8 // that a step holds

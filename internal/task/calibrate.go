@@ -10,7 +10,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 )
 
-// IntervalPercent is the share of true values that a regression's intervals are meant to hold.
+// IntervalPercent is the fraction of true values that a regression's intervals are meant to hold.
 const IntervalPercent = 90
 
 // Calibration makes a network's confidence match how often it is right on graphs that it was not
