@@ -79,7 +79,7 @@ func (m *Model) setTask(t task.Task) {
 		}
 		m.Targets = append(m.Targets, target)
 	}
-	if len(t.Parts) == 0 {
+	if len(t.ByTarget) == 0 {
 		m.ClassNames = m.Targets[0].ClassNames
 	}
 }
@@ -94,7 +94,7 @@ func (m *Model) newPrediction(whole task.Answer) (p Prediction) {
 		}
 		p.Answers = append(p.Answers, answer)
 	}
-	if len(whole.Parts) == 0 {
+	if len(whole.ByTarget) == 0 {
 		p.Class, p.Value = whole.Class, whole.Value
 	}
 	return p

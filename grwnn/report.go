@@ -69,16 +69,16 @@ type TargetReport struct {
 
 func (r *Report) setTest(test train.Evaluation) {
 	r.Test, r.Confusion, r.ROC, r.Targets = test.Metrics(), test.Confusion, test.ROC, nil
-	for _, part := range test.Parts {
-		r.Targets = append(r.Targets, TargetReport{Graphs: part.Graphs, Test: train.Evaluation{Result: part}.Metrics(), Confusion: part.Confusion})
+	for _, single := range test.ByTarget {
+		r.Targets = append(r.Targets, TargetReport{Graphs: single.Graphs, Test: train.Evaluation{Result: single}.Metrics(), Confusion: single.Confusion})
 	}
 }
 
 // setConstant follows setTest.
 func (r *Report) setConstant(constant task.Result) {
 	r.Constant = train.Evaluation{Result: constant}.Metrics()
-	for i, part := range constant.Parts {
-		r.Targets[i].Constant = train.Evaluation{Result: part}.Metrics()
+	for i, single := range constant.ByTarget {
+		r.Targets[i].Constant = train.Evaluation{Result: single}.Metrics()
 	}
 }
 

@@ -28,7 +28,7 @@ func TestAFewCappedSeriesInTrainingAreNoTrouble(t *testing.T) {
 	for capped, told := range map[float64]bool{0.001: false, 0.05: true} {
 		report := Report{Epochs: History{{Backward: history.Pass{Capped: capped}}}}
 		if trouble := report.Trouble(); (trouble != "") != told {
-			t.Errorf("at a share of %v the trouble is %q", capped, trouble)
+			t.Errorf("at a fraction of %v the trouble is %q", capped, trouble)
 		}
 	}
 }

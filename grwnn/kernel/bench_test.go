@@ -14,7 +14,7 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// BenchmarkIteration reports, for one core and one part of a batch, the bytes a second that a turn
+// BenchmarkIteration reports, for one core and one micro-batch, the bytes a second that an iteration
 // of the plain iteration moves and that a plain copy of one of its tensors moves.
 func BenchmarkIteration(b *testing.B) {
 	const (

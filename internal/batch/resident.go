@@ -10,8 +10,8 @@ import (
 	"github.com/gomlx/gomlx/core/tensors"
 )
 
-// A collection can stay on a card, packed as one large batch. The host then sends only where a batch's
-// graphs lie in it, and the card cuts the batch out. Edge lists and coarsenings cannot be cut so.
+// A collection can stay on a GPU, packed as one large batch. The host then sends only where a batch's
+// graphs lie in it, and the GPU cuts the batch out. Edge lists and coarsenings cannot be cut so.
 
 // Resident is a collection that is packed whole.
 type Resident struct {

@@ -24,8 +24,8 @@ type Answer struct {
 	Calibrated, Interval []float64
 	// Spread is the standard deviation, over an ensemble's members, of the value or of the probability of Class.
 	Spread float64
-	// Parts has an answer for each of several targets, in place of the fields above.
-	Parts []Answer
+	// ByTarget has an answer for each of several targets, in place of the fields above.
+	ByTarget []Answer
 }
 
 // Probabilities returns the classes' calibrated ones, or else the network's own.
@@ -43,7 +43,7 @@ func (a Answer) Probabilities() []float64 {
 
 // Answer interprets a row of Head.Read, or one from each member of an ensemble.
 func (t Task) Answer(members ...[]float64) Answer {
-	if len(t.Parts) > 0 {
+	if len(t.ByTarget) > 0 {
 		return t.answerOfSeveral(members)
 	}
 	a := Answer{Outputs: members[0]}
@@ -112,9 +112,9 @@ func spread(members [][]float64, of func(outputs []float64) float64) float64 {
 // Constant returns the answer that ignores the graph: the training graphs' commonest class, their
 // mean, or as many of their commonest words as score best on them.
 func (t *Targets) Constant(train []int) (a Answer) {
-	if len(t.parts) > 0 {
-		for _, part := range t.parts {
-			a.Parts = append(a.Parts, part.Constant(known(part.dataset, train)))
+	if len(t.byTarget) > 0 {
+		for _, single := range t.byTarget {
+			a.ByTarget = append(a.ByTarget, single.Constant(known(single.dataset, train)))
 		}
 		return a
 	}
@@ -135,7 +135,7 @@ func (t *Targets) Constant(train []int) (a Answer) {
 	if t.Kind == data.Naming {
 		a.Words = t.commonestWords(train)
 	} else {
-		a.Class, a.Calibrated = floats.MaxIdx(counts), counts // the classes' shares need no calibration
+		a.Class, a.Calibrated = floats.MaxIdx(counts), counts // the classes' fractions need no calibration
 	}
 	return a
 }

@@ -37,14 +37,14 @@ func (c Calibration) IsFitted() bool { return c.Temperature > 0 || c.Error > 0 }
 // picked graphs. A target with too few of them gets none.
 func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
 	calibrated := t.Task
-	if len(t.parts) > 0 {
-		calibrated.Parts = nil
-		for target, part := range t.parts {
+	if len(t.byTarget) > 0 {
+		calibrated.ByTarget = nil
+		for target, single := range t.byTarget {
 			own := make([]Answer, len(answers))
 			for at, a := range answers {
-				own[at] = a.Parts[target]
+				own[at] = a.ByTarget[target]
 			}
-			calibrated.Parts = append(calibrated.Parts, part.Calibrated(picked, own))
+			calibrated.ByTarget = append(calibrated.ByTarget, single.Calibrated(picked, own))
 		}
 		return calibrated
 	}
@@ -69,14 +69,14 @@ func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
 func (t *Targets) CalibratedAcross(picked []int, answers []Answer) Task {
 	calibrated := t.Calibrated(picked, xslices.Map(answers, Answer.withoutSpread))
 	calibrated.Calibration.Crossed = calibrated.Calibration.Error > 0
-	for i, part := range calibrated.Parts {
-		calibrated.Parts[i].Calibration.Crossed = part.Calibration.Error > 0
+	for i, single := range calibrated.ByTarget {
+		calibrated.ByTarget[i].Calibration.Crossed = single.Calibration.Error > 0
 	}
 	return calibrated
 }
 
 func (a Answer) withoutSpread() Answer {
-	a.Spread, a.Parts = 0, xslices.Map(a.Parts, Answer.withoutSpread)
+	a.Spread, a.ByTarget = 0, xslices.Map(a.ByTarget, Answer.withoutSpread)
 	return a
 }
 
@@ -211,9 +211,9 @@ func (c Calibration) interval(a Answer) []float64 {
 // Widened returns the answer for a graph that is unlike the training's. The held-out misses say nothing of such a
 // graph, so its interval is at least that of a model whose error is the target's whole deviation.
 func (t Task) Widened(a Answer) Answer {
-	a.Parts = slices.Clone(a.Parts)
-	for i, part := range a.Parts {
-		a.Parts[i] = t.Parts[i].Widened(part)
+	a.ByTarget = slices.Clone(a.ByTarget)
+	for i, single := range a.ByTarget {
+		a.ByTarget[i] = t.ByTarget[i].Widened(single)
 	}
 	if a.Interval != nil {
 		c := t.Calibration

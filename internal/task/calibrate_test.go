@@ -101,8 +101,8 @@ func TestSeveralTargetsAreScoredWhereTheyAreKnown(t *testing.T) {
 		tally.Add(i, a)
 	}
 	r := tally.Result()
-	Near(t, "probabilities", a.Parts[0].Probabilities(), []float64{0.25, 0.75}, 1e-12)
-	Near(t, "accuracies", []float64{r.Parts[0].Scores[Accuracy], r.Parts[1].Scores[Accuracy], r.Scores[Accuracy]}, []float64{0.5, 0.25, 0.375}, 1e-12)
+	Near(t, "probabilities", a.ByTarget[0].Probabilities(), []float64{0.25, 0.75}, 1e-12)
+	Near(t, "accuracies", []float64{r.ByTarget[0].Scores[Accuracy], r.ByTarget[1].Scores[Accuracy], r.Scores[Accuracy]}, []float64{0.5, 0.25, 0.375}, 1e-12)
 	if _, err := New(d, []int{2, 3}, ""); err == nil || !strings.Contains(err.Error(), `"two"`) {
 		t.Error(err)
 	}

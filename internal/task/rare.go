@@ -31,8 +31,8 @@ func HasRareClass(d *data.Dataset) bool {
 // AsBalanced returns the task with Balanced set for each target.
 func (t Task) AsBalanced() Task {
 	t.Balanced = t.Kind == data.Classification
-	if len(t.Parts) > 0 {
-		t.Parts = xslices.Map(t.Parts, Task.AsBalanced)
+	if len(t.ByTarget) > 0 {
+		t.ByTarget = xslices.Map(t.ByTarget, Task.AsBalanced)
 	}
 	return t
 }
@@ -42,7 +42,7 @@ func (t Task) AsBalanced() Task {
 // a few of them to validate on, one would win by luck.
 func (t *Targets) MayChooseEarly(validation []int) bool {
 	const enough = 10
-	each := t.parts
+	each := t.byTarget
 	if each == nil {
 		each = []*Targets{t}
 	}

@@ -24,54 +24,54 @@ func newSeveral(d *data.Dataset, train []int, classWeights string) (Task, error)
 		if len(own) == 0 {
 			return t, fmt.Errorf("no training graph has a value for the target %q", target.Name)
 		}
-		part, err := New(only, own, classWeights)
+		single, err := New(only, own, classWeights)
 		if err != nil {
 			return t, fmt.Errorf("the target %q: %w", target.Name, err)
 		}
-		part.Name = target.Name
-		t.Parts = append(t.Parts, part)
+		single.Name = target.Name
+		t.ByTarget = append(t.ByTarget, single)
 		cells += len(own)
 	}
-	t.Share = float64(len(train)) / float64(cells)
+	t.TargetWeight = float64(len(train)) / float64(cells)
 	return t, nil
 }
 
 func (t Task) checkSeveral() error {
-	for _, part := range t.Parts {
-		if part.Kind != t.Kind || part.Kind == data.Naming || len(part.Parts) > 0 {
+	for _, single := range t.ByTarget {
+		if single.Kind != t.Kind || single.Kind == data.Naming || len(single.ByTarget) > 0 {
 			return errors.New("the targets are not all classes or all values")
 		}
-		if err := part.Check(); err != nil {
+		if err := single.Check(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Each returns the task of each target: the Parts, or the task itself.
+// Each returns the task of each target: the ByTarget, or the task itself.
 func (t Task) Each() []Task {
-	if len(t.Parts) > 0 {
-		return t.Parts
+	if len(t.ByTarget) > 0 {
+		return t.ByTarget
 	}
 	return []Task{t}
 }
 
 // headOfSeveral gives every position as many choices as the target with the most classes has.
 func (t Task) headOfSeveral() Head {
-	h := Head{Positions: len(t.Parts), Several: true}
-	for _, part := range t.Parts {
-		h.Choices = max(h.Choices, part.Head().Choices)
+	h := Head{Positions: len(t.ByTarget), Several: true}
+	for _, single := range t.ByTarget {
+		h.Choices = max(h.Choices, single.Head().Choices)
 	}
 	return h
 }
 
 func (t *Targets) rowOfSeveral(i int) []float32 {
-	row := make([]float32, 2*len(t.parts))
-	wanted, weights := row[:len(t.parts)], row[len(t.parts):]
-	for target, part := range t.parts {
-		if part.dataset.HasTarget(i) {
-			own := part.Row(i)
-			wanted[target], weights[target] = own[0], own[1]*float32(t.Share)
+	row := make([]float32, 2*len(t.byTarget))
+	wanted, weights := row[:len(t.byTarget)], row[len(t.byTarget):]
+	for target, single := range t.byTarget {
+		if single.dataset.HasTarget(i) {
+			own := single.Row(i)
+			wanted[target], weights[target] = own[0], own[1]*float32(t.TargetWeight)
 		}
 	}
 	return row
@@ -79,24 +79,24 @@ func (t *Targets) rowOfSeveral(i int) []float32 {
 
 func (t Task) answerOfSeveral(members [][]float64) (a Answer) {
 	choices := t.Head().Choices
-	for target, part := range t.Parts {
+	for target, single := range t.ByTarget {
 		own := make([][]float64, len(members))
 		for i, outputs := range members {
-			own[i] = outputs[target*choices:][:part.Head().Choices]
+			own[i] = outputs[target*choices:][:single.Head().Choices]
 			if len(own[i]) < choices { // the other choices are no classes of this target
 				own[i] = normalise(slices.Clone(own[i]))
 			}
 		}
-		a.Parts = append(a.Parts, part.Answer(own...))
+		a.ByTarget = append(a.ByTarget, single.Answer(own...))
 	}
 	return a
 }
 
 func (t *Tally) resultOfSeveral() Result {
 	r, defined := Result{Graphs: int(t.graphs), Scores: map[string]float64{}}, map[string]float64{}
-	for _, part := range t.parts {
-		own := part.Result()
-		r.Parts = append(r.Parts, own)
+	for _, single := range t.byTarget {
+		own := single.Result()
+		r.ByTarget = append(r.ByTarget, own)
 		for name, score := range own.Scores {
 			r.Scores[name] += score
 			defined[name]++
@@ -108,10 +108,10 @@ func (t *Tally) resultOfSeveral() Result {
 	return r
 }
 
-// Each returns the answer for each target: the Parts, or the answer itself.
+// Each returns the answer for each target: the ByTarget, or the answer itself.
 func (a Answer) Each() []Answer {
-	if len(a.Parts) > 0 {
-		return a.Parts
+	if len(a.ByTarget) > 0 {
+		return a.ByTarget
 	}
 	return []Answer{a}
 }

@@ -91,14 +91,14 @@ type Tally struct {
 	wanted, given []int
 	ranks         []float64
 
-	parts []*Tally
+	byTarget []*Tally
 }
 
 // Tally returns an empty one.
 func (t *Targets) Tally() *Tally {
 	tally := &Tally{targets: t, sums: map[string]float64{}}
-	for _, part := range t.parts {
-		tally.parts = append(tally.parts, part.Tally())
+	for _, single := range t.byTarget {
+		tally.byTarget = append(tally.byTarget, single.Tally())
 	}
 	return tally
 }
@@ -107,10 +107,10 @@ func (t *Targets) Tally() *Tally {
 func (t *Tally) Add(i int, a Answer) {
 	t.graphs++
 	switch {
-	case len(t.parts) > 0:
-		for target, part := range t.parts {
-			if part.targets.dataset.HasTarget(i) {
-				part.Add(i, a.Parts[target])
+	case len(t.byTarget) > 0:
+		for target, single := range t.byTarget {
+			if single.targets.dataset.HasTarget(i) {
+				single.Add(i, a.ByTarget[target])
 			}
 		}
 	case t.targets.Kind == data.Regression:
@@ -167,8 +167,8 @@ type Result struct {
 	// Confusion has a row for each true class, and a column for each predicted one.
 	Confusion [][]int
 	ROC       [][2]float64
-	// Parts has a result for each of several targets. A score above is the mean of those that define it.
-	Parts []Result
+	// ByTarget has a result for each of several targets. A score above is the mean of those that define it.
+	ByTarget []Result
 }
 
 // Result returns the scores so far.
@@ -176,7 +176,7 @@ func (t *Tally) Result() (r Result) {
 	if t.graphs == 0 {
 		return r
 	}
-	if len(t.parts) > 0 {
+	if len(t.byTarget) > 0 {
 		return t.resultOfSeveral()
 	}
 	r.Graphs, r.Scores = int(t.graphs), map[string]float64{}

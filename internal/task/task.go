@@ -30,11 +30,11 @@ type Task struct {
 	// Calibration is fitted after the training, to the validation graphs.
 	Calibration Calibration `json:"calibration,omitzero"`
 
-	// Parts has a task for each of several targets, and Name is a part's. Of the fields above, only
-	// Kind is then set. Share weighs a known target, so that a training graph's add up to 1 on average.
-	Parts []Task  `json:"parts,omitzero"`
-	Name  string  `json:"name,omitzero"`
-	Share float64 `json:"share,omitzero"`
+	// ByTarget has a task for each of several targets, and Name is a target's. Of the fields above, only
+	// Kind is then set. TargetWeight weighs a known target, so that a training graph's add up to 1 on average.
+	ByTarget     []Task  `json:"parts,omitzero"`
+	Name         string  `json:"name,omitzero"`
+	TargetWeight float64 `json:"share,omitzero"`
 }
 
 // New fits a task. ClassWeights is empty, "balanced", or a list such as "active=10,inactive=1".
@@ -70,7 +70,7 @@ func New(d *data.Dataset, train []int, classWeights string) (t Task, err error) 
 
 // Check returns an error if a task that was read from a file cannot be used.
 func (t Task) Check() error {
-	if len(t.Parts) > 0 {
+	if len(t.ByTarget) > 0 {
 		return t.checkSeveral()
 	}
 	if t.Calibration.Temperature < 0 || t.Weights != nil && (len(t.Weights) != len(t.Names) || slices.Min(append([]float64{1}, t.Weights...)) <= 0) {
@@ -122,7 +122,7 @@ func (t Task) weigh(text string, counts []float64) ([]float64, error) {
 
 // Head returns the shape of the outputs.
 func (t Task) Head() Head {
-	if len(t.Parts) > 0 {
+	if len(t.ByTarget) > 0 {
 		return t.headOfSeveral()
 	}
 	if t.Kind == data.Naming {
@@ -134,16 +134,16 @@ func (t Task) Head() Head {
 // Targets is a task with the right answers for a dataset's graphs.
 type Targets struct {
 	Task
-	dataset *data.Dataset
-	numbers map[string]int // of the vocabulary's words
-	parts   []*Targets
+	dataset  *data.Dataset
+	numbers  map[string]int // of the vocabulary's words
+	byTarget []*Targets
 }
 
 // On returns the targets of a dataset.
 func (t Task) On(d *data.Dataset) *Targets {
 	targets := &Targets{Task: t, dataset: d, numbers: map[string]int{}}
-	for i, part := range t.Parts {
-		targets.parts = append(targets.parts, part.On(d.Only(i)))
+	for i, single := range t.ByTarget {
+		targets.byTarget = append(targets.byTarget, single.On(d.Only(i)))
 	}
 	for number, name := range t.Names {
 		targets.numbers[name] = number
@@ -153,7 +153,7 @@ func (t Task) On(d *data.Dataset) *Targets {
 
 // Row returns what Head.Loss takes for graph i: a target for each position, and then its weight.
 func (t *Targets) Row(i int) []float32 {
-	if len(t.parts) > 0 {
+	if len(t.byTarget) > 0 {
 		return t.rowOfSeveral(i)
 	}
 	switch t.Kind {

@@ -47,7 +47,7 @@ func (m *Model) Check(classes int) error {
 // Verdict is what a model makes of one graph.
 type Verdict struct {
 	Class int
-	// Votes holds each class's share, and Decisions each machine's value.
+	// Votes holds each class's fraction, and Decisions each machine's value.
 	Votes, Decisions []float64
 	// Whole is false if the graph's walks have no sum.
 	Whole bool

@@ -50,19 +50,19 @@ func (f *function) Return(outputs []value, _ []*compute.ShardingSpec) error {
 // While goes on until the last run has ended, and leaves the state of the others as it was when they did.
 // For that the body must know who has ended, so the condition has to be a flag in the state.
 func (f *function) While(cond, body compute.Function, start ...value) ([]value, error) {
-	again, turn := cond.(*function), body.(*function)
+	again, iteration := cond.(*function), body.(*function)
 	flag := slices.Index(again.parameters, again.outputs[0])
 	if flag < 0 || len(start) == 1 {
 		return nil, fmt.Errorf("a loop of several runs must carry its condition beside its state: %w", compute.ErrNotImplemented)
 	}
-	next := slices.Clone(turn.outputs)
-	for i, before := range turn.parameters {
+	next := slices.Clone(iteration.outputs)
+	for i, before := range iteration.parameters {
 		if next[i] != before {
-			next[i] = must(turn.Where(turn.parameters[flag], next[i], before))
+			next[i] = must(iteration.Where(iteration.parameters[flag], next[i], before))
 		}
 	}
-	if err := turn.inner.Return(next, nil); err != nil {
+	if err := iteration.inner.Return(next, nil); err != nil {
 		return nil, err
 	}
-	return f.inner.While(again.inner, turn.inner, start...)
+	return f.inner.While(again.inner, iteration.inner, start...)
 }
