@@ -39,7 +39,7 @@ func TestSelectGoFetchesOnlyWhereTheMachinesOwnIsTooOld(t *testing.T) {
 }
 
 func TestScriptsAndDocsNameTheSameToolchain(t *testing.T) {
-	for _, name := range []string{".ci/run", "release.sh", "docker/Dockerfile", "docker/check.sh", "docs/installing.md"} {
+	for _, name := range []string{".ci/run", "release.sh", "docker/Dockerfile", "docker/check.sh", "docs/installing.md", "README.md"} {
 		if text := Must(os.ReadFile(filepath.Join("../..", name)))(t); !strings.Contains(string(text), "GOTOOLCHAIN="+Toolchain) {
 			t.Errorf("%s does not say GOTOOLCHAIN=%s", name, Toolchain)
 		}

@@ -25,6 +25,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/gomlx/core/graph"
 	. "github.com/gomlx/gomlx/core/graph"
 
 	"` + module + `/data"
@@ -42,7 +43,11 @@ import (
 
 // readersOwn declares what the text around a block leaves to the reader.
 const readersOwn = `
-var ctx context.Context
+var (
+	ctx context.Context
+	b   nn.Batch
+	x   *graph.Node
+)
 
 type Mine nn.Shape
 
