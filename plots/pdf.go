@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"image"
+
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"gonum.org/v1/plot/font"
@@ -44,4 +46,13 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 			c.Pop()
 		}
 	}
+}
+
+// DrawImage mirrors the picture first, because gonum's PDF canvas draws it upside down.
+func (c pdfCanvas) DrawImage(box vg.Rectangle, picture image.Image) {
+	c.Push()
+	c.Translate(vg.Point{Y: box.Min.Y + box.Max.Y})
+	c.Scale(1, -1)
+	c.Canvas.DrawImage(box, picture)
+	c.Pop()
 }

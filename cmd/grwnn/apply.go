@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
@@ -99,11 +100,8 @@ func (e entry) numbers(values []float64, count int) []string {
 const valueDigits = 8
 
 // values is numbers for a regression's, which need the digits that their target's scale asks for.
-func (e entry) values(target int, values ...float64) (cells []string) {
-	for _, value := range values {
-		cells = append(cells, e.Answers[target].Format(value, valueDigits))
-	}
-	return cells
+func (e entry) values(target int, values ...float64) []string {
+	return xslices.Map(values, func(value float64) string { return e.Answers[target].Format(value, valueDigits) })
 }
 
 // interval returns the two bounds, or empty cells.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gomlx/compute/support/xslices"
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/stat"
 
@@ -49,9 +50,7 @@ func benchCommand(args []string) *cobra.Command {
 		if *only != "" {
 			sources = []string{*only}
 		} else if len(sources) == 0 {
-			for _, e := range catalog.Entries() {
-				sources = append(sources, e.Name)
-			}
+			sources = xslices.Map(catalog.Entries(), func(e catalog.Entry) string { return e.Name })
 		}
 		var all benchmarks
 		table := plots.Table{Header: []string{"dataset", "seconds an epoch", "compiling (s)", "first epoch ends (s)", "iterations", "peak memory (MB)"}}

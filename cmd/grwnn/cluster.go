@@ -52,25 +52,13 @@ func (s *spread) take(names []string) ([]string, error) {
 
 // jobs lists the runs of all exhibits, in an order that is the same for every worker.
 func (r reproduction) jobs() (all []experiment.Job, err error) {
-	ctx := r.cmd.Context()
-	for _, name := range r.tables {
-		switch name {
-		case "table5":
-			return nil, errors.New("table5 times one machine, so its runs cannot be shared: give it a command of its own")
-		case "table2", "table3", "table4": // they have no runs
-			continue
-		}
-		jobs, err := experiment.Jobs(r.plan, func(plan experiment.Plan) error {
-			_, err := tables[name](ctx, plan)
-			return err
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		all = append(all, jobs...)
+	if slices.Contains(r.tables, "table5") {
+		return nil, errors.New("table5 times one machine, so its runs cannot be shared: give it a command of its own")
 	}
-	if len(r.figures) == 0 {
-		return all, nil
+	hasNoRuns := func(name string) bool { return name == "table2" || name == "table3" || name == "table4" }
+	all, err = r.jobsOf(slices.DeleteFunc(slices.Clone(r.tables), hasNoRuns), nil)
+	if err != nil || len(r.figures) == 0 {
+		return all, err
 	}
 	if len(r.plan.Datasets) == 0 {
 		jobs, err := r.paperFigureJobs()
@@ -81,7 +69,7 @@ func (r reproduction) jobs() (all []experiment.Job, err error) {
 		if err != nil {
 			return nil, err
 		}
-		jobs, err := r.figureJobs(subject)
+		jobs, err := r.jobsOf(r.figures, subject)
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +84,7 @@ func (r reproduction) paperFigureJobs() ([]experiment.Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobs, err := r.figureJobs(subject)
+	jobs, err := r.jobsOf(r.figures, subject)
 	if err != nil || !slices.ContainsFunc(jobs, unfinished) {
 		return jobs, err
 	}
@@ -105,13 +93,14 @@ func (r reproduction) paperFigureJobs() ([]experiment.Job, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return r.figureJobs(subject)
+	return r.jobsOf(r.figures, subject)
 }
 
-func (r reproduction) figureJobs(subject *experiment.Subject) (all []experiment.Job, err error) {
-	for _, name := range r.figures {
+// jobsOf lists the runs of figures on a subject, or with no subject those of tables.
+func (r reproduction) jobsOf(names []string, subject *experiment.Subject) (all []experiment.Job, err error) {
+	for _, name := range names {
 		jobs, err := experiment.Jobs(r.plan, func(plan experiment.Plan) error {
-			_, err := figures[name](r.cmd.Context(), subject, plan)
+			_, err := r.exhibit(name, subject, plan)
 			return err
 		})
 		if err != nil {

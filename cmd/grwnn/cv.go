@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/compute/support/xslices"
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/grwnn"
@@ -40,7 +41,7 @@ func cvCommand() *cobra.Command {
 		for _, text := range score.Notices() {
 			notice(cmd, text)
 		}
-		used := usedSettings(score.Records)
+		used := xslices.Map(score.Records, usedSettings)
 		object := map[string]any{
 			"dataset": subject.Dataset.Name, "level": plan.Level, "backend": score.Records[0].Backend, "folds_origin": subject.Folds.Origin,
 			"read": description, "folds": score.Folds, "caption": score.Caption, "settings": used,
@@ -80,13 +81,8 @@ func addPositive(object map[string]any, classes []string) {
 	}
 }
 
-// usedSettings returns each training's, with what it chose on the validation graphs.
-func usedSettings(records []experiment.Record) (used []grwnn.Settings) {
-	for _, r := range records {
-		used = append(used, *cmp.Or(r.Selected, &r.Settings))
-	}
-	return used
-}
+// usedSettings returns a training's, with what it chose on the validation graphs.
+func usedSettings(r experiment.Record) grwnn.Settings { return *cmp.Or(r.Selected, &r.Settings) }
 
 // summaries names each model, preset and λ once.
 func summaries(used []grwnn.Settings) string {

@@ -78,10 +78,11 @@ func doctorCommand() *cobra.Command {
 			findings = append(findings, f)
 		}
 		if dir := os.Getenv("GRWNN_DATA"); dir != "" {
-			info, err := os.Stat(dir)
-			if findings = append(findings, finding{"GRWNN_DATA", err == nil && info.IsDir(), dir}); !findings[len(findings)-1].OK {
-				findings[len(findings)-1].Detail = "there is no folder " + dir
+			f := finding{"GRWNN_DATA", true, dir}
+			if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+				f.OK, f.Detail = false, "there is no folder "+dir
 			}
+			findings = append(findings, f)
 		}
 		var table plots.Table
 		for _, f := range findings {

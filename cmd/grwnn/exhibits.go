@@ -15,11 +15,7 @@ import (
 // writeAll makes the exhibits and writes their files.
 func (r reproduction) writeAll() error {
 	for _, name := range r.tables {
-		exhibit, err := tables[name](r.cmd.Context(), r.plan)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		if err := r.save(name, exhibit); err != nil {
+		if err := r.write(name, "", nil, r.plan); err != nil {
 			return err
 		}
 	}
@@ -55,23 +51,17 @@ func (r reproduction) writeOwnFigures(sources []string) error {
 	return nil
 }
 
-// distinctNames tells equal names apart by their sources' folders, and else by a number. Names that
-// differ in letter case alone count as equal, as they do in some file systems.
+// distinctNames tells equal names apart by their sources' folders, and else by a number.
 func distinctNames(names, sources []string) (distinct []string) {
-	among := func(all []string, name string) bool {
-		return slices.ContainsFunc(all, func(other string) bool { return strings.EqualFold(other, name) })
-	}
+	taken := fileNames{}
 	for i, name := range names {
+		same := func(other string) bool { return strings.EqualFold(other, name) }
+		shared := slices.ContainsFunc(names[:i], same) || slices.ContainsFunc(names[i+1:], same)
 		folder := filepath.Base(filepath.Dir(filepath.Clean(sources[i])))
-		shared := among(names[:i], name) || among(names[i+1:], name)
 		if shared && strings.Trim(folder, "./") != "" {
 			name = folder + "-" + name
 		}
-		numbered := name
-		for n := 2; among(distinct, numbered); n++ {
-			numbered = fmt.Sprint(name, "-", n)
-		}
-		distinct = append(distinct, numbered)
+		distinct = append(distinct, taken.add(name, "-"))
 	}
 	return distinct
 }
@@ -128,22 +118,31 @@ func (r reproduction) writeFigures(subject *experiment.Subject, plan experiment.
 		if show != nil {
 			plan.Progress = func(line string, done float64) { show(name+" on "+line, done) }
 		}
-		exhibit, err := figures[name](r.cmd.Context(), subject, plan)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name+suffix, err)
-		}
-		if err := r.save(name+suffix, exhibit); err != nil {
+		if err := r.write(name, suffix, subject, plan); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r reproduction) save(name string, exhibit *plots.Exhibit) error {
-	path := filepath.Join(r.out, name)
+// write makes one exhibit, and writes the files that are called after its name and the suffix.
+func (r reproduction) write(name, suffix string, subject *experiment.Subject, plan experiment.Plan) error {
+	exhibit, err := r.exhibit(name, subject, plan)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name+suffix, err)
+	}
+	path := filepath.Join(r.out, name+suffix)
 	if err := exhibit.Save(path); err != nil {
 		return err
 	}
 	r.cmd.Printf("%s\nWrote %s.*\n\n", exhibit, path)
 	return nil
+}
+
+// exhibit makes a figure on a subject, or with no subject a table.
+func (r reproduction) exhibit(name string, subject *experiment.Subject, plan experiment.Plan) (*plots.Exhibit, error) {
+	if subject == nil {
+		return tables[name](r.cmd.Context(), plan)
+	}
+	return figures[name](r.cmd.Context(), subject, plan)
 }

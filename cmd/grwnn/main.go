@@ -14,6 +14,7 @@ import (
 
 	"github.com/grwnn/grwnn/internal/jupyter"
 	"github.com/grwnn/grwnn/internal/sweep/worker"
+	_ "github.com/grwnn/grwnn/internal/xla/backend/keepmemory" // the process is the command's own, so it may tune the C allocator
 )
 
 func main() {

@@ -41,17 +41,25 @@ var unsafeInName = regexp.MustCompile(`[^\pL\pN_+-]+`)
 
 // paths gives each picture a file of its own in the folder, whatever the graphs are called.
 func (f pictureFolder) paths(pictures []picture) (paths []string) {
-	taken := map[string]bool{} // in lower case, since a disk may ignore the case
+	taken := fileNames{}
 	for _, p := range pictures {
 		stem := cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(fmt.Sprintf("%.56s", p.name), "_"), "_-"), "graph")
-		name := stem
-		for count := 2; taken[strings.ToLower(name)]; count++ {
-			name = fmt.Sprintf("%s.%d", stem, count)
-		}
-		taken[strings.ToLower(name)] = true
-		paths = append(paths, filepath.Join(f.dir, name+"."+f.format))
+		paths = append(paths, filepath.Join(f.dir, taken.add(stem, ".")+"."+f.format))
 	}
 	return paths
+}
+
+// fileNames holds those that are taken, in lower case, since a disk may ignore the case.
+type fileNames map[string]bool
+
+// add takes the stem or, if that is not free, the stem with a separator and a number.
+func (taken fileNames) add(stem, separator string) string {
+	name := stem
+	for n := 2; taken[strings.ToLower(name)]; n++ {
+		name = fmt.Sprintf("%s%s%d", stem, separator, n)
+	}
+	taken[strings.ToLower(name)] = true
+	return name
 }
 
 func (f pictureFolder) write(cmd *cobra.Command, pictures []picture) error {

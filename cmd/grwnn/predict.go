@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gomlx/compute/support/xslices"
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/data"
@@ -93,22 +94,14 @@ func (a *applied) prefix(target int) string {
 	return ""
 }
 
-// list returns a value for each entry.
-func (a *applied) list(value func(e entry) any) (values []any) {
-	for _, e := range a.entries {
-		values = append(values, value(e))
-	}
-	return values
-}
-
 // object has a list for each column. Those of several targets are in an object for each, under "targets".
 func (a *applied) object() map[string]any {
 	object := map[string]any{
 		"backend": a.backend, "settings": a.model.Settings, "calibrated": a.model.Report.Calibrated,
-		"graphs":       a.list(func(e entry) any { return e.name }),
-		"outcomes":     a.list(func(e entry) any { return e.outcome }),
-		"safe_lambdas": a.list(func(e entry) any { return e.SafeLambda }),
-		"notices":      a.list(func(e entry) any { return e.Notices }),
+		"graphs":       xslices.Map(a.entries, func(e entry) any { return e.name }),
+		"outcomes":     xslices.Map(a.entries, func(e entry) any { return e.outcome }),
+		"safe_lambdas": xslices.Map(a.entries, func(e entry) any { return e.SafeLambda }),
+		"notices":      xslices.Map(a.entries, func(e entry) any { return e.Notices }),
 	}
 	if a.prefix(0) == "" {
 		maps.Copy(object, a.targetObject(0))
@@ -126,14 +119,14 @@ func (a *applied) object() map[string]any {
 func (a *applied) targetObject(target int) map[string]any {
 	object := map[string]any{
 		"classes":       a.model.Targets[target].ClassNames,
-		"probabilities": a.list(func(e entry) any { return e.answer(target).Probabilities }),
-		"predictions": a.list(func(e entry) any {
+		"probabilities": xslices.Map(a.entries, func(e entry) any { return e.answer(target).Probabilities }),
+		"predictions": xslices.Map(a.entries, func(e entry) any {
 			value, _ := a.prediction(e, target)
 			return value
 		}),
 	}
 	if a.hasSpread() {
-		object["spreads"] = a.list(func(e entry) any {
+		object["spreads"] = xslices.Map(a.entries, func(e entry) any {
 			if !e.answered {
 				return nil
 			}
@@ -141,7 +134,7 @@ func (a *applied) targetObject(target int) map[string]any {
 		})
 	}
 	if a.hasInterval(target) {
-		object["intervals"] = a.list(func(e entry) any { return e.answer(target).Interval })
+		object["intervals"] = xslices.Map(a.entries, func(e entry) any { return e.answer(target).Interval })
 	}
 	return object
 }

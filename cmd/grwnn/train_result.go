@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/grwnn/experiment"
 	"github.com/grwnn/grwnn/grwnn/history"
@@ -70,10 +72,7 @@ func describeTraining(table *plots.Table, m *grwnn.Model, validated bool) {
 	table.Add("time", fmt.Sprintf("%.3g s an epoch, and %.1f s of compiling", r.Epochs.SecondsPerEpoch(), r.CompileSeconds))
 	table.Add("last epoch", fmt.Sprintf("loss %#.4g, %.1f forward and %.1f backward iterations", last.Loss, last.Forward.Iterations, last.Backward.Iterations))
 	if len(r.Members) > 0 {
-		var epochs []string
-		for _, member := range r.Members {
-			epochs = append(epochs, fmt.Sprint(member.Best))
-		}
+		epochs := xslices.Map(r.Members, func(member grwnn.Report) string { return fmt.Sprint(member.Best) })
 		table.Add("members' best epochs", strings.Join(epochs, ", "))
 	} else if validated {
 		chosenBy, _ := validation.Score(m.Settings.ChooseBy)

@@ -26,8 +26,7 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 	if err != nil {
 		return // the training reports it
 	}
-	family := s.Family()
-	if family.IsKernel() {
+	if s.Family().IsKernel() {
 		tellUnused(cmd, "an SVM draws nothing at random", "seed", "dropout")
 		tellUnused(cmd, "an SVM has no epochs", "patience")
 	} else if len(fold.Validation) == 0 {
@@ -41,13 +40,12 @@ func tellUnusedFlags(cmd *cobra.Command, given grwnn.Settings, d *data.Dataset, 
 
 // tellUnusedFeatures is for the flags that name what a model with this encoding does not read.
 func tellUnusedFeatures(cmd *cobra.Command, s grwnn.Settings, e data.Encoding) {
-	family := s.Family()
 	if !s.ReadsEdgeLabels() {
 		tellUnused(cmd, s.Model+" reads no edge labels; gine, gcn and pna do", "edge-label")
 	} else if len(e.EdgeLabels) == 0 {
 		tellUnused(cmd, "the model was trained with no edge labels", "edge-label")
 	}
-	if family.IsKernel() && e.Attributes > 0 {
+	if s.Family().IsKernel() && e.Attributes > 0 {
 		tellUnused(cmd, "a kernel reads categories, and no numbers", "numeric")
 	}
 }

@@ -41,17 +41,10 @@ var variants = []variant{
 // has five folds, and Paper has all. Neither searches a grid.
 func Ablation(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.resolve(0)
-	if err != nil {
+	if err := cmp.Or(err, plan.refuseGrid()); err != nil {
 		return nil, err
 	}
-	if len(plan.Grid) > 0 {
-		return nil, errNoGrid
-	}
-	measured, err := plan.measure(ctx, plan.orDatasets("MUTAG", "ENZYMES", "IMDB-BINARY").sources(), ablationRows(plan))
-	if err != nil {
-		return nil, err
-	}
-	return drawAblation(plan.Level, measured), nil
+	return plan.tabulate(ctx, plan.sources("MUTAG", "ENZYMES", "IMDB-BINARY"), ablationRows(plan), drawAblation)
 }
 
 // ablationRows lists the runs of each variant.
@@ -60,15 +53,15 @@ func ablationRows(plan Plan) (rows []row) {
 		settings := plan.Settings
 		settings.Preset, settings.Epochs = "auto", cmp.Or(settings.Epochs, byLevel(plan.Level, 20, 0, 0))
 		v.change(&settings)
-		rows = append(rows, row{v.name, func(subject *Subject, _ bool) ([]study, error) {
-			folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 2, 5, subject.foldCount)))
+		rows = append(rows, row{name: v.name, studies: func(subject *Subject, _ bool) ([]study, error) {
+			folds := plan.foldsOf(subject, 2, 5)
 			return []study{{runs: repeated(settings, folds, 1), level: plan.Level, folds: folds}}, nil
 		}})
 	}
 	return rows
 }
 
-func drawAblation(level Level, measured *results) *plots.Exhibit {
+func drawAblation(measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header, e.Numbers.Header = []string{"variant"}, []string{"dataset", "variant", "fold", "validation_accuracy_late", "diverged"}
 	for _, v := range variants {
@@ -104,7 +97,7 @@ func drawAblation(level Level, measured *results) *plots.Exhibit {
 	e.Figure.Columns, e.Figure.Caption = min(3, len(panels)), "Validation accuracy over the last tenth of the epochs. "+measured.extent()
 	e.Figure.Width, e.Figure.Height = max(420, 230*float64(e.Figure.Columns)), 40+230*float64((len(panels)+2)/3)
 	e.Caption = fmt.Sprintf("Validation accuracy in per cent over the last tenth of the epochs, and in brackets the mean difference from auto "+
-		"with its standard error over folds. Level %s, %s.%s", level, origin(measured.records()), measured.remarks)
+		"with its standard error over folds. Level %s, %s", measured.level, measured.provenance())
 	return e
 }
 

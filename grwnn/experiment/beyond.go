@@ -11,14 +11,6 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// orDatasets gives the plan these datasets if it names none, or at level Quick the first alone.
-func (p Plan) orDatasets(names ...string) Plan {
-	if len(p.Datasets) == 0 {
-		p.Datasets = byLevel(p.Level, names[:1], names, names)
-	}
-	return p
-}
-
 // paired returns the mean difference of two scores of the same folds, and its standard error.
 func paired(a, b []float64) (mean, standardError float64) {
 	mean, std := stat.MeanStdDev(floats.SubTo(make([]float64, len(a)), a, b), nil)
@@ -37,12 +29,7 @@ func Beyond(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := plan.orDatasets(smallDatasets...).sources()
-	measured, err := plan.measure(ctx, sources, beyondRows(plan))
-	if err != nil {
-		return nil, err
-	}
-	return drawBeyond(plan.Level, measured), nil
+	return plan.tabulate(ctx, plan.sources(smallDatasets...), beyondRows(plan), drawBeyond)
 }
 
 // beyondRows lists the runs of each preset.
@@ -50,7 +37,7 @@ func beyondRows(plan Plan) (rows []row) {
 	for _, preset := range comparedPresets {
 		own := plan
 		own.Settings.Preset = preset
-		rows = append(rows, row{"preset " + preset, func(subject *Subject, _ bool) ([]study, error) {
+		rows = append(rows, row{name: "preset " + preset, studies: func(subject *Subject, _ bool) ([]study, error) {
 			s, err := crossValidation(subject, own)
 			return []study{s}, err
 		}})
@@ -58,7 +45,7 @@ func beyondRows(plan Plan) (rows []row) {
 	return rows
 }
 
-func drawBeyond(level Level, measured *results) *plots.Exhibit {
+func drawBeyond(measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", "folds", "published GRWNN", "preset paper", "preset auto", "auto − paper"}
 	e.Summary.Caption = "After ± stands the population standard deviation over folds, and in the last column the standard error of the folds' differences. " +
@@ -67,7 +54,7 @@ func drawBeyond(level Level, measured *results) *plots.Exhibit {
 	e.Folds.Header = []string{"dataset", "preset", "fold", "accuracy"}
 	panel := plots.Intervals{XLabel: "auto − paper (points of test accuracy)", BarName: "mean difference and its standard error"}
 	for _, c := range measured.columns {
-		row := []any{c.dataset, "–", "–", notRun, notRun, "–"}
+		row := []any{c.dataset, "–", published("table1", "grwnn", c.asPublished).text(1), notRun, notRun, "–"}
 		for i, cell := range c.cells {
 			if !cell.ran() {
 				continue
@@ -79,9 +66,6 @@ func drawBeyond(level Level, measured *results) *plots.Exhibit {
 				e.Folds.Add(c.dataset, comparedPresets[i], fold, accuracy)
 			}
 		}
-		for _, p := range published("table1", "grwnn", c.asPublished) {
-			row[2] = fmt.Sprintf("%.1f ± %.1f", p.value, p.spread)
-		}
 		interval := plots.Interval{Name: c.dataset, Value: math.NaN()}
 		if paper, auto := c.cells[0], c.cells[1]; paper.ran() && auto.ran() {
 			gain, spread := paired(auto.score().Folds, paper.score().Folds)
@@ -91,6 +75,6 @@ func drawBeyond(level Level, measured *results) *plots.Exhibit {
 		panel.Rows = append(panel.Rows, interval)
 	}
 	e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 420, Height: 100 + 18*float64(len(panel.Rows)), Caption: measured.extent()}
-	e.Caption = fmt.Sprintf("Test accuracy of the two presets in per cent, at level %s. Measured cells: %s.%s", level, origin(measured.records()), measured.remarks)
+	e.Caption = fmt.Sprintf("Test accuracy of the two presets in per cent, at level %s. Measured cells: %s", measured.level, measured.provenance())
 	return e
 }

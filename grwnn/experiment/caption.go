@@ -52,6 +52,9 @@ func origin(records []Record) string {
 	return when + " on " + listed(records, func(r Record) string { return r.Backend + " (" + r.Hardware + ")" })
 }
 
+// provenance ends an exhibit's caption: it says where the records are from, and what to know of the datasets.
+func (s *results) provenance() string { return origin(s.records()) + "." + s.remarks }
+
 // extent says how many folds and epochs the cells have, for the caption inside its picture.
 func (s *results) extent() string {
 	var ran []outcome

@@ -108,9 +108,7 @@ func (s *Score) ByRule(rule string) (*Score, error) {
 		}
 		r.Best, r.Test, r.Confusion, r.ROC = choice.Epoch, choice.Test, nil, nil
 	}
-	other := scoreOf(records, len(s.Folds))
-	other.task, other.subject, other.testRatio = s.task, s.subject, s.testRatio
-	other.PublishedMean, other.PublishedStd = s.PublishedMean, s.PublishedStd
-	other.Caption = s.Caption + fmt.Sprintf(" The epoch is chosen by the rule %q.", rule)
+	other := s.with(records)
+	other.Caption += fmt.Sprintf(" The epoch is chosen by the rule %q.", rule)
 	return other, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 )
 
@@ -45,7 +46,7 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 	if len(plan.Grid) > 0 {
 		score.Caption += fmt.Sprintf(" Each fold chose among %d settings on its validation graphs.", len(s.runs)/s.folds)
 	}
-	for _, p := range published("table1", found.records[0].Settings.Model, subject.asPublished()) {
+	if p := published("table1", found.records[0].Settings.Model, subject.asPublished()); p != nil {
 		score.PublishedMean, score.PublishedStd = p.value/100, p.spread/100
 	}
 	return score, nil
@@ -57,7 +58,7 @@ func crossValidation(subject *Subject, plan Plan) (study, error) {
 	if err != nil {
 		return study{}, err
 	}
-	folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 3, subject.foldCount, subject.foldCount)))
+	folds := plan.foldsOf(subject, 3, subject.foldCount)
 	for fold := 0; subject.Folds != nil && fold < min(folds, subject.foldCount); fold++ {
 		if len(subject.Folds.All[fold].Test) == 0 {
 			return study{}, fmt.Errorf("fold %d of %s has no test graphs to score", fold, subject.id.Name)
@@ -73,7 +74,7 @@ func crossValidation(subject *Subject, plan Plan) (study, error) {
 		}
 		s = search(candidates, folds, paper)
 	case paper:
-		s = search(grid(subject, plan.Settings), folds, true)
+		s = search(model.Grid(plan.Settings, subject.dataset(), subject.featureless), folds, true)
 	}
 	s.level, s.folds = plan.Level, folds
 	return s, nil

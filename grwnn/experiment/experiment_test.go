@@ -14,6 +14,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -126,7 +127,7 @@ func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {
 	if best := bestOnValidation([]Record{record(0.5, 0.1, 1), record(0.8, 0.6, 0.9), record(0.8, 0.5, 0.1)}); best.Test.Accuracy != 0.1 {
 		t.Errorf("got %+v, want the best accuracy with the lowest loss", best.Chosen().Validation)
 	}
-	if all := grid(&Subject{featureless: true}, grwnn.Settings{}); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
+	if all := model.Grid(grwnn.Settings{}, nil, true); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
 		t.Errorf("got the grid %+v, want 16 settings that end with the largest", all)
 	}
 	settings := tiny

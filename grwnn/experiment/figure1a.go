@@ -63,11 +63,7 @@ func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err := checkRows(rows); err != nil {
 		return nil, err
 	}
-	measured, err := plan.measure(ctx, plan.ogbSources(), figure1aRows(plan, rows))
-	if err != nil {
-		return nil, err
-	}
-	return drawFigure1a(rows, measured), nil
+	return plan.tabulate(ctx, plan.ogbSources(), figure1aRows(plan, rows), drawFigure1a)
 }
 
 func checkRows(rows []string) error {
@@ -86,7 +82,7 @@ func checkRows(rows []string) error {
 // figure1aRows lists the runs of each model.
 func figure1aRows(plan Plan, names []string) (rows []row) {
 	for _, name := range names {
-		rows = append(rows, row{title(name), func(subject *Subject, recordedOnly bool) (studies []study, err error) {
+		rows = append(rows, row{title(name), name, func(subject *Subject, recordedOnly bool) (studies []study, err error) {
 			levels := []Level{plan.Level}
 			if recordedOnly && plan.Level != Quick {
 				levels = []Level{Paper, Standard}

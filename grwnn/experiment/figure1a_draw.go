@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/grwnn"
@@ -21,15 +22,15 @@ type ogbCell struct {
 // widestPrintable is the width in points beyond which a figure's text is too small on an A4 page.
 const widestPrintable = 690
 
-func drawFigure1a(rows []string, measured *results) *plots.Exhibit {
+func drawFigure1a(measured *results) *plots.Exhibit {
 	e, advice := &plots.Exhibit{}, ""
 	e.Summary.Caption = "The paper gives no λ for these datasets."
 	e.Summary.Header = []string{"dataset", "model", "metric", "published", "measured", "validation", "constant answer", "share of the protocol"}
 	e.Numbers.Header = []string{"dataset", "model", "metric", "level", "seed", "epochs", "width", "lambda", "best_epoch", "validation", "test", "published_mean", "published_std"}
 	for _, column := range measured.columns {
 		var curves []plots.Series
-		for i, row := range rows {
-			c := ogbCell{column.cells[i], row, column}
+		for i, row := range measured.rows {
+			c := ogbCell{column.cells[i], row.model, column}
 			c.addRows(e)
 			if len(c.trials) > 0 {
 				e.Summary.Caption += c.searched()
@@ -37,7 +38,7 @@ func drawFigure1a(rows []string, measured *results) *plots.Exhibit {
 			if c.ran() && len(c.records[0].ROC) > 0 {
 				curves = append(curves, c.curve())
 			}
-			if column.dataset == code2 && row == "grwnn" && !c.ran() {
+			if column.dataset == code2 && c.row == "grwnn" && !c.ran() {
 				advice = code2Remark
 			}
 		}
@@ -50,7 +51,7 @@ func drawFigure1a(rows []string, measured *results) *plots.Exhibit {
 	}
 	e.Figure.Width, e.Figure.Height = min(widestPrintable, 420*float64(len(e.Figure.Panels))), 400
 	e.Caption = "Figure 1a: test score in per cent, as the mean and sample standard deviation over seeds, of the epoch with the best validation score. " +
-		"Measured cells: " + origin(measured.records()) + "." + measured.remarks + advice
+		"Measured cells: " + measured.provenance() + advice
 	return e
 }
 
@@ -70,10 +71,7 @@ func (c ogbCell) curve() plots.Series {
 // addRows adds the cell to the exhibit's summary and to its numbers.
 func (c ogbCell) addRows(e *plots.Exhibit) {
 	dataset, metric := c.column.dataset, c.column.metric
-	theirs, numbers := "–", []any{"", ""}
-	for _, p := range published("figure1a", c.row, c.column.asPublished) {
-		theirs, numbers = fmt.Sprintf("%.2f ± %.2f", p.value, p.spread), []any{p.value / 100, p.spread / 100}
-	}
+	theirs := published("figure1a", c.row, c.column.asPublished)
 	ours := []any{notRun, "", "", ""}
 	switch {
 	case c.ran():
@@ -83,26 +81,23 @@ func (c ogbCell) addRows(e *plots.Exhibit) {
 			c.percent(func(r Record) grwnn.Metrics { return r.Constant }),
 			c.extent(),
 		}
-	case theirs == "–" && ogbSplits[dataset] != "": // the paper has no such row either
+	case theirs == nil && ogbSplits[dataset] != "": // the paper has no such row either
 		return
 	}
-	e.Summary.Add(append([]any{dataset, title(c.row), task.Title(metric, c.column.task), theirs}, ours...)...)
+	e.Summary.Add(append([]any{dataset, title(c.row), task.Title(metric, c.column.task), theirs.text(2)}, ours...)...)
 	if !c.ran() {
-		e.Numbers.Add(append([]any{dataset, c.row, metric, ours[0], "", "", "", "", "", "", ""}, numbers...)...)
+		e.Numbers.Add(append([]any{dataset, c.row, metric, ours[0], "", "", "", "", "", "", ""}, theirs.cells()...)...)
 	}
 	for _, r := range c.records {
 		s := r.Settings
 		e.Numbers.Add(append([]any{dataset, c.row, metric, c.level, s.Seed, s.Epochs, s.Width, orEmpty(s.Lambda), r.Best,
-			scoreIn(r.Chosen().Validation, metric), scoreIn(r.Test, metric)}, numbers...)...)
+			scoreIn(r.Chosen().Validation, metric), scoreIn(r.Test, metric)}, theirs.cells()...)...)
 	}
 }
 
 // percent writes the mean of the records' scores, and their spread if there are several.
 func (c ogbCell) percent(of func(Record) grwnn.Metrics) string {
-	scores := make([]float64, len(c.records))
-	for i, r := range c.records {
-		scores[i] = 100 * scoreIn(of(r), c.column.metric)
-	}
+	scores := xslices.Map(c.records, func(r Record) float64 { return 100 * scoreIn(of(r), c.column.metric) })
 	mean, std := stat.MeanStdDev(scores, nil)
 	if len(scores) == 1 {
 		return fmt.Sprintf("%.2f", mean)

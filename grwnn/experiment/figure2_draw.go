@@ -3,7 +3,6 @@ package experiment
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -32,13 +31,13 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 	for _, panel := range panels {
 		var paper []point
 		if first.Epochs == publishedEpochs {
-			paper = published("figure2-"+panel.name, "GRWNN", subject.asPublished())
+			paper = publishedPoints("figure2-"+panel.name, "GRWNN", subject.asPublished())
 		}
 		e.Figure.Panels = append(e.Figure.Panels, panel.chart(accuracy, paper))
 		for _, p := range panel.points {
-			theirs, known := pointAt(paper, p.x)
-			p.addRows(e, panel.name, theirs, known)
-			if known && p.folds == 10 {
+			theirs := pointAt(paper, p.x)
+			p.addRows(e, panel.name, theirs)
+			if theirs != nil && p.folds == 10 {
 				distances = append(distances, math.Abs(100*p.score().Mean-theirs.value))
 			}
 		}
@@ -53,14 +52,6 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 			counted(len(distances), "point"), stat.Mean(distances, nil))
 	}
 	return e
-}
-
-func pointAt(curve []point, x int) (p point, known bool) {
-	at := slices.IndexFunc(curve, func(p point) bool { return p.x == float64(x) })
-	if at < 0 {
-		return point{}, false
-	}
-	return curve[at], true
 }
 
 // held says what the panel holds fixed.
@@ -102,29 +93,26 @@ func (p sweepPanel) chart(accuracy string, paper []point) plots.Chart {
 	return chart
 }
 
-func lateValidation(r Record) float64 { return late(r.Epochs, validationAccuracy) }
+func chosenValidation(r Record) float64 { return r.Chosen().Validation.Accuracy }
+func lateValidation(r Record) float64   { return late(r.Epochs, validationAccuracy) }
 
 func notConverged(r Record) float64 {
 	return stat.Mean(r.Epochs.Curve(func(e grwnn.Epoch) float64 { return e.Forward.Capped + e.Forward.Diverged }), nil)
 }
 
 // addRows adds the point to the exhibit's summary and to its numbers.
-func (p sweepPoint) addRows(e *plots.Exhibit, panel string, theirs point, known bool) {
+func (p sweepPoint) addRows(e *plots.Exhibit, panel string, theirs *point) {
 	first, score := p.records[0], p.score()
 	s := first.Settings
 	iterations := p.mean(func(r Record) float64 { return late(r.Epochs, forwardIterations) })
-	chosen := p.mean(func(r Record) float64 { return r.Chosen().Validation.Accuracy })
+	chosen := p.mean(chosenValidation)
 	lately, unconverged := p.mean(lateValidation), p.mean(notConverged)
-	beside, publishedNumbers := "–", []any{"", ""}
-	if known {
-		beside, publishedNumbers = fmt.Sprintf("%.1f ± %.1f", theirs.value, theirs.spread), []any{theirs.value / 100, theirs.spread / 100}
-	}
 	e.Summary.Add(s.HiddenGraphs, s.HiddenVertices, fraction(s.Lambda), fmt.Sprintf("%.1f", iterations), p.folds,
-		fmt.Sprintf("%.1f ± %.1f", 100*score.Mean, 100*score.Std), beside,
+		fmt.Sprintf("%.1f ± %.1f", 100*score.Mean, 100*score.Std), theirs.text(1),
 		fmt.Sprintf("%.1f", 100*chosen), fmt.Sprintf("%.1f", 100*lately), fmt.Sprintf("%.3f", 100*unconverged))
 
 	numbers := []any{panel, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std, chosen, lately}
-	numbers = append(append(numbers, publishedNumbers...), unconverged)
+	numbers = append(append(numbers, theirs.cells()...), unconverged)
 	for _, rule := range train.Rules {
 		var mean any = "" // an older record has one rule only
 		if other, err := score.ByRule(rule); err == nil {

@@ -14,11 +14,6 @@ func isKernel(name string) bool { return model.Of(name, "").IsKernel() }
 // isNormalised tells whether the preset has a λ of its own, which suits every dataset.
 func isNormalised(s grwnn.Settings) bool { return s.Preset == "auto" || s.Preset == "stacked" }
 
-// grid returns the settings among which level Paper chooses, less those that vary what base fixes.
-func grid(subject *Subject, base grwnn.Settings) []grwnn.Settings {
-	return model.Grid(base, subject.dataset(), subject.featureless)
-}
-
 // title returns the name of a row as the paper writes it.
 func title(row string) string {
 	if name, flag := strings.CutSuffix(row, "+flag"); flag {

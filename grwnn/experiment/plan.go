@@ -74,13 +74,16 @@ func (p Plan) asPublished(quickEpochs int) (Plan, error) {
 
 // asFigure is asPublished for an exhibit that varies the settings itself.
 func (p Plan) asFigure(quickEpochs int) (Plan, error) {
-	if len(p.Grid) > 0 {
-		return p, errNoGrid
-	}
-	return p.asPublished(quickEpochs)
+	p, err := p.asPublished(quickEpochs)
+	return p, cmp.Or(p.refuseGrid(), err)
 }
 
-var errNoGrid = errors.New("a Grid is for CrossValidate, Table1, Beyond and Stacked, and this exhibit has none")
+func (p Plan) refuseGrid() error {
+	if len(p.Grid) > 0 {
+		return errors.New("a Grid is for CrossValidate, Table1, Beyond and Stacked, and this exhibit has none")
+	}
+	return nil
+}
 
 // resolve checks the plan, and shortens the training of level Quick.
 func (p Plan) resolve(quickEpochs int) (Plan, error) {
@@ -105,6 +108,11 @@ func (p Plan) resolve(quickEpochs int) (Plan, error) {
 		}
 	}
 	return p, nil
+}
+
+// foldsOf returns how many of a subject's folds are run: the plan's Folds, or else the level's. Level Paper has all.
+func (p Plan) foldsOf(s *Subject, quick, standard int) int {
+	return cmp.Or(p.Folds, min(s.foldCount, byLevel(p.Level, quick, standard, s.foldCount)))
 }
 
 func byLevel[T any](level Level, quick, standard, paper T) T {

@@ -3,6 +3,8 @@ package experiment
 import (
 	_ "embed"
 	"encoding/csv"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -28,8 +30,37 @@ const publishedWhen = "Published values are of ENZYMES after 300 epochs, and sta
 // point is an accuracy and its standard deviation over folds, in per cent.
 type point struct{ x, value, spread float64 }
 
-// published returns the paper's values for one model and dataset in one exhibit.
-func published(exhibit, model, dataset string) (points []point) {
+// published returns the paper's value for one model and dataset in a table, or nil if it has none.
+func published(exhibit, model, dataset string) *point {
+	return pointAt(publishedPoints(exhibit, model, dataset), 0)
+}
+
+// pointAt returns nil if a curve has no such point.
+func pointAt(curve []point, x int) *point {
+	if at := slices.IndexFunc(curve, func(p point) bool { return p.x == float64(x) }); at >= 0 {
+		return &curve[at]
+	}
+	return nil
+}
+
+// text writes a point with so many decimals, or a dash for nil.
+func (p *point) text(decimals int) string {
+	if p == nil {
+		return "–"
+	}
+	return fmt.Sprintf("%.*f ± %.*f", decimals, p.value, decimals, p.spread)
+}
+
+// cells returns the value and the spread as fractions, or empty cells for nil.
+func (p *point) cells() []any {
+	if p == nil {
+		return []any{"", ""}
+	}
+	return []any{p.value / 100, p.spread / 100}
+}
+
+// publishedPoints returns the paper's curve for one model and dataset in an exhibit.
+func publishedPoints(exhibit, model, dataset string) (points []point) {
 	model = title(model)
 	for _, row := range publishedRows() {
 		if row[0] == exhibit && strings.EqualFold(row[1], model) && row[2] == dataset {

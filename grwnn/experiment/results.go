@@ -6,14 +6,24 @@ import (
 	"fmt"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/plots"
 )
 
-// Most exhibits are made in three steps. One function lists their rows, measure runs each row on
-// each dataset, and a third function draws the results.
+// tabulate makes most exhibits. One function lists their rows, measure runs each row on each
+// dataset, and another function draws the results.
+func (p Plan) tabulate(ctx context.Context, sources []*source, rows []row, draw func(*results) *plots.Exhibit) (*plots.Exhibit, error) {
+	measured, err := p.measure(ctx, sources, rows)
+	if err != nil {
+		return nil, err
+	}
+	return draw(measured), nil
+}
 
 // row is a model or a variant, and its runs on any dataset.
 type row struct {
 	name string
+	// model is empty unless the exhibit has a row for each model.
+	model string
 	// studies returns the study to carry out. If only records may be used, it may return several, and
 	// the first that is wholly recorded counts.
 	studies func(subject *Subject, recordedOnly bool) ([]study, error)
@@ -21,6 +31,8 @@ type row struct {
 
 // results are the records of an exhibit.
 type results struct {
+	level   Level
+	rows    []row
 	columns []column
 	// remarks is what a caption must say about the datasets.
 	remarks string
@@ -40,15 +52,15 @@ type column struct {
 const notRun = "not run"
 
 // measure finds or computes the records of each row on each source.
-func (r Runner) measure(ctx context.Context, sources []*source, rows []row) (*results, error) {
-	all := &results{}
+func (p Plan) measure(ctx context.Context, sources []*source, rows []row) (*results, error) {
+	all := &results{level: p.Level, rows: rows}
 	for i, s := range sources {
 		if err := s.open(ctx); err != nil {
 			return nil, err
 		}
 		var cells []outcome
 		for j, row := range rows {
-			cell, err := s.runner(r).forCell(i*len(rows)+j, len(sources)*len(rows), row.name).measureCell(ctx, s, row)
+			cell, err := s.runner(p.Runner).forCell(i*len(rows)+j, len(sources)*len(rows), row.name).measureCell(ctx, s, row)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, err)
 			}

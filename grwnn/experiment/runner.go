@@ -50,9 +50,8 @@ func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcom
 	}
 	setup := subject.setup()
 	setup.ValidationOnly, setup.TimedOn = s.validationOnly, r.timedOn
-	records := &recordSet{subject: subject, store: kept, mustStore: r.forRecords, byKey: map[string]*Record{}}
-	known := lookup{setup: setup, records: records, fresh: r.Fresh}
-	work := sweep.Sweep{Setup: setup, Records: records, Store: kept, Fresh: r.Fresh, Processes: worker.CanStart(), Progress: r.Progress}
+	known := &lookup{subject: subject, setup: setup, store: kept, fresh: r.Fresh, mustStore: r.forRecords}
+	work := sweep.Sweep{Setup: setup, Records: known, Store: kept, Fresh: r.Fresh, Processes: worker.CanStart(), Progress: r.Progress}
 	for {
 		jobs, err := known.jobs(ctx, s)
 		if err != nil {

@@ -46,13 +46,18 @@ type Summary struct {
 
 // scoreOf takes equally many records for each fold, fold by fold.
 func scoreOf(records []Record, folds int) *Score {
-	s := &Score{Records: records, Folds: make([]float64, folds)}
+	return Score{Folds: make([]float64, folds)}.with(records)
+}
+
+// with returns a copy of the score, taken from other records of as many folds.
+func (s Score) with(records []Record) *Score {
+	s.Records = records
 	accuracy := s.summary(task.Accuracy)
-	if r2 := s.summary(task.R2); math.IsNaN(accuracy.Mean) {
-		accuracy = r2
+	if math.IsNaN(accuracy.Mean) {
+		accuracy = s.summary(task.R2)
 	}
 	s.Mean, s.Std, s.Folds = accuracy.Mean, accuracy.Std, accuracy.Folds
-	return s
+	return &s
 }
 
 // scoreIn is NaN where the score is not defined.

@@ -70,7 +70,7 @@ func usedKeys(t *testing.T) map[store.RecordFile][]string {
 	}
 	for dataset, kind := range surveys {
 		subject := Must(Recorded(dataset))(t)
-		use(subject.recordFile(statisticsFile), Must(surveyKey(subject, kind))(t))
+		use(subject.recordFile(statisticsFile), surveyKey(subject, kind))
 	}
 	return used
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
 )
@@ -21,14 +23,19 @@ type source struct {
 	absent  bool // it is not to be had
 }
 
-// sources returns the plan's datasets: by default the paper's ten, and MUTAG alone at level Quick.
-func (p Plan) sources() (all []*source) {
+// The paper has ten datasets. The presets were chosen on the validation graphs of the six smaller ones. On the
+// four largest, level Standard trains networks on at most three folds.
+var (
+	paperDatasets = xslices.Map(catalog.Entries(), func(e catalog.Entry) string { return e.Name })
+	smallDatasets = []string{"MUTAG", "ENZYMES", "NCI1", "PROTEINS", "IMDB-BINARY", "IMDB-MULTI"}
+	largeDatasets = []string{"DD", "REDDIT-BINARY", "REDDIT-MULTI-5K", "COLLAB"}
+)
+
+// sources returns the plan's datasets. If it names none they are the usual ones, or at level Quick the first alone.
+func (p Plan) sources(usual ...string) (all []*source) {
 	names := p.Datasets
 	if len(names) == 0 {
-		for _, e := range catalog.Entries() {
-			names = append(names, e.Name)
-		}
-		names = byLevel(p.Level, names[:1], names, names)
+		names = byLevel(p.Level, usual[:1], usual, usual)
 	}
 	for _, name := range names {
 		all = append(all, &source{name: name, options: p.ReadOptions})

@@ -13,9 +13,6 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// largeDatasets are the paper's four largest, on which level Standard trains networks on at most three folds.
-var largeDatasets = []string{"DD", "REDDIT-BINARY", "REDDIT-MULTI-5K", "COLLAB"}
-
 // molhivSeeds is the number of trainings on the one split of ogbg-molhiv, at level Standard.
 const molhivSeeds = 3
 
@@ -30,12 +27,8 @@ func Stacked(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err != nil {
 		return nil, err
 	}
-	sources := plan.orDatasets(slices.Concat(smallDatasets, largeDatasets, []string{molhiv})...).sources()
-	measured, err := plan.measure(ctx, sources, []row{presetRow(plan, "stacked"), presetRow(plan, "auto")})
-	if err != nil {
-		return nil, err
-	}
-	return drawStacked(plan.Level, measured), nil
+	sources := plan.sources(slices.Concat(smallDatasets, largeDatasets, []string{molhiv})...)
+	return plan.tabulate(ctx, sources, []row{presetRow(plan, "stacked"), presetRow(plan, "auto")}, drawStacked)
 }
 
 // presetRow lists the runs of one of the two presets.
@@ -44,7 +37,7 @@ func presetRow(plan Plan, preset string) row {
 	if preset == "auto" { // it has no such settings
 		plan.Settings.Parts, plan.Settings.Layers, plan.Grid = "", 0, nil
 	}
-	return row{"preset " + preset, func(subject *Subject, _ bool) ([]study, error) {
+	return row{name: "preset " + preset, studies: func(subject *Subject, _ bool) ([]study, error) {
 		own, name := plan, subject.id.Name
 		costly := plan.Level == Standard && (name == molhiv || slices.Contains(largeDatasets, name))
 		switch {
@@ -66,8 +59,9 @@ type standing struct {
 	// scores has one for each fold, or on OGB's datasets for each seed. Auto has those of the same folds, or none.
 	scores, auto []float64
 	// best is the paper's best entry, which bestModel has, and ours is its GRWNN. They are zero if it has none.
-	best, ours point
-	bestModel  string
+	best      point
+	ours      *point
+	bestModel string
 }
 
 func newStanding(c column) standing {
@@ -88,20 +82,16 @@ func newStanding(c column) standing {
 		return scores
 	}
 	s.scores, s.auto = hundredfold(c.cells[0]), hundredfold(c.cells[1])
+	s.ours = published(exhibit, "grwnn", c.asPublished)
 	for _, model := range models {
-		for _, p := range published(exhibit, model, c.asPublished) {
-			if p.value > s.best.value {
-				s.best, s.bestModel = p, title(model)
-			}
-			if model == "grwnn" {
-				s.ours = p
-			}
+		if p := published(exhibit, model, c.asPublished); p != nil && p.value > s.best.value {
+			s.best, s.bestModel = *p, title(model)
 		}
 	}
 	return s
 }
 
-func drawStacked(level Level, measured *results) *plots.Exhibit {
+func drawStacked(measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"dataset", "runs", "published GRWNN", "best published", "preset stacked", "stacked − best", "stacked − auto"}
 	e.Summary.Caption = "After ± stands the population standard deviation over the runs, and in the last column the standard error of the folds' differences. " +
@@ -129,7 +119,7 @@ func drawStacked(level Level, measured *results) *plots.Exhibit {
 	if len(panel.Rows) > 0 {
 		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 110 + 18*float64(len(panel.Rows)), Caption: drawn.extent()}
 	}
-	e.Caption = fmt.Sprintf("Test accuracy in per cent, or on ogbg-molhiv ROC-AUC, at level %s. Measured cells: %s.%s", level, origin(measured.records()), measured.remarks)
+	e.Caption = fmt.Sprintf("Test accuracy in per cent, or on ogbg-molhiv ROC-AUC, at level %s. Measured cells: %s", measured.level, measured.provenance())
 	return e
 }
 

@@ -31,58 +31,67 @@ type census struct {
 
 func takeCensus(s *Subject) census {
 	encoding := data.NewEncoding(s.Dataset.Graphs)
-	c := census{Name: s.id.Name, Classes: len(s.Dataset.ClassNames), Labels: len(slices.Concat(encoding.Labels...)), Attributes: encoding.Attributes, MaxDegree: s.maxDegree}
+	c := census{Name: s.id.Name, Classes: len(s.Dataset.ClassNames), Labels: len(slices.Concat(encoding.Labels...)), Attributes: encoding.Attributes}
 	for _, g := range s.Dataset.Graphs {
 		stats := (&data.Dataset{Graphs: []*data.Graph{g}}).Stats()
 		c.Vertices, c.Edges, c.Radii = append(c.Vertices, float64(stats.Vertices)), append(c.Edges, float64(stats.Edges)), append(c.Radii, float32(stats.SpectralRadius))
+		degrees := make([]float64, g.Order()) // with the edges' weights
+		g.MulVec(degrees, slices.Repeat([]float64{1}, g.Order()))
+		c.MaxDegree = max(c.MaxDegree, slices.Max(degrees))
 	}
 	return c
 }
 
-// surveyed returns what take finds in a dataset, from the records if it is there. It is zero if it is
-// neither recorded nor to be taken.
-func surveyed[T any](ctx context.Context, s *source, r Runner, kind string, take func(*Subject) T) (found T, fresh bool, err error) {
+// survey calls use with what take finds in each source, and returns what a caption must say about that. What
+// it finds is recorded under its kind. It is zero if it is neither recorded nor to be taken.
+func survey[T any](ctx context.Context, r Runner, sources []*source, kind string, take func(*Subject) T, use func(*source, T)) (string, error) {
 	records, err := r.store()
 	if err != nil {
-		return found, false, err
+		return "", err
 	}
+	when, remarks := "recorded earlier", ""
+	for _, s := range sources {
+		var found T
+		missing, err := s.findSurvey(ctx, s.runner(r), records, kind, &found)
+		if err != nil {
+			return "", err
+		}
+		if missing && !s.absent {
+			found, when = take(s.subject), "in whole or in part just now"
+			if err := records.Put(surveyKey(s.subject, kind), found); err != nil {
+				return "", err
+			}
+		}
+		use(s, found)
+		remarks += s.finish()
+	}
+	return "Measured on the graphs, " + when + "." + remarks, nil
+}
+
+// findSurvey opens the source and reads its survey from the records. If that must be taken, it loads the graphs.
+func (s *source) findSurvey(ctx context.Context, r Runner, records store.Store, kind string, found any) (missing bool, err error) {
 	if err := s.open(ctx); err != nil {
-		return found, false, err
+		return false, err
 	}
 	if !r.Fresh {
-		key, err := surveyKey(s.subject, kind)
-		if err != nil {
-			return found, false, err
-		}
-		have, err := records.Get(s.subject.recordFile(statisticsFile), key, &found)
+		have, err := records.Get(s.subject.recordFile(statisticsFile), surveyKey(s.subject, kind), found)
 		if have || err != nil || r.RecordedOnly {
-			return found, false, err
+			return false, err
 		}
 	}
-	if err := s.load(ctx); err != nil || s.absent {
-		return found, false, err
-	}
-	key, err := surveyKey(s.subject, kind)
-	if err != nil {
-		return found, false, err
-	}
-	found = take(s.subject)
-	return found, true, records.Put(key, found)
+	return true, s.load(ctx)
 }
 
 // statisticsFile takes a model's place in the name of the file with a dataset's built-in censuses.
 const statisticsFile = "statistics"
 
-func surveyKey(subject *Subject, kind string) (string, error) {
+func surveyKey(subject *Subject, kind string) string {
 	identity := map[string]any{"dataset": subject.id.Digest, kind: 1}
 	if kind == splitKind {
 		identity["folds"] = subject.id.FoldsDigest
 	}
-	return store.Key(identity)
-}
-
-func measuredWhen(fresh bool) string {
-	return "Measured on the graphs, " + map[bool]string{false: "recorded earlier", true: "in whole or in part just now"}[fresh] + "."
+	key, _ := store.Key(identity) // JSON holds any string and any whole number
+	return key
 }
 
 // censuses returns one for each of the plan's datasets. It has no graphs if it could not be taken.
@@ -91,16 +100,11 @@ func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err
 	if err != nil {
 		return nil, "", err
 	}
-	anyFresh := false
-	for _, s := range plan.sources() {
-		c, fresh, err := surveyed(ctx, s, plan.Runner, "census", takeCensus)
-		if err != nil {
-			return nil, "", err
-		}
+	remarks, err = survey(ctx, plan.Runner, plan.sources(paperDatasets...), "census", takeCensus, func(s *source, c census) {
 		c.Name, c.catalogued, c.lambda = s.name, s.subject.catalogued(), s.subject.lambda
-		all, remarks, anyFresh = append(all, c), remarks+s.finish(), anyFresh || fresh
-	}
-	return all, measuredWhen(anyFresh) + remarks, nil
+		all = append(all, c)
+	})
+	return all, remarks, err
 }
 
 // Table2 gives the statistics of the plan's datasets, with the published ones where they differ.
@@ -127,7 +131,7 @@ func Table2(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 				format = "%.2f"
 			}
 			ours, theirs := fmt.Sprintf(format, value), ""
-			for _, p := range published("table2", names[i], c.catalogued) {
+			if p := published("table2", names[i], c.catalogued); p != nil {
 				theirs = fmt.Sprintf(format, p.value)
 			}
 			e.Numbers.Add(c.Name, names[i], ours, theirs)

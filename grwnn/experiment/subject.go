@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -20,10 +19,10 @@ type Subject struct {
 	Dataset *data.Dataset
 	Folds   *data.Folds
 
-	id                Identity
-	foldCount         int
-	lambda, maxDegree float64
-	featureless       bool
+	id          Identity
+	foldCount   int
+	lambda      float64
+	featureless bool
 }
 
 // Identity names the data of a run.
@@ -42,11 +41,6 @@ func NewSubject(d *data.Dataset, folds *data.Folds) (*Subject, error) {
 	id := Identity{Name: d.Name, Digest: d.Digest(), FoldsOrigin: folds.Origin, FoldsDigest: folds.Digest()}
 	s := &Subject{Dataset: d, Folds: folds, id: id, foldCount: len(folds.All), lambda: d.Lambda}
 	s.featureless = len(d.Graphs[0].Labels) == 0 && d.Graphs[0].Attributes == nil
-	for _, g := range d.Graphs {
-		degrees := make([]float64, g.Order())
-		g.MulVec(degrees, slices.Repeat([]float64{1}, g.Order()))
-		s.maxDegree = max(s.maxDegree, slices.Max(degrees))
-	}
 	return s, nil
 }
 
@@ -72,7 +66,7 @@ func Recorded(name string) (*Subject, error) {
 	}
 	s := &Subject{
 		id: Identity{e.Name, e.Digest, catalog.Published, e.FoldsDigest}, foldCount: 10,
-		lambda: e.Lambda, maxDegree: float64(e.MaxDegree), featureless: e.Featureless,
+		lambda: e.Lambda, featureless: e.Featureless,
 	}
 	if split, isOGB := ogbSplits[e.Name]; isOGB {
 		s.id.FoldsOrigin, s.foldCount = "the dataset's "+split+" split", 1

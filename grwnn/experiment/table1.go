@@ -69,17 +69,13 @@ func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if err := checkModels(models...); err != nil {
 		return nil, err
 	}
-	measured, err := plan.measure(ctx, plan.sources(), table1Rows(plan, models))
-	if err != nil {
-		return nil, err
-	}
-	return drawTable1(models, measured), nil
+	return plan.tabulate(ctx, plan.sources(paperDatasets...), table1Rows(plan, models), drawTable1)
 }
 
 // table1Rows lists the runs of each model.
 func table1Rows(plan Plan, models []string) (rows []row) {
 	for _, model := range models {
-		rows = append(rows, row{title(model), func(subject *Subject, recordedOnly bool) (studies []study, err error) {
+		rows = append(rows, row{title(model), model, func(subject *Subject, recordedOnly bool) (studies []study, err error) {
 			for _, p := range protocols(plan.Level, recordedOnly, model, subject.id.Name) {
 				s, err := crossValidation(subject, p.apply(plan, model))
 				if err != nil {

@@ -13,26 +13,25 @@ import (
 type table1Cell struct {
 	outcome
 	model, dataset string
-	paper          []point // one or none
-	allFolds       int     // of the dataset
+	paper          *point
+	allFolds       int // of the dataset
 }
 
 // datasetsInAHalf is the width of each half of the paper's table.
 const datasetsInAHalf = 5
 
-func drawTable1(models []string, measured *results) *plots.Exhibit {
+func drawTable1(measured *results) *plots.Exhibit {
 	var columns [][]table1Cell
 	for _, c := range measured.columns {
 		var cells []table1Cell
-		for i, model := range models {
-			cells = append(cells, table1Cell{c.cells[i], model, c.dataset, published("table1", model, c.asPublished), c.folds})
+		for i, row := range measured.rows {
+			cells = append(cells, table1Cell{c.cells[i], row.model, c.dataset, published("table1", row.model, c.asPublished), c.folds})
 		}
 		columns = append(columns, cells)
 	}
 	e := &plots.Exhibit{Summary: table1Summary(columns), Figure: differences(columns)}
 	e.Numbers, e.Folds = table1Numbers(columns)
-	e.Caption = "Table 1: test accuracy in per cent, as the mean and population standard deviation over folds. Measured cells: " +
-		origin(measured.records()) + "." + measured.remarks
+	e.Caption = "Table 1: test accuracy in per cent, as the mean and population standard deviation over folds. Measured cells: " + measured.provenance()
 	e.Summary.Caption = "Q, S and P are the levels quick, standard and paper, followed by the number of folds and, if the training was shortened, of epochs. " +
 		"For each dataset the best measured and the best published mean are bold, and the best networks are underlined. " +
 		"A cell with fewer folds or epochs gets neither mark, and one fold has no spread. " +
@@ -85,11 +84,10 @@ func (c table1Cell) measured() table1Entry {
 }
 
 func (c table1Cell) published() table1Entry {
-	if len(c.paper) == 0 {
+	if c.paper == nil {
 		return table1Entry{text: "–"}
 	}
-	p := c.paper[0]
-	return table1Entry{fmt.Sprintf("%.1f ± %.1f", p.value, p.spread), p.value, true}
+	return table1Entry{c.paper.text(1), c.paper.value, true}
 }
 
 func table1Summary(columns [][]table1Cell) plots.Table {
@@ -129,19 +127,16 @@ func table1Numbers(columns [][]table1Cell) (cells, folds plots.Table) {
 	cells.Header = []string{"dataset", "model", "level", "folds", "epochs", "accuracy_mean", "accuracy_std", "validation_accuracy", "published_mean", "published_std"}
 	folds.Header = []string{"dataset", "model", "level", "fold", "accuracy"}
 	for _, c := range slices.Concat(columns...) {
-		ours, theirs := []any{notRun, "", "", "", "", ""}, []any{"", ""}
+		ours := []any{notRun, "", "", "", "", ""}
 		if c.ran() {
 			score := c.score()
-			validation := c.mean(func(r Record) float64 { return r.Chosen().Validation.Accuracy })
+			validation := c.mean(chosenValidation)
 			ours = []any{c.level, c.folds, c.records[0].Settings.Epochs, score.Mean, score.Std, validation}
 			for fold, accuracy := range score.Folds {
 				folds.Add(c.dataset, c.model, c.level, fold, accuracy)
 			}
 		}
-		for _, p := range c.paper {
-			theirs = []any{p.value / 100, p.spread / 100}
-		}
-		cells.Add(slices.Concat([]any{c.dataset, c.model}, ours, theirs)...)
+		cells.Add(slices.Concat([]any{c.dataset, c.model}, ours, c.paper.cells())...)
 	}
 	return cells, folds
 }
@@ -155,9 +150,9 @@ func differences(columns [][]table1Cell) (f plots.Figure) {
 	for _, column := range columns {
 		group := []plots.Interval{{Name: column[0].dataset, Heading: true}}
 		for _, c := range column {
-			if c.ran() && len(c.paper) > 0 {
+			if c.ran() && c.paper != nil {
 				score := c.score()
-				row := plots.Interval{Name: title(c.model) + " (" + c.extent() + ")", Value: 100*score.Mean - c.paper[0].value, Spread: 100 * score.Std, Band: c.paper[0].spread}
+				row := plots.Interval{Name: title(c.model) + " (" + c.extent() + ")", Value: 100*score.Mean - c.paper.value, Spread: 100 * score.Std, Band: c.paper.spread}
 				group, reach = append(group, row), max(reach, math.Abs(row.Value)+row.Spread, row.Band)
 			}
 		}

@@ -48,21 +48,17 @@ func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		return nil, err
 	}
 	names := []string{"graphs", "mean vertices", "mean edges", "train (%)", "validation (%)", "test (%)"}
-	e, anyFresh, remarks, advice := &plots.Exhibit{}, false, "", ""
+	e, advice := &plots.Exhibit{}, ""
 	e.Summary.Header = slices.Concat([]string{"dataset", ""}, names, []string{"split", "task", "metric"})
 	e.Numbers.Header = []string{"dataset", "statistic", "measured", "published"}
-	for _, s := range plan.ogbSources() {
-		c, fresh, err := surveyed(ctx, s, s.runner(plan.Runner), splitKind, takeSplitCensus)
-		if err != nil {
-			return nil, err
-		}
+	remarks, err := survey(ctx, plan.Runner, plan.ogbSources(), splitKind, takeSplitCensus, func(s *source, c splitCensus) {
 		n, rows := float64(c.Graphs), [2][]any{{s.name, "measured"}, {"", "published"}}
 		for i, value := range []float64{n, float64(c.Vertices) / n, float64(c.Edges) / n, 100 * float64(c.Sizes[0]) / n, 100 * float64(c.Sizes[1]) / n, 100 * float64(c.Sizes[2]) / n} {
 			ours, theirs := notRun, ""
 			if n > 0 {
 				ours = fmt.Sprintf("%.*f", min(i, 1), value)
 			}
-			for _, p := range published("table3", names[i], s.subject.catalogued()) {
+			if p := published("table3", names[i], s.subject.catalogued()); p != nil {
 				theirs = fmt.Sprint(p.value)
 			}
 			e.Numbers.Add(s.name, names[i], ours, theirs)
@@ -73,8 +69,10 @@ func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 		if n == 0 && s.name == code2 {
 			advice = code2Remark
 		}
-		remarks, anyFresh = remarks+s.finish(), anyFresh || fresh
+	})
+	if err != nil {
+		return nil, err
 	}
-	e.Caption = "Table 3: the datasets of the Open Graph Benchmark. " + measuredWhen(anyFresh) + remarks + advice
+	e.Caption = "Table 3: the datasets of the Open Graph Benchmark. " + remarks + advice
 	return e, nil
 }

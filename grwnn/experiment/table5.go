@@ -43,14 +43,14 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	if at := slices.IndexFunc(models, isKernel); at >= 0 {
 		return nil, fmt.Errorf("the model %s has no epochs to time", models[at])
 	}
-	measured, err := plan.measure(ctx, plan.sources(), table5Rows(settings, models))
+	measured, err := plan.measure(ctx, plan.sources(paperDatasets...), table5Rows(settings, models))
 	if err != nil {
 		return nil, err
 	}
 	e := drawTable5(models, measured)
 	epochs := counted(settings.Epochs, "epoch")
 	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
-		"Measured: level %s, the median of %s, %s.%s", settings.Batch, title(models[0]), plan.Level, epochs, origin(measured.records()), measured.remarks)
+		"Measured: level %s, the median of %s, %s", settings.Batch, title(models[0]), plan.Level, epochs, measured.provenance())
 	e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %s on %s. Published: on an NVIDIA Titan Xp.", epochs, plan.timedOn)
 	return e, nil
 }
@@ -60,7 +60,7 @@ func table5Rows(settings grwnn.Settings, models []string) (rows []row) {
 	for _, model := range models {
 		settings.Model = model
 		timing := []study{{runs: []Run{{0, settings}}, folds: 1}}
-		rows = append(rows, row{title(model), func(*Subject, bool) ([]study, error) { return timing, nil }})
+		rows = append(rows, row{title(model), model, func(*Subject, bool) ([]study, error) { return timing, nil }})
 	}
 	return rows
 }
@@ -79,7 +79,7 @@ func drawTable5(models []string, measured *results) *plots.Exhibit {
 			if c.cells[j].ran() {
 				t.ours[j] = c.cells[j].records[0].Epochs.SecondsPerEpoch()
 			}
-			for _, p := range published("table5", model, c.catalogued) {
+			if p := published("table5", model, c.catalogued); p != nil {
 				t.theirs[j] = p.value
 			}
 			e.Numbers.Add(c.dataset, model, orEmpty(t.ours[j]), orEmpty(t.theirs[j]))

@@ -10,19 +10,20 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/plots"
 )
 
 func TestEveryGridIsWholeAndValid(t *testing.T) {
-	for model, size := range map[string]int{"grwnn": 16, "rwnn2": 8, "gin": 128, "graphsage": 72, "dgcnn": 48, "diffpool": 6, "ecc": 16} {
-		all := grid(&Subject{}, grwnn.Settings{Model: model})
+	for name, size := range map[string]int{"grwnn": 16, "rwnn2": 8, "gin": 128, "graphsage": 72, "dgcnn": 48, "diffpool": 6, "ecc": 16} {
+		all := model.Grid(grwnn.Settings{Model: name}, nil, false)
 		distinct := map[grwnn.Settings]bool{}
 		for _, s := range all {
 			distinct[Must(s.Resolve(nil))(t)] = true
 		}
 		if len(distinct) != size {
-			t.Errorf("%s has %d settings, want %d", model, len(distinct), size)
+			t.Errorf("%s has %d settings, want %d", name, len(distinct), size)
 		}
 	}
 }

@@ -23,9 +23,7 @@ func (s *Score) Only(target int) *Score {
 		}
 		r.Test, r.Constant, r.Confusion, r.Targets = own.Test, own.Constant, own.Confusion, nil
 	}
-	only := scoreOf(records, len(s.Folds))
-	only.Caption, only.task, only.testRatio = s.Caption, s.task, s.testRatio
-	return only
+	return Score{Folds: s.Folds, Caption: s.Caption, task: s.task, testRatio: s.testRatio}.with(records)
 }
 
 // TargetTable has a row for each of the dataset's several Targets, with its mean scores over the

@@ -13,9 +13,6 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// smallDatasets are the paper's six smaller ones, on whose validation graphs the presets were chosen.
-var smallDatasets = []string{"MUTAG", "ENZYMES", "NCI1", "PROTEINS", "IMDB-BINARY", "IMDB-MULTI"}
-
 // startingParts and startingEpochs are those of the candidate from which the preset stacked was chosen.
 const (
 	startingParts  = "batchnorm,returns,sum"
@@ -59,17 +56,10 @@ func withoutPart(part string) func(*grwnn.Settings) {
 // three folds, and Paper has all. Kinds of edge are tried only where the edges have labels.
 func Trials(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	plan, err := plan.resolve(0)
-	if err != nil {
+	if err := cmp.Or(err, plan.refuseGrid()); err != nil {
 		return nil, err
 	}
-	if len(plan.Grid) > 0 {
-		return nil, errNoGrid
-	}
-	measured, err := plan.measure(ctx, plan.orDatasets(smallDatasets...).sources(), trialRows(plan))
-	if err != nil {
-		return nil, err
-	}
-	return drawTrials(plan.Level, measured), nil
+	return plan.tabulate(ctx, plan.sources(smallDatasets...), trialRows(plan), drawTrials)
 }
 
 // trialRows lists the runs of each trial.
@@ -82,11 +72,11 @@ func trialRows(plan Plan) (rows []row) {
 	for _, trial := range trials {
 		settings := candidate
 		trial.change(&settings)
-		rows = append(rows, row{trial.name, func(subject *Subject, _ bool) ([]study, error) {
+		rows = append(rows, row{name: trial.name, studies: func(subject *Subject, _ bool) ([]study, error) {
 			if strings.HasSuffix(settings.Parts, ",kinds") && !subject.hasEdgeLabels() {
 				return nil, nil
 			}
-			folds := cmp.Or(plan.Folds, min(subject.foldCount, byLevel(plan.Level, 2, 3, subject.foldCount)))
+			folds := plan.foldsOf(subject, 2, 3)
 			return []study{{runs: repeated(settings, folds, 1), validationOnly: true, level: plan.Level, folds: folds}}, nil
 		}})
 	}
@@ -105,7 +95,7 @@ func lateScores(cell outcome) (scores []float64) {
 	return scores
 }
 
-func drawTrials(level Level, measured *results) *plots.Exhibit {
+func drawTrials(measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
 	e.Summary.Header = []string{"trial"}
 	for _, c := range measured.columns {
@@ -131,7 +121,7 @@ func drawTrials(level Level, measured *results) *plots.Exhibit {
 		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 100 + 18*float64(len(panel.Rows)), Caption: measured.extent()}
 	}
 	e.Caption = fmt.Sprintf("The candidate's validation score over the last tenth of the epochs, times 100, and each trial's mean difference from it. "+
-		"After ± stands the standard error over the folds of all datasets. Level %s, %s.%s", level, origin(measured.records()), measured.remarks)
+		"After ± stands the standard error over the folds of all datasets. Level %s, %s", measured.level, measured.provenance())
 	return e
 }
 

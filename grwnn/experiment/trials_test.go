@@ -23,7 +23,7 @@ func TestATrialScoresNoTestGraphsAndHasItsOwnRecord(t *testing.T) {
 func TestTheShippedTrialsScoredNoTestGraphs(t *testing.T) {
 	Offline(t)
 	plan := Plan{Level: Standard, Runner: Runner{RecordedOnly: true}}
-	records := Must(plan.measure(t.Context(), plan.orDatasets(smallDatasets...).sources(), trialRows(plan)))(t).records()
+	records := Must(plan.measure(t.Context(), plan.sources(smallDatasets...), trialRows(plan)))(t).records()
 	if want := 3 * len(smallDatasets) * (len(trials) - 1); len(records) != want { // none of them has kinds of edge
 		t.Errorf("%d runs are recorded, of %d", len(records), want)
 	}

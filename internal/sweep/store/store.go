@@ -49,18 +49,18 @@ func Key(identity map[string]any) (string, error) {
 	return hex.EncodeToString(sum[:12]), err
 }
 
-func fileName(key string) string { return key + suffix }
+func (s Store) path(key string) string { return filepath.Join(s.Dir, key+suffix) }
 
 // Has reports whether the local folder has a file for the key.
 func (s Store) Has(key string) bool {
-	_, err := os.Stat(filepath.Join(s.Dir, fileName(key)))
+	_, err := os.Stat(s.path(key))
 	return err == nil
 }
 
 // Get decodes the record with the key into record. A local one comes before one in the built-in file.
 // One that is damaged counts as missing, so that its run is made again. One of a newer release is an error.
 func (s Store) Get(file RecordFile, key string, record any) (found bool, err error) {
-	name := filepath.Join(s.Dir, fileName(key))
+	name := s.path(key)
 	packed, err := os.ReadFile(name)
 	if err == nil {
 		err = decode(packed, record)
@@ -144,5 +144,5 @@ func (s Store) Put(key string, record any) error {
 	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
 		return err
 	}
-	return cache.WriteFile(filepath.Join(s.Dir, fileName(key)), packed)
+	return cache.WriteFile(s.path(key), packed)
 }

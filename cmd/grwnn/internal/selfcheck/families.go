@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/gomlx/compute"
+	"github.com/gomlx/compute/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
-	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -51,17 +51,14 @@ const folds = 10
 // training returns one short epoch, in whole batches as on a GPU.
 func (f Family) training(ctx context.Context, b compute.Backend, mode step.Mode, dropout bool) (*train.Training, error) {
 	d := catalog.MUTAG()
-	s, err := grwnn.Settings{Model: f.Model, Preset: f.Preset, Batch: batchSize}.Resolve(d)
+	s, err := model.Settings{Model: f.Model, Preset: f.Preset, Batch: batchSize}.Resolve(d)
 	if err != nil {
 		return nil, err
 	}
 	if !dropout {
 		s.Dropout = 0
 	}
-	var order []int
-	for i := range (steps + 1) * batchSize {
-		order = append(order, i)
-	}
+	order := xslices.Iota(0, (steps+1)*batchSize)
 	fold := data.Fold{Train: order[batchSize:], Validation: order[:batchSize]}
 	fitted, err := task.New(d, fold.Train, "")
 	if err != nil {
