@@ -77,8 +77,11 @@ func listed[T any, V cmp.Ordered](things []T, value func(T) V) string {
 // counted writes "1 fold" or "3 folds".
 func counted(n int, noun string) string { return english.Plural(n, noun, "") }
 
-// fraction writes λ as the paper does, where it is one over a whole number.
+// fraction writes λ as the paper does, where it is one over a whole number. A model with no λ gets a dash.
 func fraction(lambda float64) string {
+	if lambda == 0 {
+		return "–"
+	}
 	if inverse := math.Round(1 / lambda); inverse > 1 && math.Abs(inverse*lambda-1) < 1e-12 {
 		return fmt.Sprintf("1/%.0f", inverse)
 	}

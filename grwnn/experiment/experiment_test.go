@@ -15,6 +15,8 @@ import (
 	"github.com/grwnn/grwnn/data/catalog"
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
+	"github.com/grwnn/grwnn/internal/sweep"
+	"github.com/grwnn/grwnn/internal/sweep/store"
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
@@ -101,6 +103,25 @@ func TestADamagedRecordIsTrainedAgain(t *testing.T) {
 		t.Errorf("got %+v, want %+v anew", again.Test, first.Test)
 	}
 	Must(Runner{RecordedOnly: true}.Do(t.Context(), subject, runs))(t)
+}
+
+func TestARecordOfAnRWNNWithALambdaAndASolverOpens(t *testing.T) {
+	Offline(t)
+	want := Must(grwnn.Settings{Model: "rwnn2"}.Resolve(nil))(t)
+	written := want
+	written.Lambda, written.Solver, written.Tolerance, written.MaxIterations, written.BackwardSolve = 1.0/7, "anderson", 0.01, 7, true
+	other, own := store.Store{Dir: t.TempDir()}, Must(store.Open())(t)
+	Must(0, other.Put("key", Record{Run: Run{Settings: written}}))(t)
+	if added, _, err := own.Merge(other.Dir); added != 1 || err != nil {
+		t.Fatalf("merging added %d records with the error %v, want 1 and none", added, err)
+	}
+	known := &lookup{subject: Must(Recorded("MUTAG"))(t), store: own}
+	if !Must(known.Find(sweep.Run{Key: "key", Settings: want}))(t) {
+		t.Fatal("the record is not found")
+	}
+	if got := known.recordsOf([]Job{{Key: "key"}})[0].Settings; got != want {
+		t.Errorf("got the settings %+v, want %+v", got, want)
+	}
 }
 
 func TestACacheThatCannotBeWrittenStillGivesTheResult(t *testing.T) {

@@ -111,7 +111,7 @@ func (p sweepPoint) addRows(e *plots.Exhibit, panel string, theirs *point) {
 		fmt.Sprintf("%.1f ± %.1f", 100*score.Mean, 100*score.Std), theirs.text(1),
 		fmt.Sprintf("%.1f", 100*chosen), fmt.Sprintf("%.1f", 100*lately), fmt.Sprintf("%.3f", 100*unconverged))
 
-	numbers := []any{panel, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, s.Lambda, iterations, p.folds, score.Mean, score.Std, chosen, lately}
+	numbers := []any{panel, first.Data.Name, first.Backend, s.HiddenGraphs, s.HiddenVertices, orEmpty(s.Lambda), iterations, p.folds, score.Mean, score.Std, chosen, lately}
 	numbers = append(append(numbers, theirs.cells()...), unconverged)
 	for _, rule := range train.Rules {
 		var mean any = "" // an older record has one rule only

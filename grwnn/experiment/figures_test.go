@@ -21,6 +21,18 @@ func TestFigure2HoldsItsValuesAndShrinksLambdaAboveTenVertices(t *testing.T) {
 	Near(t, "hidden graphs, vertices and 1/λ", got, []float64{7, 10, 20, 64, 5, 20, 64, 10, 20, 64, 19, 40, 64, 100, 220}, 1e-12)
 }
 
+func TestFigure2GivesAnRWNNNoLambda(t *testing.T) {
+	plan := Plan{Folds: 1, Counts: []int{4}, Sizes: []int{3}, Settings: tiny}
+	plan.Settings.Model = "rwnn2"
+	figure := Must(Figure2(t.Context(), mutag(t), plan))(t)
+	if got := figure.Summary.Rows[0][2]; got != "–" {
+		t.Errorf("the summary has the λ %q, want a dash", got)
+	}
+	if got := figure.Numbers.Rows[0][5]; got != "" {
+		t.Errorf("the numbers have the λ %q, want an empty cell", got)
+	}
+}
+
 func TestAShortRunIsNotDrawnAgainstThePublishedCurves(t *testing.T) {
 	enzymes, _ := shipped(t, "ENZYMES")
 	for epochs, want := range map[int]bool{300: true, 40: false} {
