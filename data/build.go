@@ -25,7 +25,7 @@ type builder struct {
 
 // build has the reader fill its draft, and makes a dataset of that.
 func build(ctx context.Context, r *format.Reader, options ReadOptions) (*Dataset, error) {
-	if r.FolderFormat() != "" {
+	if r.FolderFormat != "" {
 		return buildNumbered(ctx, r, options)
 	}
 	b := &builder{draft: r.Draft, options: options}
@@ -83,7 +83,9 @@ func (b *builder) setGraphs() (vertexRows, graphRows []int, err error) {
 	for _, listed := range b.draft.Graphs {
 		parsed, isMolecule := b.molecules[listed]
 		if parsed.cause != "" {
-			b.skip(listed, parsed.cause)
+			at := b.draft.About.Places[listed.Row]
+			d.Skipped = append(d.Skipped, Skipped{len(d.Graphs), listed.Name, parsed.cause})
+			d.notice("%s:%d: molecule %.60q is left out: %s", at.File, at.Line, listed.Name, parsed.cause)
 			continue
 		}
 		g := parsed.graph
@@ -120,10 +122,4 @@ func (b *builder) graphOf(listed *draft.Graph) (*Graph, error) {
 	g.VertexNames = listed.TypedNames()
 	listed.Edges, listed.IDs = nil, text.Numbering{}
 	return g, nil
-}
-
-func (b *builder) skip(g *draft.Graph, cause string) {
-	at := b.draft.About.Places[g.Row]
-	b.dataset.Skipped = append(b.dataset.Skipped, Skipped{len(b.dataset.Graphs), g.Name, cause})
-	b.dataset.notice("%s:%d: molecule %.60q is left out: %s", at.File, at.Line, g.Name, cause)
 }

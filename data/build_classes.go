@@ -12,15 +12,15 @@ import (
 )
 
 // setTarget reads a column as classes or as values.
-func (d *Dataset) setTarget(s text.Column, o ReadOptions) (err error) {
-	if o.Task == Classification || o.Task == "" && !looksMeasured(s) {
-		return d.setClasses(s, o.Positive)
+func (d *Dataset) setTarget(s text.Column, task Task, positive string) (err error) {
+	if task == Classification || task == "" && !looksMeasured(s) {
+		return d.setClasses(s, positive)
 	}
 	if at := slices.IndexFunc(s.Texts, censored.MatchString); at >= 0 {
 		return s.Places(at).Fault(`%.40q in %q is a bound, and not a value: write a number or leave the cell empty; `+
 			`ReadOptions.Task = "classification" makes each text a class`, s.Texts[at], s.Name)
 	}
-	if o.Positive != "" {
+	if positive != "" {
 		return s.Places(0).Fault("the target %q is a number, and has no positive class", s.Name)
 	}
 	d.Values, err = s.Numbers(true)

@@ -85,7 +85,7 @@ func (d *Dataset) groupByColumn(s text.Column) error {
 		}
 		names[i] = strings.ToLower(text.NameID(cell))
 	}
-	d.joinGroups(names, s.Name)
+	d.joinGroups(s.Name, func(i int) []string { return names[i : i+1] })
 	return nil
 }
 

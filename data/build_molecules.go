@@ -3,7 +3,6 @@ package data
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,12 +35,12 @@ func (b *builder) parseMolecules(ctx context.Context) error {
 	if o.Directed && !o.fromModel {
 		b.draft.Notice("bonds have no direction, so ReadOptions.Directed is not used for molecules")
 	}
-	var extras []molecule.Extra
+	var extra molecule.Extra
 	if b.needsParents() {
-		extras = append(extras, molecule.Parents)
+		extra = molecule.Parents
 	}
 	b.molecules = make(map[*draft.Graph]parsedMolecule, len(queue.Graphs))
-	return molecule.Parse(ctx, queue.Sources, extras, os.Stderr, func(i int, m molecule.Molecule) {
+	return molecule.Parse(ctx, queue.Sources, extra, func(i int, m molecule.Molecule) {
 		g := queue.Graphs[i]
 		for _, property := range m.Properties {
 			b.draft.Describe(g, property[0], property[1])

@@ -11,7 +11,7 @@ import (
 
 // buildNumbered is build for TU and OGB, whose columns have no names to decide by.
 func buildNumbered(ctx context.Context, r *format.Reader, o ReadOptions) (*Dataset, error) {
-	if err := o.checkForFolderFormat(r.FolderFormat()); err != nil {
+	if err := o.checkForFolderFormat(r.FolderFormat); err != nil {
 		return nil, err
 	}
 	if err := r.ReadGraphs(ctx); err != nil {
@@ -25,9 +25,7 @@ func buildNumbered(ctx context.Context, r *format.Reader, o ReadOptions) (*Datas
 		from.Graphs[i] = nil // there may be half a million
 	}
 	if len(from.Targets) > 0 {
-		withTask := o
-		withTask.Task = Task(from.Task)
-		if err := d.setOneOrSeveral(from.Targets, withTask); err != nil {
+		if err := d.setOneOrSeveral(from.Targets, Task(from.Task), o.Positive); err != nil {
 			return nil, err
 		}
 	}

@@ -108,7 +108,7 @@ func (b *builder) setTargets(rows []int) error {
 	if len(targets) == 0 {
 		return nil
 	}
-	if err := b.dataset.setOneOrSeveral(targets, o); err != nil {
+	if err := b.dataset.setOneOrSeveral(targets, o.Task, o.Positive); err != nil {
 		return err
 	}
 	b.grouping = grouping{named: groups, usual: usualGroups, keywords: keywords, splits: splits}

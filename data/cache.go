@@ -15,7 +15,7 @@ const (
 	// worthCaching is the size of an archive that takes about half a second to parse.
 	worthCaching = 2 << 20
 	// parsedVersion rises whenever a reader or parsedGraph changes.
-	parsedVersion = 6
+	parsedVersion = 7
 )
 
 // cached returns a dataset from the cache, by the content of the files that it is read from, or parses

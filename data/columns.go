@@ -1,9 +1,6 @@
 package data
 
-import (
-	"errors"
-	"strconv"
-)
+import "strconv"
 
 // Columns names the features of graphs that were read together.
 type Columns struct {
@@ -22,11 +19,12 @@ type Columns struct {
 	EdgeCategories [][]string `json:"edge_categories,omitzero"`
 }
 
-func (c *Columns) edgeLabelNames() []string {
+// orNone returns a copy, which has no names if c is nil.
+func (c *Columns) orNone() Columns {
 	if c == nil {
-		return nil
+		return Columns{}
 	}
-	return c.EdgeLabels
+	return *c
 }
 
 func (c *Columns) edgeCategories(column int) []string {
@@ -43,8 +41,6 @@ func (c *Columns) categories(column int) []string {
 	return c.Categories[column]
 }
 
-func (c *Columns) spell(column, label int) string { return spell(c.categories(column), label) }
-
 func spell(categories []string, label int) string {
 	if label >= 0 && label < len(categories) {
 		return categories[label]
@@ -53,11 +49,6 @@ func spell(categories []string, label int) string {
 }
 
 // Label returns a vertex's label in a column, as its file spells it.
-func (g *Graph) Label(column, v int) string { return g.Columns.spell(column, g.Labels[column][v]) }
-
-func (g *Graph) checkColumns() error {
-	if c := g.Columns; c != nil && (len(c.Labels) != len(g.Labels) || len(c.Attributes) != g.attributeCount()) {
-		return errors.New("has other features than its Columns name")
-	}
-	return nil
+func (g *Graph) Label(column, v int) string {
+	return spell(g.Columns.categories(column), g.Labels[column][v])
 }

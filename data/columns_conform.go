@@ -111,10 +111,7 @@ func (c conformer) conform(g *Graph) (*Graph, error) {
 	if g.Columns == c.Columns && (c.Columns != nil || usesAll) {
 		return g, nil
 	}
-	own, names := *g, Columns{}
-	if c.Columns != nil {
-		names = *c.Columns
-	}
+	own, names := *g, c.Columns.orNone()
 	own.Attributes = nil
 	if len(m.attributes) > 0 {
 		own.Attributes = mat.NewDense(g.Order(), len(m.attributes), nil)
@@ -153,7 +150,7 @@ func (c conformer) match(g *Graph) (m *match, err error) {
 
 // matchEdgeLabels goes by position where the names differ, since the reader was told which columns to take.
 func (e Encoding) matchEdgeLabels(g *Graph) ([]int, error) {
-	wanted, have := e.Columns.edgeLabelNames(), g.Columns.edgeLabelNames()
+	wanted, have := e.Columns.orNone().EdgeLabels, g.Columns.orNone().EdgeLabels
 	if positions, absent := findAll(wanted, have); len(wanted) > 0 && absent == "" && len(have) == len(g.EdgeLabels) && len(wanted) == len(e.EdgeLabels) {
 		return positions, nil
 	}

@@ -150,8 +150,11 @@ func (g *Graph) checkLike(first *Graph) error {
 	if slices.ContainsFunc(g.Tokens, func(v int32) bool { return v < 0 || int(v) >= g.Order() }) {
 		return errors.New("has a token that is not one of its vertices")
 	}
-	if err := g.checkColumns(); err != nil || g.Attributes == nil {
-		return err
+	if c := g.Columns; c != nil && (len(c.Labels) != len(g.Labels) || len(c.Attributes) != g.attributeCount()) {
+		return errors.New("has other features than its Columns name")
+	}
+	if g.Attributes == nil {
+		return nil
 	}
 	if rows, _ := g.Attributes.Dims(); rows != g.Order() {
 		return fmt.Errorf("has %d vertices but %d rows of attributes", g.Order(), rows)
@@ -177,55 +180,51 @@ func (g *Graph) attributeCount() int {
 // Digest identifies the graphs, their features and their targets. It does not depend on names, nor
 // on how a file ordered or spelled the edges.
 func (d *Dataset) Digest() string {
-	return digest(func(put func(uint64)) {
-		put(uint64(len(d.Graphs)))
+	return digest(func(h *bufio.Writer) {
+		putWhole(h, len(d.Graphs))
 		for _, g := range d.Graphs {
-			for _, size := range []int{g.Order(), len(g.matrix.Columns), len(g.matrix.Weights), len(g.Labels), g.attributeCount()} {
-				put(uint64(size))
-			}
-			putAll(put, g.matrix.First)
-			putAll(put, g.matrix.Columns)
-			for _, weight := range g.matrix.Weights {
-				put(math.Float64bits(weight))
-			}
+			putWhole(h, g.Order(), len(g.matrix.Columns), len(g.matrix.Weights), len(g.Labels), g.attributeCount())
+			putWhole(h, g.matrix.First...)
+			putWhole(h, g.matrix.Columns...)
+			putReal(h, g.matrix.Weights)
 			for _, column := range slices.Concat(g.Labels, g.EdgeLabels) {
-				putAll(put, column)
+				putWhole(h, column...)
 			}
-			putAll(put, g.Tokens)
+			putWhole(h, g.Tokens...)
 			for v := 0; g.Attributes != nil && v < g.Order(); v++ {
-				for _, x := range g.Attributes.RawRowView(v) {
-					put(math.Float64bits(x))
-				}
+				putReal(h, g.Attributes.RawRowView(v))
 			}
 		}
-		putAll(put, d.Classes)
-		for _, value := range d.Values {
-			put(math.Float64bits(value))
-		}
+		putWhole(h, d.Classes...)
+		putReal(h, d.Values)
 		for _, target := range d.Targets {
-			put(uint64(len(target.ClassNames)))
-			putAll(put, target.Classes)
-			for _, value := range target.Values {
-				put(math.Float64bits(value))
-			}
+			putWhole(h, len(target.ClassNames))
+			putWhole(h, target.Classes...)
+			putReal(h, target.Values)
 		}
 		for _, words := range d.Words {
-			putAll(put, []rune(strings.Join(words, " ")+"\n"))
+			putWhole(h, []rune(strings.Join(words, " ")+"\n")...)
 		}
 	})
 }
 
-func putAll[T int | int32](put func(uint64), values []T) {
+func putWhole[T int | int32 | uint64](h *bufio.Writer, values ...T) {
 	for _, v := range values {
-		put(uint64(v))
+		_, _ = h.Write(binary.AppendUvarint(h.AvailableBuffer(), uint64(v)))
+	}
+}
+
+func putReal(h *bufio.Writer, values []float64) {
+	for _, x := range values {
+		putWhole(h, math.Float64bits(x))
 	}
 }
 
 // digest hashes the numbers that write puts.
-func digest(write func(put func(uint64))) string {
+func digest(write func(h *bufio.Writer)) string {
 	hash := sha256.New()
 	buffer := bufio.NewWriter(hash)
-	write(func(v uint64) { _, _ = buffer.Write(binary.AppendUvarint(buffer.AvailableBuffer(), v)) })
+	write(buffer)
 	_ = buffer.Flush() // a hash takes every write
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

@@ -74,10 +74,7 @@ func (d *Dataset) describeGraphs(e Encoding) string {
 }
 
 func (e Encoding) describeFeatures() string {
-	var names Columns
-	if e.Columns != nil {
-		names = *e.Columns
-	}
+	names := e.Columns.orNone()
 	var parts []string
 	add := func(count int, names []string, kind string) {
 		switch {

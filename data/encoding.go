@@ -137,7 +137,7 @@ func (e Encoding) Unknown(g *Graph) (names []string) {
 			if e.Columns == nil {
 				names = append(names, fmt.Sprintf("label %d in column %d", label, column+1))
 			} else {
-				names = append(names, e.Columns.Labels[column]+" "+g.Columns.spell(column, label))
+				names = append(names, e.Columns.Labels[column]+" "+spell(g.Columns.categories(column), label))
 			}
 		}
 	}

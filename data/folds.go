@@ -1,6 +1,7 @@
 package data
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -50,11 +51,11 @@ type Folds struct {
 
 // Digest identifies the splits of every fold.
 func (f *Folds) Digest() string {
-	return digest(func(put func(uint64)) {
+	return digest(func(h *bufio.Writer) {
 		for _, fold := range f.All {
 			for _, split := range [][]int{fold.Train, fold.Validation, fold.Test} {
-				put(uint64(len(split)))
-				putAll(put, split)
+				putWhole(h, len(split))
+				putWhole(h, split...)
 			}
 		}
 	})

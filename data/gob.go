@@ -5,8 +5,6 @@ import (
 	"encoding/gob"
 	"io"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/grwnn/grwnn/data/internal/sparse"
 )
 
@@ -20,14 +18,11 @@ type parsedDataset struct {
 // plainDataset has none of Dataset's methods, so package gob sends its fields.
 type plainDataset Dataset
 
+// parsedGraph adds the fields that package gob does not see in a Graph.
 type parsedGraph struct {
-	Name               string
-	Labels, EdgeLabels [][]int
-	Attributes         *mat.Dense
-	VertexNames        []string
-	Tokens             []int32
-	Matrix             sparse.Matrix
-	Molecule           *moleculeSource
+	Rest     Graph // without the Columns
+	Matrix   sparse.Matrix
+	Molecule *moleculeSource
 }
 
 // GobEncode lets package gob send a valid dataset to another process of the same release. It is no
@@ -50,8 +45,9 @@ func (d *Dataset) encode(stream io.Writer) error {
 	rest.Graphs = nil
 	err := w.Encode(parsedDataset{rest, len(d.Graphs), d.Graphs[0].Columns})
 	for i := 0; i < len(d.Graphs) && err == nil; i++ {
-		g := d.Graphs[i]
-		err = w.Encode(parsedGraph{g.Name, g.Labels, g.EdgeLabels, g.Attributes, g.VertexNames, g.Tokens, g.matrix, g.molecule})
+		g := *d.Graphs[i]
+		g.Columns = nil
+		err = w.Encode(parsedGraph{g, g.matrix, g.molecule})
 	}
 	return err
 }
@@ -61,12 +57,11 @@ func (d *Dataset) decode(stream io.Reader) error {
 	err := r.Decode(&h)
 	*d = Dataset(h.Rest)
 	for err == nil && len(d.Graphs) < h.Graphs {
-		var g parsedGraph
-		err = r.Decode(&g)
-		d.Graphs = append(d.Graphs, &Graph{
-			Name: g.Name, Labels: g.Labels, Attributes: g.Attributes, EdgeLabels: g.EdgeLabels, Tokens: g.Tokens, VertexNames: g.VertexNames,
-			Columns: h.Columns, matrix: g.Matrix, molecule: g.Molecule,
-		})
+		var parsed parsedGraph
+		err = r.Decode(&parsed)
+		g := parsed.Rest
+		g.Columns, g.matrix, g.molecule = h.Columns, parsed.Matrix, parsed.Molecule
+		d.Graphs = append(d.Graphs, &g)
 	}
 	return err
 }

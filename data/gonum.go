@@ -17,11 +17,12 @@ func FromGonum(g graph.Graph) (*Graph, error) {
 	for v, node := range nodes {
 		positions[node.ID()], names[v] = v, strconv.FormatInt(node.ID(), 10)
 	}
+	_, isWeighted := g.(graph.Weighted)
 	var edges []Edge
 	for v, node := range nodes {
 		for ends := g.From(node.ID()); ends.Next(); {
 			e := Edge{v, positions[ends.Node().ID()], 1}
-			if weighted, has := g.Edge(node.ID(), ends.Node().ID()).(graph.WeightedEdge); has && isWeighted(g) {
+			if weighted, has := g.Edge(node.ID(), ends.Node().ID()).(graph.WeightedEdge); has && isWeighted {
 				e.Weight = weighted.Weight()
 			}
 			if e.Weight != 0 {
@@ -36,9 +37,4 @@ func FromGonum(g graph.Graph) (*Graph, error) {
 	}
 	own.VertexNames = names
 	return own, nil
-}
-
-func isWeighted(g graph.Graph) bool {
-	_, is := g.(graph.Weighted)
-	return is
 }

@@ -57,8 +57,9 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 	if vertices < 1 || vertices > sparse.MaxVertices {
 		return nil, fmt.Errorf("a graph has from 1 to %d vertices, not %d", sparse.MaxVertices, vertices)
 	}
-	arcs := make([]sparse.Arc, 0, 2*len(edges))
-	weights, weighted := make(map[sparse.Arc]float64), slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
+	arcOf := func(from, to int) sparse.Arc { return sparse.NewArc(from, to).Key(directed) }
+	arcs, weights := make([]sparse.Arc, 0, len(edges)), map[sparse.Arc]float64{}
+	weighted := slices.ContainsFunc(edges, func(e Edge) bool { return cmp.Or(e.Weight, 1) != 1 })
 	for _, e := range edges {
 		if min(e.From, e.To) < 0 || max(e.From, e.To) >= vertices {
 			return nil, fmt.Errorf("edge %d–%d leaves a graph whose vertices are 0 to %d", e.From, e.To, vertices-1)
@@ -66,10 +67,7 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 		if !(e.Weight >= 0) || math.IsInf(e.Weight, 1) {
 			return nil, fmt.Errorf("edge %d–%d has weight %v: weights must be finite and not negative", e.From, e.To, e.Weight)
 		}
-		a := sparse.NewArc(e.From, e.To)
-		if !directed {
-			a = sparse.NewArc(min(e.From, e.To), max(e.From, e.To))
-		}
+		a := arcOf(e.From, e.To)
 		arcs = append(arcs, a)
 		if weighted {
 			weight := cmp.Or(e.Weight, 1)
@@ -77,9 +75,6 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 				return nil, fmt.Errorf("edge %d–%d has two weights, %v and %v", e.From, e.To, earlier, weight)
 			}
 			weights[a] = weight
-			if !directed {
-				weights[a.Reverse()] = weight
-			}
 		}
 	}
 	g := &Graph{matrix: sparse.FromArcs(vertices, arcs, directed)}
@@ -89,7 +84,7 @@ func newGraph(vertices int, edges []Edge, directed bool) (*Graph, error) {
 	g.matrix.Weights = make([]float64, 0, len(g.matrix.Columns))
 	for v := range vertices {
 		for _, u := range g.matrix.Row(v) {
-			g.matrix.Weights = append(g.matrix.Weights, weights[sparse.NewArc(v, int(u))])
+			g.matrix.Weights = append(g.matrix.Weights, weights[arcOf(v, int(u))])
 		}
 	}
 	return g, nil

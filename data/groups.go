@@ -19,19 +19,12 @@ const (
 // byParent is how Dataset.GroupedBy speaks of a molecule and its salts.
 const byParent = "parent molecule"
 
-func (o ReadOptions) groupNames() []string { return text.CommaList(o.Group) }
-
-// groupsByNoColumn holds if Group needs no column and no molecule.
-func (o ReadOptions) groupsByNoColumn() bool {
-	return !slices.ContainsFunc(o.groupNames(), func(name string) bool { return !text.Lists([]string{byGraph, draft.None}, name) })
-}
-
 // groupTwins keeps identical graphs together. It adds no groups if there are none.
 func (d *Dataset) groupTwins() {
 	firsts := d.firstTwins()
 	for i, first := range firsts {
 		if first != i && (d.Groups == nil || d.Groups[i] != d.Groups[first]) {
-			d.joinSharing("identical graphs", func(i int) []string { return []string{fmt.Sprint("graph ", firsts[i]+1)} })
+			d.joinGroups("identical graphs", func(i int) []string { return []string{fmt.Sprint("graph ", firsts[i]+1)} })
 			return
 		}
 	}
@@ -48,8 +41,9 @@ func (d *Dataset) withTwinsGrouped() *Dataset {
 
 // groupWithoutColumns applies the options' Group to a dataset whose format has no columns to group by.
 func (d *Dataset) groupWithoutColumns(o ReadOptions) {
-	d.SplitTwins = text.Lists(o.groupNames(), draft.None)
-	if !text.Lists(o.groupNames(), byGraph) || o.NoTarget {
+	names := text.CommaList(o.Group)
+	d.SplitTwins = text.Lists(names, draft.None)
+	if !text.Lists(names, byGraph) || o.NoTarget {
 		return
 	}
 	d.groupTwins()
@@ -59,13 +53,9 @@ func (d *Dataset) groupWithoutColumns(o ReadOptions) {
 	}
 }
 
-// joinGroups merges the dataset's groups wherever their graphs share one of these names. An empty name joins nothing.
-func (d *Dataset) joinGroups(names []string, what string) {
-	d.joinSharing(what, func(i int) []string { return names[i : i+1] })
-}
-
-// joinSharing is joinGroups for graphs that have several names. A group is called as its first graph is.
-func (d *Dataset) joinSharing(what string, namesOf func(graph int) []string) {
+// joinGroups merges the dataset's groups wherever their graphs share a name. An empty name joins nothing.
+// A group is called as its first graph is.
+func (d *Dataset) joinGroups(what string, namesOf func(graph int) []string) {
 	groups := graphalg.NewSets(len(d.Graphs))
 	join := func(firsts map[string]int, graph int, name string) {
 		if first, met := firsts[name]; met {

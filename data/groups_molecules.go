@@ -18,7 +18,7 @@ func (d *Dataset) groupMolecules(byScaffolds bool) {
 		what = byScaffold
 	}
 	partners := d.partners()
-	d.joinSharing(what, func(i int) (names []string) {
+	d.joinGroups(what, func(i int) (names []string) {
 		parents := withoutCounterIons(d.Graphs[i].molecule.Parents, partners)
 		if byScaffolds && parents[0].Scaffold != "" {
 			names = append(names, parents[0].Scaffold)

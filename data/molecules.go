@@ -3,7 +3,6 @@ package data
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/grwnn/grwnn/data/internal/molecule"
 )
@@ -34,7 +33,7 @@ func Depict(ctx context.Context, graphs ...*Graph) ([][][2]float64, error) {
 		}
 	}
 	positions := make([][][2]float64, len(graphs))
-	err := molecule.Parse(ctx, sources, []molecule.Extra{molecule.Positions}, os.Stderr, func(i int, m molecule.Molecule) {
+	err := molecule.Parse(ctx, sources, molecule.Positions, func(i int, m molecule.Molecule) {
 		positions[owners[i]] = m.Positions
 	})
 	return positions, err

@@ -29,18 +29,19 @@ func Open(ctx context.Context, name string, options ReadOptions) (*Dataset, erro
 	if err := options.check(); err != nil {
 		return nil, err
 	}
-	inputs, parse := []string{name}, readArchive
+	inputs := []string{name}
 	if info.IsDir() {
-		inputs, parse = format.OGBFiles(name), readFolder
+		inputs = format.OGBFiles(name)
 	} else if err := format.CheckAlone(name); err != nil {
 		return nil, err
 	} else if format.IsKnown(name) {
 		return build(ctx, format.ForFile(name, options.forDraft()), options)
 	}
+	parse := func() (*Dataset, error) { return readInside(ctx, name, info.IsDir(), options) }
 	if sizeOf(inputs) < worthCaching || options.VertexTable+options.GraphTable != "" {
-		return parse(ctx, name, options)
+		return parse()
 	}
-	return cached(inputs, options, func() (*Dataset, error) { return parse(ctx, name, options) })
+	return cached(inputs, options, parse)
 }
 
 // Read is Open for a folder or an archive that is at hand as a file system.
@@ -63,31 +64,27 @@ func read(ctx context.Context, files fs.FS, title string, options ReadOptions) (
 	return build(ctx, r, options)
 }
 
-// readInside is read for the files inside a folder or an archive, whose name it gives to the dataset and to any error.
-func readInside(ctx context.Context, name string, files fs.FS, options ReadOptions) (*Dataset, error) {
+// readInside is read for a folder or an archive, whose name it gives to the dataset and to any error.
+// It unpacks nothing to disk.
+func readInside(ctx context.Context, name string, isFolder bool, options ReadOptions) (*Dataset, error) {
+	files := os.DirFS(name)
+	if !isFolder {
+		archive, err := zip.OpenReader(name)
+		if err != nil && text.Extension(name) == ".zip" {
+			return nil, fmt.Errorf("%s is not a whole zip archive: %w", name, err)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the format of %s is not known: its name ends in none of %s, and it is no zip archive: %w", name, format.KnownExtensions(), err)
+		}
+		defer archive.Close()
+		files = archive
+	}
 	absolute, _ := filepath.Abs(name) // only for its last element
 	d, err := read(ctx, files, text.Stem(absolute), options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return d, nil
-}
-
-func readFolder(ctx context.Context, name string, options ReadOptions) (*Dataset, error) {
-	return readInside(ctx, name, os.DirFS(name), options)
-}
-
-// readArchive unpacks nothing to disk.
-func readArchive(ctx context.Context, name string, options ReadOptions) (*Dataset, error) {
-	archive, err := zip.OpenReader(name)
-	if err != nil && text.Extension(name) == ".zip" {
-		return nil, fmt.Errorf("%s is not a whole zip archive: %w", name, err)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the format of %s is not known: its name ends in none of %s, and it is no zip archive: %w", name, format.KnownExtensions(), err)
-	}
-	defer archive.Close()
-	return readInside(ctx, name, archive, options)
 }
 
 func sizeOf(names []string) (size int64) {

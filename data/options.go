@@ -81,14 +81,13 @@ func (o ReadOptions) check() error {
 
 // checkForFolderFormat refuses the options that name a column, for a format that has no names.
 func (o ReadOptions) checkForFolderFormat(format string) error {
-	if o.groupsByNoColumn() {
-		o.Group = ""
-	}
+	needsColumn := func(group string) bool { return !text.Lists([]string{byGraph, draft.None}, group) }
 	for _, option := range []struct {
 		field string
 		given bool
 	}{
-		{"Weight", o.Weight != "" && o.Weight != draft.None}, {"SMILES", o.SMILES != ""}, {"Group", o.Group != ""},
+		{"Weight", o.Weight != "" && o.Weight != draft.None}, {"SMILES", o.SMILES != ""},
+		{"Group", slices.ContainsFunc(text.CommaList(o.Group), needsColumn)},
 		{"VertexTable", o.VertexTable != ""}, {"GraphTable", o.GraphTable != ""},
 		{"Features, ReadOptions.Categorical or ReadOptions.Numeric", o.choosesFeatures() && !o.NoTarget},
 		{"EdgeLabel", len(o.EdgeLabel) > 0 && format == "OGB" && !o.fromModel},

@@ -56,11 +56,11 @@ func (d *Dataset) checkSeveral() error {
 }
 
 // setOneOrSeveral makes the columns the dataset's target, or its Targets.
-func (d *Dataset) setOneOrSeveral(columns []text.Column, o ReadOptions) error {
+func (d *Dataset) setOneOrSeveral(columns []text.Column, task Task, positive string) error {
 	graphs := len(columns[0].Texts)
 	if len(columns) == 1 {
 		d.TargetName = columns[0].Name
-		err := d.setTarget(columns[0], o)
+		err := d.setTarget(columns[0], task, positive)
 		if err == nil {
 			d.tellUnknown(graphs, fmt.Sprintf("%q", columns[0].Name))
 		}
@@ -69,7 +69,7 @@ func (d *Dataset) setOneOrSeveral(columns []text.Column, o ReadOptions) error {
 	blanks := 0
 	for _, s := range columns {
 		var own Dataset
-		if err := own.setTarget(s, o); err != nil {
+		if err := own.setTarget(s, task, positive); err != nil {
 			return fmt.Errorf("the target %q: %w", s.Name, err)
 		}
 		blanks += len(slices.DeleteFunc(draft.UpTo(graphs), own.HasTarget))

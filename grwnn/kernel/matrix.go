@@ -96,14 +96,13 @@ func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*m
 	roots, tightest := make([]float64, len(all)), (*DivergenceError)(nil)
 	for i := range all {
 		own, err := matrix(ctx, all[i:i+1], nil, o)
-		if diverges, is := errors.AsType[*DivergenceError](err); is {
-			if tightest == nil || diverges.Limit < tightest.Limit {
-				tightest = diverges
-			}
-		} else if err != nil {
-			return nil, err
-		} else {
+		switch diverges, is := errors.AsType[*DivergenceError](err); {
+		case err == nil:
 			roots[i] = math.Sqrt(own.At(0, 0))
+		case !is:
+			return nil, err
+		case tightest == nil || diverges.Limit < tightest.Limit:
+			tightest = diverges
 		}
 	}
 	if tightest != nil {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
@@ -40,12 +39,9 @@ func ForgetFailures() error {
 	if err != nil {
 		return err
 	}
-	entries, _ := os.ReadDir(tools) // with no folder there are no failures
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), failureSuffix) {
-			continue
-		}
-		err := os.Remove(filepath.Join(tools, entry.Name()))
+	names, _ := fs.Glob(os.DirFS(tools), "*"+failureSuffix) // the pattern is sound
+	for _, name := range names {
+		err := os.Remove(filepath.Join(tools, name))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}

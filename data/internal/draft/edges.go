@@ -57,9 +57,8 @@ func (d *Draft) roleOf(column string) edgeRole {
 	role, known := d.edges.roles[column]
 	if !known {
 		role.label = text.Lists(d.Options.EdgeLabel, column)
-		role.weight = column == UnnamedWeight || text.IndexOfName(d.Options.WeightNames(), column) >= 0
-		if role.label && d.Options.Weight == "" {
-			role.weight = false
+		if !role.label || d.Options.Weight != "" {
+			role.weight = column == UnnamedWeight || text.IndexOfName(d.Options.WeightNames(), column) >= 0
 		}
 		d.edges.roles[column] = role
 	}
@@ -99,17 +98,18 @@ func (d *Draft) AddEdge(g *Graph, at text.Place, ends sparse.Arc, values []Value
 	}
 	if weight == "" {
 		d.count.unweighted++
-		return d.keepEdge(g, at, e)
+		return d.AddWeighted(g, at, e)
 	}
 	var err error
 	if e.Weight, err = d.edges.weights.Parse(at, weight); err != nil {
 		return err
 	}
 	d.count.weighted++
-	return d.keepEdge(g, at, e)
+	return d.AddWeighted(g, at, e)
 }
 
-func (d *Draft) keepEdge(g *Graph, at text.Place, e Edge) error {
+// AddWeighted adds an edge whose weight is a number already, unless the options drop it.
+func (d *Draft) AddWeighted(g *Graph, at text.Place, e Edge) error {
 	if d.Options.Negative == AbsoluteNegative {
 		e.Weight = math.Abs(e.Weight)
 	}
@@ -142,11 +142,6 @@ func (d *Draft) Join(g *Graph, at text.Place, from, to string, values []Value, w
 		}
 	}
 	return d.AddEdge(g, at, sparse.NewArc(g.IDs.Of(from), g.IDs.Of(to)), values, way)
-}
-
-// AddEntry adds an entry of an adjacency matrix, as an edge with that weight.
-func (d *Draft) AddEntry(g *Graph, at text.Place, ends sparse.Arc, weight float64, way Direction) error {
-	return d.keepEdge(g, at, Edge{Arc: ends, Weight: weight, Direction: way})
 }
 
 // CountMatrix notes that weights were read, from a matrix whose diagonal had so many entries that were left out.

@@ -53,19 +53,22 @@ func (g *NumberedGraph) AddLabels(values []int) {
 	}
 }
 
+// SetAttributes keeps the values, which are a row for each vertex.
+func (g *NumberedGraph) SetAttributes(values []float64) {
+	g.Attributes = mat.NewDense(g.Order(), len(values)/g.Order(), values)
+}
+
 // LabelEdges sets EdgeLabels from a row of values for each of the arcs that the graph was made of.
 // Of an edge's several rows the last counts. It returns how many differ from the one before.
 func (g *NumberedGraph) LabelEdges(arcs []sparse.Arc, values []int) (conflicts int) {
 	rows, width := make(map[sparse.Arc]int, len(arcs)), len(values)/len(arcs)
 	labelsOf := func(row int) []int { return values[row*width:][:width] }
 	for row, a := range arcs {
+		a = a.Key(g.Directed)
 		if earlier, met := rows[a]; met && !slices.Equal(labelsOf(earlier), labelsOf(row)) {
 			conflicts++
 		}
 		rows[a] = row
-		if !g.Directed {
-			rows[a.Reverse()] = row
-		}
 	}
 	g.EdgeLabels = make([][]int, width)
 	for from := range g.Order() {

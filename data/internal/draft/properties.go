@@ -39,21 +39,17 @@ func (p *Properties) Set(row int, name, text string) { p.SetAt(row, name, Cell{T
 
 // SetAt is Set for a cell with a place of its own.
 func (p *Properties) SetAt(row int, name string, c Cell) {
-	if !p.has(name) {
+	column, known := p.positions[name]
+	if !known {
 		if p.positions == nil {
 			p.positions = map[string]int{}
 		}
-		p.positions[name] = len(p.Names)
+		column = len(p.Names)
+		p.positions[name] = column
 		p.Names = append(p.Names, name)
 		p.columns = append(p.columns, nil)
 	}
-	column := p.positions[name]
 	p.columns[column] = append(p.columns[column], rowCell{row, Cell{strings.TrimSpace(c.Text), c.At}})
-}
-
-func (p *Properties) has(name string) bool {
-	_, known := p.positions[name]
-	return known
 }
 
 // IsSet reports whether a row has a cell in the named column.

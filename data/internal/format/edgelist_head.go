@@ -53,7 +53,7 @@ func (l *edgeList) readFirstLine() (skipped int, err error) {
 	return first.at.Line, err
 }
 
-// below yields the two ends on each line under the first.
+// below visits the two ends on each line under the first.
 func (l *edgeList) below(first edgeLine, visit func(from, to string)) {
 	for line := range l.edgeLines() {
 		if line.at.Line > first.at.Line && len(line.fields) >= 2 {
@@ -67,8 +67,6 @@ var pairedNames = regexp.MustCompile(`^(?i)(\pL[\pL_ .-]{2,})[1a]\n(\pL[\pL_ .-]
 
 // roleWord matches a word that says what an end of an edge is.
 var roleWord = regexp.MustCompile(`(?i)(^|[^a-z])(source|target|from|to|node|vertex|gene|protein|regulator|tf|parent|child|head|tail|sender|receiver|ligand|receptor|bait|prey|user|item|id|name)s?($|[^a-z0-9])`)
-
-func isRoleWord(name string) bool { return roleWord.MatchString(name) }
 
 // hasLoneEdge reports whether an edge below the first line has ends that occur nowhere else.
 func (l *edgeList) hasLoneEdge(first edgeLine) (found bool) {
@@ -99,7 +97,7 @@ func (l *edgeList) readHeader(first, second edgeLine) (isHeader bool, err error)
 	wordAboveWeights := len(names) == 3 && len(second.fields) == 3 && text.IsNumber(second.fields[2])
 	switch {
 	case recurs:
-	case paired || isRoleWord(names[0]) && isRoleWord(names[1]):
+	case paired || roleWord.MatchString(names[0]) && roleWord.MatchString(names[1]):
 		isHeader = true
 	case len(names) > 3 || spreadsheet && len(names) == 3: // nothing tells which two are the ends
 	case spreadsheet && numeric[0] != numeric[1]:

@@ -11,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
-// ReadAll reads a file of lines, whose content decides its format.
+// readText reads a file of lines, whose content decides its format.
 func (r *Reader) readText(name string) error {
 	text, err := text.ReadAll(r.files, name)
 	if err != nil {
@@ -134,9 +134,8 @@ func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bo
 	if s == nil {
 		return text.Place{File: name, Line: 1}.Fault("no header has a column for the vertex, called one of %s", text.Listed(draft.VertexKeys))
 	}
-	var taken []int
-	graph, vertex := s.Take(&taken, draft.GraphKeys...), s.Take(&taken, draft.VertexKeys...)
-	rest := s.Rest(taken)
+	graph, vertex := s.Take(draft.GraphKeys...), s.Take(draft.VertexKeys...)
+	rest := s.Rest()
 	t.vertexFile, t.readVertices = name, true
 	if !edgesNameGraphs {
 		t.owners = map[string]*draft.Graph{}
@@ -225,14 +224,13 @@ func (t *edgeTable) end(g *draft.Graph, at text.Place, typed string, column *spe
 var gephiTypes = map[string]draft.Direction{"directed": draft.OneWay, "undirected": draft.BothWays}
 
 func (t *edgeTable) readEdges(s *text.Table) error {
-	var taken []int
-	graph, from, to := s.Take(&taken, draft.GraphKeys...), s.Take(&taken, draft.SourceKeys...), s.Take(&taken, draft.EndKeys...)
+	graph, from, to := s.Take(draft.GraphKeys...), s.Take(draft.SourceKeys...), s.Take(draft.EndKeys...)
 	kind := text.IndexOfName(s.Header, "type")
 	var ofEdges, ofGraphs []int
-	if weight := s.Take(&taken, t.Options.WeightNames()...); weight >= 0 {
+	if weight := s.Take(t.Options.WeightNames()...); weight >= 0 {
 		ofEdges = append(ofEdges, weight)
 	}
-	for _, column := range s.Rest(taken) {
+	for _, column := range s.Rest() {
 		if name := s.Header[column]; graph >= 0 && t.Options.DescribesGraphs(name) && !t.LabelsEdges(name) {
 			ofGraphs = append(ofGraphs, column)
 		} else {

@@ -14,67 +14,47 @@
 package format
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
-// fileFormat is a way to write graphs.
-type fileFormat struct {
-	// extensions lists those of the format's files, which may also have .gz after them.
-	extensions string
-	// A format with a mark is a folder of files, and has a name. The path of one file ends in the mark.
-	mark, name string
-	// read adds a file's graphs to the draft.
-	read func(r *Reader, file string) error
-}
+// reading adds to the draft the graphs of a file, or of the folder that the file marks.
+type reading func(r *Reader, file string) error
 
-// formats lists all that are read.
-var formats = []fileFormat{
+// formats has the reading of each extension, which may also have .gz after it.
+var formats = map[string]reading{
 	// Tables of edges or of SMILES, edge lists and adjacency matrices are told apart by their content.
-	{extensions: ".csv .tsv .txt .edges .edgelist", read: (*Reader).readText},
-	{extensions: ".xlsx", read: (*Reader).readWorkbook},
-	{extensions: ".npy", read: (*Reader).readNumPy},
-	{extensions: ".graphml .xml", read: (*Reader).readGraphML},
-	{extensions: ".json .jsonl .ndjson", read: (*Reader).readJSON},
-	{extensions: ".g6 .graph6 .d6", read: (*Reader).readGraph6},
-	{extensions: ".sdf .mol", read: (*Reader).readSDF},
-	{extensions: ".smi", read: (*Reader).readSMI},
-	{mark: tuMark, name: "TU", read: (*Reader).readTU},
-	{mark: "/" + ogbMark, name: "OGB", read: (*Reader).readOGB},
+	".csv": (*Reader).readText, ".tsv": (*Reader).readText, ".txt": (*Reader).readText,
+	".edges": (*Reader).readText, ".edgelist": (*Reader).readText,
+
+	".xlsx":    (*Reader).readWorkbook,
+	".npy":     (*Reader).readNumPy,
+	".graphml": (*Reader).readGraphML, ".xml": (*Reader).readGraphML,
+	".json": (*Reader).readJSON, ".jsonl": (*Reader).readJSON, ".ndjson": (*Reader).readJSON,
+	".g6": (*Reader).readGraph6, ".graph6": (*Reader).readGraph6, ".d6": (*Reader).readGraph6,
+	".sdf": (*Reader).readSDF, ".mol": (*Reader).readSDF,
+	".smi": (*Reader).readSMI,
 }
 
-// byExtension returns the format of a file, or nil.
-func byExtension(file string) *fileFormat {
-	wanted := " " + text.Extension(file) + " "
-	for i, f := range formats {
-		if f.extensions != "" && strings.Contains(" "+f.extensions+" ", wanted) {
-			return &formats[i]
-		}
-	}
-	return nil
-}
+// folderFormats has the reading of each format that is a folder of files.
+var folderFormats = map[string]reading{"TU": (*Reader).readTU, "OGB": (*Reader).readOGB}
 
-// byMark returns the format of the folder that a file marks, or nil.
-func byMark(file string) *fileFormat {
-	for i, f := range formats {
-		if f.mark != "" && strings.HasSuffix("/"+file, f.mark) {
-			return &formats[i]
-		}
+// folderFormatOf returns the format of the folder that a file marks, or "".
+func folderFormatOf(file string) string {
+	switch {
+	case strings.HasSuffix(file, tuMark):
+		return "TU"
+	case strings.HasSuffix("/"+file, "/"+ogbMark):
+		return "OGB"
 	}
-	return nil
+	return ""
 }
 
 // IsKnown reports whether a file has the extension of a format that is read.
-func IsKnown(file string) bool { return byExtension(file) != nil }
+func IsKnown(file string) bool { return formats[text.Extension(file)] != nil }
 
 // KnownExtensions lists those extensions, for a message.
-func KnownExtensions() string {
-	var all []string
-	for _, f := range formats {
-		all = append(all, strings.Fields(f.extensions)...)
-	}
-	slices.Sort(all)
-	return strings.Join(all, " ")
-}
+func KnownExtensions() string { return strings.Join(slices.Sorted(maps.Keys(formats)), " ") }

@@ -55,11 +55,10 @@ func (r *Reader) readGraphTable(files fs.FS, name string) error {
 	}); err != nil {
 		return err
 	}
-	var taken []int
-	key := s.Take(&taken, draft.RowKeys...)
+	key := s.Take(draft.RowKeys...)
 	if key < 0 {
 		key = r.columnOfNames(s, rows)
-		taken = append(taken, key)
+		s.Taken = append(s.Taken, key)
 	}
 	join := r.joinByName
 	if key < 0 {
@@ -70,7 +69,7 @@ func (r *Reader) readGraphTable(files fs.FS, name string) error {
 		return err
 	}
 	var columns []string
-	rest := s.Rest(taken)
+	rest := s.Rest()
 	for _, column := range rest {
 		columns = append(columns, s.Header[column])
 	}

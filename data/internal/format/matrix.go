@@ -222,7 +222,8 @@ func (t *edgeTable) addMatrix(m *matrixText, a *mat.Dense, loops int) error {
 			if weight == 0 || way == draft.BothWays && u < v {
 				continue
 			}
-			if err := t.AddEntry(g, row.at, sparse.NewArc(vertices[v], vertices[u]), weight, way); err != nil {
+			e := draft.Edge{Arc: sparse.NewArc(vertices[v], vertices[u]), Weight: weight, Direction: way}
+			if err := t.AddWeighted(g, row.at, e); err != nil {
 				return err
 			}
 		}

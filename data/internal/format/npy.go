@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"reflect"
@@ -55,12 +54,7 @@ func openMatrixStack(files fs.FS, name string) (s matrixStack, err error) {
 			err = npy.ErrInvalidNumPyFormat
 		}
 	}()
-	file, err := text.OpenBytes(files, name, text.MaxFileBytes)
-	if err != nil {
-		return s, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(file)
+	content, err := text.ReadBytes(files, name, text.MaxFileBytes)
 	if err != nil {
 		return s, err
 	}

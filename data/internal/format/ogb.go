@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"path"
@@ -13,8 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/sparse"
@@ -71,18 +68,14 @@ func (r *ogbReader) has(table string) bool {
 	return err == nil
 }
 
-func (r *ogbReader) wholeNumbers(table string, least, most int) (values []int, err error) {
-	return text.ReadWholeNumbers(r.files, r.file(table), least, most)
-}
-
 func (r *ogbReader) readCounts() (err error) {
-	if r.orders, err = r.wholeNumbers("raw/num-node-list", 1, sparse.MaxVertices); err != nil {
+	if r.orders, err = text.ReadWholeNumbers(r.files, r.file("raw/num-node-list"), 1, sparse.MaxVertices); err != nil {
 		return err
 	}
 	if total := sum(r.orders); total == 0 || total > sparse.MaxVertices {
 		return text.Place{File: r.file("raw/num-node-list")}.Fault("%d vertices in all, but there must be from 1 to %d", total, sparse.MaxVertices)
 	}
-	r.sizes, err = r.wholeNumbers("raw/num-edge-list", 0, math.MaxInt32/2)
+	r.sizes, err = text.ReadWholeNumbers(r.files, r.file("raw/num-edge-list"), 0, math.MaxInt32/2)
 	if err == nil && len(r.sizes) != len(r.orders) {
 		return text.WrongLength(r.file("raw/num-edge-list"), len(r.sizes), len(r.orders), "there are %d graphs")
 	}
@@ -204,23 +197,22 @@ func (r *ogbReader) readFeatures() error {
 		return err
 	}
 	return eachBlock(r, "raw/node-feat", r.orders, anyFloat, func(graph int, values []float64) {
-		g := graphs[graph]
-		g.Labels = nil
-		g.Attributes = mat.NewDense(g.Order(), len(values)/g.Order(), slices.Clone(values))
+		graphs[graph].Labels = nil
+		graphs[graph].SetAttributes(slices.Clone(values))
 	})
 }
 
 // readTrees adds each vertex's depth as a label, and finds the tokens.
 func (r *ogbReader) readTrees() error {
 	graphs := r.Numbered.Graphs
+	var tokens []int32 // is used again, so that each graph's copy takes no more memory than it needs
 	return cmp.Or(eachBlock(r, "raw/node_depth", r.orders, anyInt, func(graph int, depths []int) {
 		for v := range depths {
 			depths[v] = min(depths[v], maxDepth)
 		}
 		graphs[graph].AddLabels(depths)
 	}), eachBlock(r, "raw/node_is_attributed", r.orders, anyInt, func(graph int, marks []int) {
-		var buffer [256]int32
-		tokens := buffer[:0]
+		tokens = tokens[:0]
 		for v, mark := range marks[:r.orders[graph]] {
 			if mark != 0 {
 				tokens = append(tokens, int32(v))
@@ -238,13 +230,7 @@ func (r *ogbReader) labelRows() (rows [][]string, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	table := csv.NewReader(file)
-	for err == nil {
-		var row []string
-		row, err = table.Read()
-		rows = append(rows, row)
-	}
-	if rows = rows[:len(rows)-1]; !errors.Is(err, io.EOF) {
+	if rows, err = csv.NewReader(file).ReadAll(); err != nil {
 		return nil, text.CSVError(name, 0, err)
 	}
 	if len(rows) != len(r.orders) {
@@ -289,7 +275,7 @@ func (r *ogbReader) readSplit() (err error) {
 	}
 	var lists [3][]int
 	for i, table := range []string{"train", "valid", "test"} {
-		if lists[i], err = r.wholeNumbers(path.Join("split", kind, table), 0, len(r.orders)-1); err != nil {
+		if lists[i], err = text.ReadWholeNumbers(r.files, r.file(path.Join("split", kind, table)), 0, len(r.orders)-1); err != nil {
 			return err
 		}
 	}

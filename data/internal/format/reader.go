@@ -18,9 +18,10 @@ import (
 type Reader struct {
 	*draft.Draft
 	files fs.FS
-	// names are the files of graphs, or else the one mark of a folder in folderFormat.
-	names        []string
-	folderFormat *fileFormat
+	// FolderFormat is "TU" or "OGB" for a folder in that format, which gives a numbered draft. It is otherwise empty.
+	FolderFormat string
+	// names are the files of graphs, or else the one mark of such a folder.
+	names []string
 	// others are all the files around them, and tables those of them that describe vertices or graphs.
 	others, tables []string
 
@@ -53,13 +54,13 @@ func ForFolder(files fs.FS, title string, options draft.Options) (*Reader, error
 		names = slices.DeleteFunc(names, func(name string) bool {
 			return strings.Contains("/"+name, "/.") || strings.Contains(name, "__MACOSX") // a Mac adds those
 		})
-		marks := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return byMark(name) == nil })
+		marks := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return folderFormatOf(name) == "" })
 		if len(marks) > 1 {
 			return nil, fmt.Errorf("several datasets, name the folder of one: %s", strings.Join(marks, ", "))
 		}
 		if len(marks) == 1 {
 			r := newReader(files, title, marks, nil, options)
-			r.folderFormat = byMark(marks[0])
+			r.FolderFormat = folderFormatOf(marks[0])
 			return r, nil
 		}
 		all = append(all, names...)
@@ -86,23 +87,15 @@ func CheckAlone(name string) error {
 	return checkExtension(name)
 }
 
-// FolderFormat returns "TU" or "OGB" for a folder in that format, which gives a numbered draft. It is otherwise empty.
-func (r *Reader) FolderFormat() string {
-	if r.folderFormat == nil {
-		return ""
-	}
-	return r.folderFormat.name
-}
-
 // ReadGraphs adds the graphs of all files to the draft.
 func (r *Reader) ReadGraphs(ctx context.Context) error {
-	if r.folderFormat != nil {
+	if r.FolderFormat != "" {
 		r.Numbered = &draft.Numbered{Task: r.Options.Task}
-		return r.folderFormat.read(r, r.names[0])
+		return folderFormats[r.FolderFormat](r, r.names[0])
 	}
 	for _, name := range r.names {
 		first := len(r.Graphs)
-		if err := byExtension(name).read(r, name); err != nil {
+		if err := formats[text.Extension(name)](r, name); err != nil {
 			return err
 		}
 		if len(r.Graphs) == first {

@@ -47,19 +47,18 @@ var moleculeKeys = strings.Fields("molecule_chembl_id chembl_id cid pubchem_cid 
 
 // readSMILES reads a table with a molecule in each row. Its other columns describe the molecules.
 func (r *Reader) readSMILES(s *text.Table) error {
-	var taken []int
 	o := r.Options
-	smiles := s.Take(&taken, o.SMILESNames()...)
+	smiles := s.Take(o.SMILESNames()...)
 	if smiles < 0 {
-		smiles = s.Take(&taken, likelySMILES(s.Header))
+		smiles = s.Take(likelySMILES(s.Header))
 		r.Remark("%s: the molecules are from the column %q; ReadOptions.SMILES names another", s.File, s.Header[smiles])
 	}
-	key := s.Take(&taken, slices.Concat(draft.RowKeys, moleculeKeys)...)
+	key := s.Take(slices.Concat(draft.RowKeys, moleculeKeys)...)
 	if key >= 0 && text.Lists(o.NamedColumns(), s.Header[key]) {
-		taken = taken[:1]
+		s.Taken = s.Taken[:1] // it is a target or a group too
 	}
 	r.Molecules.FromTable = true
-	rest := s.Rest(taken)
+	rest := s.Rest()
 	return s.Each(func(at text.Place, cells []string) error {
 		g := r.AddMolecule(at, text.CellAt(cells, key), molecule.SMILES, cells[smiles])
 		for _, column := range rest {

@@ -11,8 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/sparse"
 	"github.com/grwnn/grwnn/data/internal/text"
@@ -202,17 +200,13 @@ func (r *tuReader) readTargets() error {
 		rows = rows[:len(r.numbers)]
 	}
 	if len(rows) != len(r.numbers) {
-		return r.wrongLength(name, len(rows), len(r.numbers), "graphs")
+		return text.WrongLength(name, len(rows), len(r.numbers), "the graph indicator has %d graphs")
 	}
 	return r.setNumberedTargets(name, rows)
 }
 
-func (r *tuReader) wrongLength(name string, got, want int, what string) error {
-	return text.WrongLength(name, got, want, "the graph indicator has %d "+what)
-}
-
-// readVertexTable reads one row for each vertex, and returns each graph's rows one after another.
-func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, error)) ([][]T, error) {
+// readVertexTable reads one row for each vertex, and gives each graph its rows, one after another.
+func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, error), give func(g *draft.NumberedGraph, values []T)) error {
 	values, rows := make([][]T, len(r.orders)), 0
 	err := text.ReadNumbers(r.files, r.file(table), func(_ int, fields [][]byte) error {
 		graph := r.owner[min(rows, len(r.owner)-1)]
@@ -226,32 +220,24 @@ func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, er
 		}
 		return nil
 	})
-	if rows != len(r.owner) {
-		return nil, cmp.Or(err, r.wrongLength(r.file(table), rows, len(r.owner), "vertices"))
+	if err != nil {
+		return err
 	}
-	return values, err
+	if rows != len(r.owner) {
+		return text.WrongLength(r.file(table), rows, len(r.owner), "the graph indicator has %d vertices")
+	}
+	for i, g := range r.Numbered.Graphs {
+		give(g, values[i])
+	}
+	return nil
 }
 
 func (r *tuReader) readLabels() error {
-	values, err := readVertexTable(r, "node_labels", text.ParseInt)
-	if err != nil {
-		return err
-	}
-	for i, g := range r.Numbered.Graphs {
-		g.AddLabels(values[i])
-	}
-	return nil
+	return readVertexTable(r, "node_labels", text.ParseInt, (*draft.NumberedGraph).AddLabels)
 }
 
 func (r *tuReader) readAttributes() error {
-	values, err := readVertexTable(r, "node_attributes", text.ParseFloat)
-	if err != nil {
-		return err
-	}
-	for i, g := range r.Numbered.Graphs {
-		g.Attributes = mat.NewDense(g.Order(), len(values[i])/g.Order(), values[i])
-	}
-	return nil
+	return readVertexTable(r, "node_attributes", text.ParseFloat, (*draft.NumberedGraph).SetAttributes)
 }
 
 // tuEdge is a line of NAME_A.txt.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -34,16 +33,11 @@ func openWorkbook(files fs.FS, name string) ([]Sheet, error) {
 	if ReadWorkbook == nil {
 		return nil, text.Place{File: name}.Located(errNoWorkbooks)
 	}
-	file, err := text.OpenBytes(files, name, MaxWorkbookBytes)
+	packed, err := text.ReadBytes(files, name, MaxWorkbookBytes)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	var sheets []Sheet
-	packed, err := io.ReadAll(file)
-	if err == nil {
-		sheets, err = ReadWorkbook(packed)
-	}
+	sheets, err := ReadWorkbook(packed)
 	sheets = slices.DeleteFunc(sheets, func(s Sheet) bool { return len(bytes.TrimSpace(s.CSV)) == 0 })
 	if err == nil && len(sheets) == 0 {
 		err = errors.New("every sheet is empty")

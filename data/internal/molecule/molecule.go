@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 
 	"github.com/grwnn/grwnn/internal/cache"
@@ -35,7 +36,7 @@ type Source struct {
 	Text   string
 }
 
-// Extra is a field of Molecule that is computed only on request.
+// Extra is a field of Molecule that is computed only on request. Empty asks for none.
 type Extra string
 
 // The extras.
@@ -71,22 +72,19 @@ type Parent struct {
 	Name, Scaffold string
 }
 
-// Parse calls visit with each source's molecule, in order. One process parses them all.
-func Parse(ctx context.Context, sources []Source, extras []Extra, progress io.Writer, visit func(i int, m Molecule)) error {
+// Parse calls visit with each source's molecule, in order. One process parses them all, with progress on standard error.
+func Parse(ctx context.Context, sources []Source, extra Extra, visit func(i int, m Molecule)) error {
 	if len(sources) == 0 {
 		return nil
 	}
-	if _, err := RDKit.Ensure(ctx, progress); err != nil {
+	if _, err := RDKit.Ensure(ctx, os.Stderr); err != nil {
 		return err
 	}
 	var input, complaints bytes.Buffer
 	for _, source := range sources {
 		_ = json.NewEncoder(&input).Encode(source) // a buffer takes every string
 	}
-	cmd := exec.CommandContext(ctx, cache.Python(), "-I", "-c", script)
-	for _, extra := range extras {
-		cmd.Args = append(cmd.Args, string(extra))
-	}
+	cmd := exec.CommandContext(ctx, cache.Python(), "-I", "-c", script, string(extra))
 	cmd.Stdin, cmd.Stderr = &input, &complaints
 	output, err := cmd.StdoutPipe()
 	if err == nil {
@@ -102,7 +100,7 @@ func Parse(ctx context.Context, sources []Source, extras []Extra, progress io.Wr
 			break
 		}
 		if visit(done, m); done > 0 && done%10_000 == 0 {
-			fmt.Fprintf(progress, "Parsed %d of %d molecules\n", done, len(sources))
+			fmt.Fprintf(os.Stderr, "Parsed %d of %d molecules\n", done, len(sources))
 		}
 	}
 	_, _ = io.Copy(io.Discard, output) // or it may never end

@@ -30,12 +30,18 @@ func (a Arc) From() int    { return int(a >> 32) }
 func (a Arc) To() int      { return int(uint32(a)) }
 func (a Arc) Reverse() Arc { return NewArc(a.To(), a.From()) }
 
+// Key is equal for all arcs that stand for one edge. An undirected edge has its lower end first.
+func (a Arc) Key(directed bool) Arc {
+	if directed {
+		return a
+	}
+	return min(a, a.Reverse())
+}
+
 // FromArcs returns the unweighted matrix of valid arcs, which it overwrites.
 func FromArcs(vertices int, arcs []Arc, directed bool) Matrix {
-	if !directed {
-		for i, a := range arcs {
-			arcs[i] = min(a, a.Reverse())
-		}
+	for i, a := range arcs {
+		arcs[i] = a.Key(directed)
 	}
 	slices.Sort(arcs)
 	arcs = slices.Compact(arcs)

@@ -27,8 +27,8 @@ type readCloser struct {
 	io.Closer
 }
 
-// OpenBytes opens a file, and unpacks it if its name ends in .gz.
-func OpenBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
+// openBytes opens a file, and unpacks it if its name ends in .gz.
+func openBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
@@ -50,9 +50,20 @@ func OpenBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 	return readCloser{&limited{r: r, limit: limit}, file}, nil
 }
 
-// Open is OpenBytes for text, which it gives as UTF-8.
+// ReadBytes returns all of a file that is not text.
+func ReadBytes(files fs.FS, name string, limit int64) ([]byte, error) {
+	file, err := openBytes(files, name, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(file)
+	return content, Place{File: name}.Located(err)
+}
+
+// Open is openBytes for text, which it gives as UTF-8.
 func Open(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
-	file, err := OpenBytes(files, name, limit)
+	file, err := openBytes(files, name, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +74,7 @@ var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8, or 
 
 func isUTF8(line []byte) bool { return utf8.Valid(line) && bytes.IndexByte(line, 0) < 0 }
 
+// CheckUTF8 returns an error at the first line that is not.
 func CheckUTF8(name string, text []byte) error {
 	at := Place{File: name}
 	for line := range bytes.Lines(text) {

@@ -19,6 +19,8 @@ type Table struct {
 	Header    []string
 	separator rune
 	body      []byte
+	// Taken lists the columns that have a role.
+	Taken []int
 }
 
 func NewCSVReader(text []byte, separator rune) *csv.Reader {
@@ -47,7 +49,7 @@ func FindTableBy(separators string, lines int, name string, text []byte, needed 
 			}
 			index := IndexNames(header...)
 			if !slices.ContainsFunc(needed, func(names []string) bool { return index.Find(names...) < 0 }) {
-				best = &Table{Place{name, line, separator == ';'}, Trimmed(header), separator, text}
+				best = &Table{Place: Place{name, line, separator == ';'}, Header: Trimmed(header), separator: separator, body: text}
 			}
 		}
 		if best != nil && bytes.HasPrefix(first, []byte(`"`)) && best.hasRowNames() {
@@ -85,23 +87,23 @@ func Trimmed(cells []string) []string {
 	return cells[:end]
 }
 
-// Take returns the position of the first of the named columns, or −1, and adds it to taken.
-func (t *Table) Take(taken *[]int, names ...string) int {
+// Take returns the position of the first of the named columns, or −1, and adds it to Taken.
+func (t *Table) Take(names ...string) int {
 	free := slices.Clone(t.Header)
-	for _, at := range *taken {
+	for _, at := range t.Taken {
 		free[at] = ""
 	}
 	at := IndexOfName(free, names...)
 	if at >= 0 {
-		*taken = append(*taken, at)
+		t.Taken = append(t.Taken, at)
 	}
 	return at
 }
 
 // Rest returns the named columns that are not taken. Pandas writes its index with no name.
-func (t *Table) Rest(taken []int) (columns []int) {
+func (t *Table) Rest() (columns []int) {
 	for at, name := range t.Header {
-		if !slices.Contains(taken, at) && name != "" && !strings.HasPrefix(name, "Unnamed: ") {
+		if !slices.Contains(t.Taken, at) && name != "" && !strings.HasPrefix(name, "Unnamed: ") {
 			columns = append(columns, at)
 		}
 	}
