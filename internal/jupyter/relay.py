@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import re
 import signal
 import subprocess
@@ -33,9 +34,21 @@ TICK_MILLISECONDS = 50
 PATIENCE_SECONDS = 2  # after which a cell with no output says what it is doing
 NOBODY = b"nobody"  # the sender of the relay's own requests, so that no client gets their replies
 
-# GoNB calls flag.Parse in every cell. While an import is missing, goimports lists all modules, and
-# asks the network about some, before it adds the import. That would slow down every cell.
-PRELUDE = 'import "flag"\nimport "fmt"'
+# A new kernel builds against the project's source, with no download and no debugging tables.
+CONNECT = """%noautoget
+%goflags -ldflags=-w
+!*rm -f go.work && go work init . "$GRWNN_SOURCE"
+"""
+# It also knows these packages. GoNB drops those that a cell does not use, whereas for a missing
+# one goimports would search all modules, and might take another of the same name.
+PACKAGES = {
+    "": "bytes cmp context errors flag fmt io maps math os path/filepath slices sort strconv strings time",
+    "github.com/grwnn/grwnn/": "data data/catalog plots notebooks/nb notebooks/course notebooks/course/probe "
+    "grwnn grwnn/experiment grwnn/fixedpoint grwnn/history grwnn/kernel grwnn/nn",
+    "github.com/gomlx/": "compute/dtypes gomlx/core/autodiff gomlx/core/graph",
+    "gonum.org/v1/gonum/": "floats mat",
+}
+IMPORTS = "".join(f'import "{root}{path}"\n' for root, paths in PACKAGES.items() for path in paths.split())
 
 # GoNB writes this to standard error when a process fails. Unless that is a `!` line, it also reports an error.
 EXIT_STATUS = re.compile(r"(exit status \d+|signal: .+)\n")
@@ -101,7 +114,7 @@ class Relay:
             self.poller.register(self.inner[channel], zmq.POLLIN)
         self.inner["iopub"].subscribe(b"")
         self.subscribed = False  # until a first message shows it, the end of a cell could be missed
-        self.waiting: deque[Cell] = deque([self.hidden_cell(PRELUDE)])
+        self.waiting: deque[Cell] = deque([self.hidden_cell(CONNECT + IMPORTS)])
         self.running: Cell | None = None
 
     def hidden_cell(self, code: str) -> Cell:
@@ -245,6 +258,7 @@ def address(connection: dict[str, Any], channel: str) -> str:
 
 
 def main() -> int:
+    os.environ.setdefault("GRWNN_SOURCE", str(Path(__file__).resolve().parents[2]))
     file = Path(sys.argv[1])
     outer = json.loads(file.read_text(encoding="utf-8"))
     # GoNB listens on sockets in a private folder. It reads the kernel's id from the file's name.
