@@ -12,3 +12,5 @@ linters:
         - github.com/grwnn/grwnn/internal/testenv
   exclusions:
     presets: [std-error-handling]
+issues:
+  max-same-issues: 0

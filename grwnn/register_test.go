@@ -99,7 +99,7 @@ func TestAnyChangeToTheCodeChangesTheFingerprint(t *testing.T) {
 	}
 	var change func(b nn.Batch, x *Node) *Node
 	s := register(t, grwnn.Family{Build: pooled(func(b nn.Batch, x *Node) *Node { return change(b, x) })})
-	resolved := families.Settings(Must(s.Resolve(mutag))(t))
+	resolved := Must(s.Resolve(mutag))(t)
 	seen := map[string]string{}
 	for name := range changes {
 		change = changes[name]
@@ -160,7 +160,7 @@ func TestAChangeToMeasureEdgesRetiresRecordsAndSavedModels(t *testing.T) {
 			return nn.Output{Logits: b.Linear("output", b.MeanPool(b.Edges().Sum(b.Edges().Measures())))}
 		}}, measure}
 	}})
-	resolved := families.Settings(Must(s.Resolve(mutag))(t))
+	resolved := Must(s.Resolve(mutag))(t)
 	m, key := Must(grwnn.Fit(t.Context(), mutag, fold, s, nil))(t), Must(families.Fingerprint(t.Context(), resolved, mutag))(t)
 	Must(m.Predict(t.Context(), mutag.Graphs[0]))(t)
 
@@ -214,7 +214,7 @@ func TestAWeightThatCannotLearnIsRefused(t *testing.T) {
 				return nn.Output{Logits: b.Linear("output", b.SumPool(ReduceSum(z, 2)))}
 			}}
 		}})
-		_, err := families.Fingerprint(t.Context(), families.Settings(Must(s.Resolve(mutag))(t)), mutag)
+		_, err := families.Fingerprint(t.Context(), Must(s.Resolve(mutag))(t), mutag)
 		if frozen && err != nil || !frozen && (err == nil || !strings.Contains(err.Error(), "walks.edges, walks.features")) {
 			t.Errorf("frozen %v: %v", frozen, err)
 		}

@@ -51,7 +51,7 @@ func TestVmappableFamiliesCanBeVmappedUnderEverySettingAndTask(t *testing.T) {
 			if !settings.Family().Vmappable {
 				continue
 			}
-			if err := grwnn.LowerVmapped(t.Context(), d, few, grwnn.Settings(settings)); err != nil {
+			if err := grwnn.LowerVmapped(t.Context(), d, few, settings); err != nil {
 				t.Errorf("%s, by %s under %s: %v", task, settings.Model, settings.Preset, err)
 			}
 		}

@@ -79,7 +79,7 @@ func ExampleSolve() {
 			Start: OnesLike(r),
 		}, fixedpoint.Settings{Tolerance: 1e-9}).Value()
 		return append(autodiff.Gradient(sum, r), sum)
-	}).MustExec(0.75)
+	}).MustCall(0.75)
 	fmt.Printf("sum %.4f, derivative %.4f\n", out[1].Value(), out[0].Value())
 	// Output: sum 4.0000, derivative 16.0000
 }

@@ -33,14 +33,14 @@ func BenchmarkIteration(b *testing.B) {
 			Solver: fixedpoint.Settings{OneNorm: true, MaxIterations: iterations, BackwardSolve: true}, // so the plain loop runs
 		}.Build().Forward.Iterations
 	})
-	if got := Must(exec.Exec1(float32(1)))(b).Value(); got != int32(iterations) {
+	if got := Must(exec.Call1(float32(1)))(b).Value(); got != int32(iterations) {
 		b.Fatal(got)
 	}
 	var solving, copying time.Duration
 	tensors := [2][]byte{make([]byte, bytes), make([]byte, bytes)}
 	for b.Loop() {
 		start := time.Now()
-		Must(exec.Exec1(float32(1)))(b)
+		Must(exec.Call1(float32(1)))(b)
 		solving, start = solving+time.Since(start), time.Now()
 		for i := range iterations * tensorsMoved / 2 {
 			copy(tensors[i%2], tensors[1-i%2])

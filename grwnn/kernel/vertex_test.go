@@ -85,7 +85,7 @@ func (v vertexCase) compile(t *testing.T) func(weights []*tensors.Tensor) [][]fl
 	})
 	t.Cleanup(exec.Finalize)
 	return func(weights []*tensors.Tensor) (outputs [][]float64) {
-		for _, tensor := range Must(exec.Exec(weights))(t) {
+		for _, tensor := range Must(exec.Call(weights))(t) {
 			outputs = append(outputs, tensors.MustCopyFlatData[float64](tensor))
 		}
 		return outputs
@@ -155,7 +155,7 @@ func TestTheGradientByVertexSurvivesAnyScaleAndADivergingNeighbour(t *testing.T)
 	})
 	defer exec.Finalize()
 	slopes := func(scale float32) []float64 {
-		out := Must(exec.Exec(scale, float32(0.3), [][][]float32{{{0, 1}, {1, 0}}}))(t)
+		out := Must(exec.Call(scale, float32(0.3), [][][]float32{{{0, 1}, {1, 0}}}))(t)
 		if outcomes := tensors.MustCopyFlatData[int32](out[1]); !slices.Equal(outcomes, []int32{int32(fixedpoint.Converged), int32(fixedpoint.Diverged)}) {
 			t.Errorf("at the scale %g the backward outcomes are %v", scale, outcomes)
 		}

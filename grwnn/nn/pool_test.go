@@ -61,7 +61,7 @@ func checkProductByGraph(t *testing.T, b compute.Backend, orders []int) {
 		return append(autodiff.Gradient(DivScalar(ReduceAllSum(Square(products)), 2), in[0], in[1]), products)
 	})
 	inputs := []*tensors.Tensor{tensors.FromFlatDataAndDimensions(s, len(owners), k), tensors.FromFlatDataAndDimensions(x, len(owners), width)}
-	got := Must(exec.Exec(append(inputs, packed...)))(t)
+	got := Must(exec.Call(append(inputs, packed...)))(t)
 	Near(t, "the gradient along s", tensors.MustCopyFlatData[float64](got[0]), alongS, 1e-9)
 	Near(t, "the gradient along x", tensors.MustCopyFlatData[float64](got[1]), alongX, 1e-9)
 	Near(t, "the products", tensors.MustCopyFlatData[float64](got[2]), products, 1e-9)

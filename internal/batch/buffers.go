@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/compute/dtypes/gotype"
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/tensors"
 )
@@ -31,14 +32,14 @@ func (b *Buffers) Free() {
 }
 
 // Next adds an input to the buffers, and returns its values for the caller to set. They are zero.
-func Next[T dtypes.Supported](b *Buffers, dimensions ...int) []T {
+func Next[T gotype.Supported](b *Buffers, dimensions ...int) []T {
 	values := overwrite[T](b, dimensions...)
 	clear(values)
 	return values
 }
 
 // overwrite is Next for a caller that sets every value, and so need not have the old ones cleared.
-func overwrite[T dtypes.Supported](b *Buffers, dimensions ...int) (values []T) {
+func overwrite[T gotype.Supported](b *Buffers, dimensions ...int) (values []T) {
 	dtype := dtypes.FromGenericsType[T]()
 	if b.filled == len(b.all) {
 		b.all = append(b.all, tensors.FromShape(shapes.Make(dtype, dimensions...)))

@@ -41,6 +41,30 @@ func TestAnArchitectureInAModuleWithTheNewestGoMLX(t *testing.T) {
 	}
 }
 
+func TestTheChangelogsCommandMovesAUsersImports(t *testing.T) {
+	const before = `package mine
+
+import (
+	"github.com/gomlx/gomlx/pkg/core/dtypes"
+	"github.com/gomlx/gomlx/pkg/core/graph"
+	"github.com/gomlx/gomlx/pkg/core/shapes"
+	"github.com/gomlx/gomlx/pkg/core/tensors"
+)
+
+var _ = []any{dtypes.Float32, graph.Gradient, shapes.Make, tensors.FromShape}
+`
+	folder := userModule(t)
+	for _, name := range []string{"old.go", "old.ipynb"} {
+		Must(0, os.WriteFile(filepath.Join(folder, name), []byte(before), 0o644))(t)
+	}
+	command := regexp.MustCompile(`(?m)^find .*`).Find(Must(os.ReadFile(filepath.Join(root, "CHANGELOG.md")))(t))
+	call(t, folder, "sh", "-c", string(command))
+	call(t, folder, "go", "vet", "-mod=mod", ".")
+	if notebook := Must(os.ReadFile(filepath.Join(folder, "old.ipynb")))(t); strings.Contains(string(notebook), "/pkg/") {
+		t.Errorf("the notebook keeps an old import:\n%s", notebook)
+	}
+}
+
 // A patch release is free to rename the private fields that internal/xla/inside reads.
 func TestAnArchitectureOnAGoXLAWithOtherPrivateFields(t *testing.T) {
 	changed := t.TempDir()

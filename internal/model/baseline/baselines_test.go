@@ -143,7 +143,7 @@ func compile(t *testing.T, m nn.Architecture, p *batch.Packer) func(weights []fl
 		return []*Node{outputs, Concatenate(gradients, 0)}
 	})
 	return func(weights []float64) (outputs, gradient []float64) {
-		out := Must(exec.Exec(append([]*tensors.Tensor{tensors.FromValue(weights)}, p.Pack(p.All())...)))(t)
+		out := Must(exec.Call(append([]*tensors.Tensor{tensors.FromValue(weights)}, p.Pack(p.All())...)))(t)
 		return tensors.MustCopyFlatData[float64](out[0]), tensors.MustCopyFlatData[float64](out[1])
 	}
 }

@@ -17,9 +17,6 @@ type header struct {
 	targets   *Node // a row for each slot
 }
 
-// headerCount is the number of its tensors.
-const headerCount = 3
-
 // seed is the state of a program's random numbers.
 type seed [3]uint64
 

@@ -105,7 +105,7 @@ func TestAGPUGetsItsOwnProgramsInWholeFloat32(t *testing.T) {
 		t.Error("its devices do not count as GPUs")
 	}
 	square := graph.MustNewExec(b.Backend, func(x *graph.Node) *graph.Node { return graph.MatMul(x, x) })
-	_, g, err := square.ExecWithGraph([][]float32{{1, 2}, {3, 4}})
+	_, g, err := square.CallWithGraph([][]float32{{1, 2}, {3, 4}})
 	must(t, err)
 	program, _, err := inside.Inspect(g)
 	must(t, err)

@@ -34,7 +34,9 @@ func TestOneArenaKeepsBlocksOfAnySize(t *testing.T) {
 	}
 	block := shapes.Make(dtypes.Float32, 20<<20) // 80 MiB, which is more than a thread's heap
 	g := graph.NewGraph(b.Backend, "block")
-	g.Compile(graph.BroadcastToShape(graph.Parameter(g, "x", shapes.Make(dtypes.Float32)), block))
+	if err := g.Compile(graph.BroadcastToShape(graph.Parameter(g, "x", shapes.Make(dtypes.Float32)), block)); err != nil {
+		t.Fatal(err)
+	}
 
 	const steps = 20
 	before := pageFaults(t)
@@ -43,7 +45,7 @@ func TestOneArenaKeepsBlocksOfAnySize(t *testing.T) {
 		result.MustConstFlatData(func(any) {}) // waits for it
 		result.MustFinalizeAll()
 	}
-	pages := int64(block.Memory()) / int64(os.Getpagesize())
+	pages := block.ByteSize() / int64(os.Getpagesize())
 	if faults := pageFaults(t) - before; faults > steps*pages/4 {
 		t.Errorf("%d steps with a block of %d pages had %d page faults", steps, pages, faults)
 	}

@@ -17,7 +17,7 @@ func trial(b compute.Backend) error {
 	var got float64
 	err := exceptions.TryCatch[error](func() {
 		program := MustNewExec(b, func(x *Node) *Node { return ReduceAllMean(Log(MatMul(x, Exp(x)))) })
-		got = float64(tensors.ToScalar[float32](program.MustExec(tensors.FromScalarAndDimensions(float32(entry), n, n))[0]))
+		got = float64(tensors.ToScalar[float32](program.MustCall(tensors.FromScalarAndDimensions(float32(entry), n, n))[0]))
 	})
 	if err != nil {
 		return fmt.Errorf("a trial program failed: %w", err)

@@ -36,7 +36,7 @@ func TestABarrierReachesXLAAndChangesNothing(t *testing.T) {
 		Near(t, "value", got[0], []float64{4, 9}, 0)
 		Near(t, "gradient", got[1], []float64{12, 27}, 0)
 	})
-	_, g, err := MustNewExec(XLA(t), build).ExecWithGraph([]float32{1})
+	_, g, err := MustNewExec(XLA(t), build).CallWithGraph([]float32{1})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -85,7 +85,7 @@ func largestError(b compute.Backend, graphs []*data.Graph, c int) (largest float
 			Hidden: ConvertDType(h, dtypes.Float32), Similarity: ConvertDType(s, dtypes.Float32), Solver: fixedpoint.Settings{OneNorm: true},
 		}.Build().Rest
 		return append(autodiff.Gradient(ReduceAllSum(rest), h, s), ConvertDType(rest, dtypes.Float64))
-	}).Exec(tensors.FromFlatDataAndDimensions(hidden.Adjacency().RawMatrix().Data, 1, c, c), tensors.FromFlatDataAndDimensions(similarity, len(similarity)/c, 1, c))
+	}).Call(tensors.FromFlatDataAndDimensions(hidden.Adjacency().RawMatrix().Data, 1, c, c), tensors.FromFlatDataAndDimensions(similarity, len(similarity)/c, 1, c))
 	if err != nil {
 		return 0, err
 	}
