@@ -10,7 +10,8 @@ trap 'rm -rf "$work"' EXIT
 
 git clone --quiet "$(dirname "$0")" "$work/source"
 cd "$work/source"
-go build -trimpath -o "$work/grwnn" ./cmd/grwnn
+# The experiment lets the pure-Go backend use vector instructions, which more than doubles its speed.
+GOEXPERIMENT=simd go build -trimpath -o "$work/grwnn" ./cmd/grwnn
 name="grwnn-$(git describe --tags --always)-$(go env GOOS)-$(go env GOARCH)"
 git archive --output "$out/$name.tar.gz" --prefix "$name/bin/" --add-file "$work/grwnn" --prefix "$name/" HEAD
 echo "$out/$name.tar.gz"

@@ -67,6 +67,9 @@ func (s series) saturate(z *Node) *Node {
 	if s.signed() {
 		z = Where(LessThan(z, ConstAs(z, -bound)), ConstAs(z, -bound), z)
 	}
+	if !ops.Fuses(z.Graph()) {
+		return MinScalar(z, bound)
+	}
 	return Where(GreaterThan(z, ConstAs(z, bound)), ConstAs(z, bound), z) // one instruction, where Min takes four
 }
 

@@ -65,11 +65,23 @@ func (small) mix(h, x *Node) *Node {
 // outer sums in blocks, because XLA would store all n·c·c·N products of a longer sum.
 func (small) outer(x, y *Node) *Node {
 	c, count := x.Shape().Dim(1), x.Shape().Dim(2)
+	if !ops.Fuses(x.Graph()) {
+		return outerByRow(x, y)
+	}
 	if count%batch.VectorWidth == 0 && !ops.ForGPU(x.Graph()) {
 		return outerByVector(x, y)
 	}
 	products := Mul(Reshape(x, -1, batch.Block, c, 1, count), Reshape(y, -1, batch.Block, 1, c, count))
 	return ReduceSum(ops.ShortSum(products, 1), 0)
+}
+
+// outerByRow is outer for one row of the result at a time, so that no operation makes a tensor larger than x.
+func outerByRow(x, y *Node) *Node {
+	var rows []*Node
+	for i := range x.Shape().Dim(1) {
+		rows = append(rows, ReduceSum(Mul(Slice(x, AxisRange(), AxisElem(i)), y), 0))
+	}
+	return Stack(rows, 0)
 }
 
 // outerByVector is outer for one vector of hidden graphs at a time. A CPU then keeps a block of x in its registers
