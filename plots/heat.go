@@ -52,8 +52,8 @@ func (h Heat) build() (*plot.Plot, []legendEntry, error) {
 	return freePlot(h.Title, h.draw), nil, nil
 }
 
-// smallestType is the least size, in points, at which an entry or a name is written.
-const smallestType = 5
+// The least sizes, in points, of the type of an entry or a name, and of a cell whose entry is written.
+const smallestType, smallestWritten = 5, 11
 
 // tallestName is the fraction of the height that the columns' names may take.
 const tallestName = 0.4
@@ -118,8 +118,11 @@ func (g cellGrid) centre(row, column float64) vg.Point {
 func (h Heat) draw(c draw.Canvas) {
 	h = h.numberedIfLong(c)
 	rows, columns := h.Values.Dims()
-	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data, h.Signed, h.Log)
 	inner, cell, left, upright := h.arrange(c)
+	if cell >= smallestWritten {
+		h = h.asWritten()
+	}
+	scale := newColourScale(h.Range, mat.DenseCopyOf(h.Values).RawMatrix().Data, h.Signed, h.Log)
 	half := vg.Point{X: cell * vg.Length(columns) / 2, Y: cell * vg.Length(rows) / 2}
 	grid := cellGrid{vg.Rectangle{Min: inner.Center().Sub(half), Max: inner.Center().Add(half)}, cell}
 
@@ -137,6 +140,18 @@ func (h Heat) draw(c draw.Canvas) {
 	if h.Scale != "" {
 		scale.drawBar(c, grid.Rectangle, h.Scale)
 	}
+}
+
+// asWritten rounds the values as entryText does, so that entries which read the same get the same colour.
+func (h Heat) asWritten() Heat {
+	round := func(_, _ int, value float64) float64 {
+		rounded, _ := strconv.ParseFloat(entryText(value), 64) // it reads all that FormatFloat writes
+		return rounded
+	}
+	var values mat.Dense
+	values.Apply(round, h.Values)
+	h.Values, h.Range = &values, [2]float64{round(0, 0, h.Range[0]), round(0, 0, h.Range[1])}
+	return h
 }
 
 // image is far smaller than a shape for each cell. Many pixels for each keep its edges sharp, and a
@@ -168,7 +183,7 @@ func (h Heat) image(scale colourScale) image.Image {
 
 // writeEntries writes the values in one size of type, which shrinks until the longest fits its cell.
 func (h Heat) writeEntries(c draw.Canvas, grid cellGrid, scale colourScale) {
-	if grid.cell < 11 {
+	if grid.cell < smallestWritten {
 		return
 	}
 	_, columns := h.Values.Dims()

@@ -88,3 +88,16 @@ func TestGroupsAreNamedWhereRowsCannotBe(t *testing.T) {
 		}
 	}
 }
+
+func TestEntriesThatReadTheSameHaveOneColour(t *testing.T) {
+	for _, given := range [][2]float64{{}, {0.7 - 1e-7, 0.7 + 1e-7}} {
+		h, record := Heat{Values: mat.NewDense(1, 4, []float64{0.7, 0.7 + 1e-7, 0.7 - 1e-7, 0.7}), Range: given}, &recorder.Canvas{}
+		h.draw(draw.NewCanvas(record, 400, 300))
+		picture := record.Actions[0].(*recorder.DrawImage).Image
+		for x := range picture.Bounds().Dx() {
+			if got, want := picture.At(x, 0), picture.At(0, 0); got != want {
+				t.Fatalf("with the range %v, pixel %d is %v, want %v", given, x, got, want)
+			}
+		}
+	}
+}

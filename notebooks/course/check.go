@@ -89,7 +89,7 @@ type exercise struct {
 	isFraction      bool
 }
 
-func number(answer any) (float64, bool) {
+func asNumber(answer any) (float64, bool) {
 	switch value := reflect.ValueOf(answer); {
 	case value.CanInt():
 		return float64(value.Int()), true
@@ -99,13 +99,12 @@ func number(answer any) (float64, bool) {
 	return 0, false
 }
 
-func whole(want float64, slips map[float64]string) exercise {
-	return exercise{evaluate: number, want: want, slips: slips}
-}
-
-// fraction accepts three significant digits.
-func fraction(want float64, slips map[float64]string) exercise {
-	return exercise{evaluate: number, want: want, tolerance: 2.5e-3, slips: slips, isFraction: true}
+// number accepts a fraction with three significant digits. A whole number is right or wrong, up to Go's own rounding.
+func number(want float64, slips map[float64]string) exercise {
+	if want == math.Trunc(want) {
+		return exercise{evaluate: asNumber, want: want, tolerance: 1e-9, slips: slips}
+	}
+	return exercise{evaluate: asNumber, want: want, tolerance: 2.5e-3, slips: slips, isFraction: true}
 }
 
 func function[F any](try func(F) float64, want float64, slips map[float64]string) exercise {

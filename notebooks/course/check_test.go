@@ -125,3 +125,19 @@ func TestAPanicInAnAnswerIsShownWithItsLine(t *testing.T) {
 		t.Errorf("got %q, want %q", verdict, want)
 	}
 }
+
+func TestAWholeNumberIsRightOrWrong(t *testing.T) {
+	for name, e := range exercises {
+		if _, isNumber := e.evaluate(1); !isNumber || e.want != math.Trunc(e.want) {
+			continue
+		}
+		if got := Check(name, math.Nextafter(e.want, 0)); got != "✓ Correct." {
+			t.Errorf("%s, off by one bit: %s", name, got)
+		}
+		for _, answer := range []float64{e.want + 1, e.want * 1.002, e.want - 0.01, significant(e.want, 1), significant(e.want, 2)} {
+			if got := Check(name, answer); answer != e.want && !strings.HasPrefix(got, "✗ Not yet.") {
+				t.Errorf("%s with %v for %v: %s", name, answer, e.want, got)
+			}
+		}
+	}
+}
