@@ -84,7 +84,7 @@ func (b *builder) setGraphs() (vertexRows, graphRows []int, err error) {
 		parsed, isMolecule := b.molecules[listed]
 		if parsed.cause != "" {
 			at := b.draft.About.Places[listed.Row]
-			d.Skipped = append(d.Skipped, Skipped{len(d.Graphs), listed.Name, parsed.cause})
+			d.Skipped = append(d.Skipped, Skipped{len(d.Graphs), listed.Name, parsed.cause, parsed.smiles})
 			d.notice("%s:%d: molecule %.60q is left out: %s", at.File, at.Line, listed.Name, parsed.cause)
 			continue
 		}

@@ -15,8 +15,8 @@ import (
 
 // parsedMolecule has a graph, or else the cause why it has none.
 type parsedMolecule struct {
-	graph *Graph
-	cause string
+	graph         *Graph
+	cause, smiles string
 }
 
 // parseMolecules has RDKit make a graph of each molecule in the draft.
@@ -45,7 +45,7 @@ func (b *builder) parseMolecules(ctx context.Context) error {
 		for _, property := range m.Properties {
 			b.draft.Describe(g, property[0], property[1])
 		}
-		parsed := parsedMolecule{cause: m.Cause}
+		parsed := parsedMolecule{cause: m.Cause, smiles: smilesOf(queue.Sources[i])}
 		if m.Cause == "" {
 			parsed.graph = features.of(moleculeGraph(m, queue.Sources[i]))
 		}

@@ -50,6 +50,8 @@ type Skipped struct {
 	// Before is the position in Graphs that it would have had.
 	Before      int
 	Name, Cause string
+	// SMILES is its text, if it is one.
+	SMILES string
 }
 
 // Task is a kind of target.

@@ -19,6 +19,21 @@ type moleculeSource struct {
 	Chiralities, BondStereos []int
 }
 
+// SMILES returns the text of a molecule that was read from SMILES, and otherwise "".
+func (g *Graph) SMILES() string {
+	if g.molecule == nil {
+		return ""
+	}
+	return smilesOf(g.molecule.Source)
+}
+
+func smilesOf(source molecule.Source) string {
+	if source.Format != molecule.SMILES {
+		return ""
+	}
+	return source.Text
+}
+
 // Depict returns the positions of each graph's vertices in a chemist's drawing, as RDKit lays it out.
 // They are nil for a graph that was not read from SMILES or SDF.
 func Depict(ctx context.Context, graphs ...*Graph) ([][][2]float64, error) {

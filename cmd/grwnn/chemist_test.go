@@ -44,6 +44,8 @@ func TestAChemistsJob(t *testing.T) {
 		"../amine amine_prediction":  "1",
 		"../amine chloro_prediction": "0",
 		"../AMINE chloro_prediction": "1",
+		"../amine smiles":            "NC1CCCC1",
+		"broken smiles":              "C1CC",
 	})
 	if cells["../amine amine_spread"] == "" {
 		t.Errorf("the ensemble gives no spread in\n%s", stdout)

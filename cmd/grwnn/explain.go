@@ -10,6 +10,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/predictions"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -33,13 +34,13 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		targets, err := chooseTargets(a.model, *chosen)
+		targets, err := chooseTargets(a.Model, *chosen)
 		if err != nil {
 			return err
 		}
 		e := explained{a, targets, map[int][]grwnn.Explanation{}}
 		for _, target := range targets {
-			e.explanations[target], err = a.model.ExplainTarget(cmd.Context(), target, a.graphs...)
+			e.explanations[target], err = a.Model.ExplainTarget(cmd.Context(), target, a.graphs...)
 			if err != nil {
 				return err
 			}
@@ -93,25 +94,24 @@ type explained struct {
 
 // table has a row for each vertex and target. A graph with no prediction has one row, with the reason.
 func (x explained) table() plots.Table {
-	several := x.model.Targets[0].Name != ""
-	table := plots.Table{Header: slices.Concat([]string{"graph", "vertex", "contribution", "prediction", "margin", "base"}, stateColumns)}
+	several := x.Model.Targets[0].Name != ""
+	table := plots.Table{Header: slices.Concat([]string{"graph", "vertex", "contribution", "prediction", "margin", "base"}, predictions.StateColumns)}
 	if several {
 		table.Header = slices.Insert(table.Header, 1, "target")
 	}
-	for _, e := range x.entries {
+	for _, e := range x.Rows {
 		for _, target := range x.targets {
-			key := []string{e.name}
+			key := []string{e.Name}
 			if several {
-				key = append(key, x.model.Targets[target].Name)
+				key = append(key, x.Model.Targets[target].Name)
 			}
-			if !e.answered {
-				table.Rows = append(table.Rows, slices.Concat(key, make([]string, 5), e.state()))
+			if e.NoAnswer {
+				table.Rows = append(table.Rows, slices.Concat(key, make([]string, 5), e.State()))
 				continue
 			}
-			own := x.explanations[target][e.graph]
-			_, prediction := x.prediction(e, target)
-			whole := slices.Concat([]string{prediction}, e.values(target, own.Margin, own.Base), e.state())
-			for v, name := range vertexNames(x.graphs[e.graph]) {
+			own := x.explanations[target][e.Graph]
+			whole := slices.Concat([]string{x.Text(e, target)}, e.Values(target, []float64{own.Margin, own.Base}, 2), e.State())
+			for v, name := range vertexNames(x.graphs[e.Graph]) {
 				table.Rows = append(table.Rows, slices.Concat(key, appendNumbers([]string{name}, own.Vertices[v:v+1], 32), whole))
 			}
 		}
@@ -137,24 +137,24 @@ func (x explained) pictures(cmd *cobra.Command) (pictures []picture, err error) 
 		return nil, err
 	}
 	tooLarge := 0
-	for _, e := range x.entries {
-		if !e.answered {
+	for _, e := range x.Rows {
+		if e.NoAnswer {
 			continue
 		}
-		g := x.graphs[e.graph]
+		g := x.graphs[e.Graph]
 		if g.Order() > maxDrawn {
 			tooLarge++
 			continue
 		}
 		for _, target := range x.targets {
-			name := strings.TrimSpace(e.name + " " + x.model.Targets[target].Name)
-			own, subject := x.explanations[target][e.graph], fmt.Sprintf("the class %.20q", e.Answers[target].Label)
-			if x.model.Task == data.Regression {
+			name := strings.TrimSpace(e.Name + " " + x.Model.Targets[target].Name)
+			own, subject := x.explanations[target][e.Graph], fmt.Sprintf("the class %.20q", e.Answers[target].Label)
+			if x.Model.Task == data.Regression {
 				subject = "the value"
 			}
 			scale := fmt.Sprintf("contribution to %s, from a base of %s", subject, e.Answers[target].Format(own.Base, 3))
 			pictures = append(pictures, picture{name, plots.Drawing{
-				Title: fmt.Sprintf("%.40s – %v", e.name, e.Answers[target]), Graph: g, Positions: positions[e.graph], Labels: vertexNames(g),
+				Title: fmt.Sprintf("%.40s – %v", e.Name, e.Answers[target]), Graph: g, Positions: positions[e.Graph], Labels: vertexNames(g),
 				Values: own.Vertices, Signed: true, Scale: scale,
 			}})
 		}

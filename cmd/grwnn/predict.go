@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/predictions"
 	"github.com/grwnn/grwnn/plots"
 )
 
@@ -18,6 +20,7 @@ func predictCommand() *cobra.Command {
 		Long: "Print a saved model's predictions as CSV. SOURCE is read as the training graphs were. A graph whose series diverges,\n" +
 			"one in other units, and a molecule that does not parse keep their rows with no prediction. An ensemble adds the column\n" +
 			"spread, its members' standard deviation, and a regression adds lower and upper, the bounds of a 90% interval.\n" +
+			"Molecules from SMILES end with the column smiles.\n" +
 			"The probabilities are the classes' real chances, so a rare class may be predicted with a low one.",
 	}
 	read, output := tableFlags(cmd), jsonFlag(cmd)
@@ -26,89 +29,29 @@ func predictCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if text := a.caveat(); text != "" {
+		if text := a.Caveat(); text != "" {
 			notice(cmd, text)
 		}
-		return output(a.object(), string(a.table().CSV()))
+		return output(a.object(), string(a.Table().CSV()))
 	}
 	return cmd
-}
-
-// caveat says how the probabilities must be read, if that is not as one would think.
-func (a *applied) caveat() string {
-	switch m := a.model; {
-	case m.Task != data.Classification:
-		return ""
-	case m.Settings.C > 0:
-		return "an SVM's probabilities are the fractions of its votes, and are not calibrated"
-	case !m.Report.Calibrated:
-		return "the probabilities are not calibrated, and may be far too sure: the model had no validation graphs, or is from an earlier release"
-	}
-	return ""
-}
-
-func (a *applied) hasSpread() bool {
-	return a.model.Settings.Ensemble > 1 && a.model.Task != data.Naming
-}
-
-func (a *applied) hasInterval(target int) bool {
-	return slices.ContainsFunc(a.entries, func(e entry) bool { return e.answer(target).Interval != nil })
-}
-
-// table has the columns of each target, those of the state, and last each target's spread and interval.
-func (a *applied) table() plots.Table {
-	table := plots.Table{Header: []string{"graph"}, Rows: make([][]string, len(a.entries))}
-	add := func(prefix string, names []string, cells func(e entry) []string) {
-		for _, name := range names {
-			table.Header = append(table.Header, prefix+name)
-		}
-		for row, e := range a.entries {
-			table.Rows[row] = append(table.Rows[row], cells(e)...)
-		}
-	}
-	add("", nil, func(e entry) []string { return []string{e.name} })
-	for i, target := range a.model.Targets {
-		add(a.prefix(i), []string{"prediction"}, func(e entry) []string {
-			_, text := a.prediction(e, i)
-			return []string{text}
-		})
-		add(a.prefix(i)+"probability_", target.ClassNames, func(e entry) []string { return e.numbers(e.answer(i).Probabilities, len(target.ClassNames)) })
-	}
-	add("", stateColumns, entry.state)
-	for i := range a.model.Targets {
-		if a.hasSpread() {
-			add(a.prefix(i), []string{"spread"}, func(e entry) []string { return e.numbers([]float64{e.answer(i).Spread}, 1) })
-		}
-		if a.hasInterval(i) {
-			add(a.prefix(i), []string{"lower", "upper"}, func(e entry) []string { return e.interval(i) })
-		}
-	}
-	return table
-}
-
-// prefix starts the names of a target's columns, if there are several.
-func (a *applied) prefix(target int) string {
-	if name := a.model.Targets[target].Name; name != "" {
-		return name + "_"
-	}
-	return ""
 }
 
 // object has a list for each column. Those of several targets are in an object for each, under "targets".
 func (a *applied) object() map[string]any {
 	object := map[string]any{
-		"backend": a.backend, "settings": a.model.Settings, "calibrated": a.model.Report.Calibrated,
-		"graphs":       xslices.Map(a.entries, func(e entry) any { return e.name }),
-		"outcomes":     xslices.Map(a.entries, func(e entry) any { return e.outcome }),
-		"safe_lambdas": xslices.Map(a.entries, func(e entry) any { return e.SafeLambda }),
-		"notices":      xslices.Map(a.entries, func(e entry) any { return e.Notices }),
+		"backend": a.backend, "settings": a.Model.Settings, "calibrated": a.Model.Report.Calibrated,
+		"graphs":       xslices.Map(a.Rows, func(r predictions.Row) any { return r.Name }),
+		"outcomes":     xslices.Map(a.Rows, func(r predictions.Row) any { return r.State()[0] }),
+		"safe_lambdas": xslices.Map(a.Rows, func(r predictions.Row) any { return r.SafeLambda }),
+		"notices":      xslices.Map(a.Rows, func(r predictions.Row) any { return r.Notices }),
 	}
-	if a.prefix(0) == "" {
+	if a.Model.Targets[0].Name == "" {
 		maps.Copy(object, a.targetObject(0))
 		return object
 	}
 	var targets []map[string]any
-	for i, target := range a.model.Targets {
+	for i, target := range a.Model.Targets {
 		targets = append(targets, a.targetObject(i))
 		targets[i]["name"] = target.Name
 	}
@@ -117,24 +60,27 @@ func (a *applied) object() map[string]any {
 }
 
 func (a *applied) targetObject(target int) map[string]any {
-	object := map[string]any{
-		"classes":       a.model.Targets[target].ClassNames,
-		"probabilities": xslices.Map(a.entries, func(e entry) any { return e.answer(target).Probabilities }),
-		"predictions": xslices.Map(a.entries, func(e entry) any {
-			value, _ := a.prediction(e, target)
-			return value
-		}),
-	}
-	if a.hasSpread() {
-		object["spreads"] = xslices.Map(a.entries, func(e entry) any {
-			if !e.answered {
+	column := func(field func(grwnn.Answer) any) []any {
+		return xslices.Map(a.Rows, func(r predictions.Row) any {
+			if r.NoAnswer {
 				return nil
 			}
-			return e.answer(target).Spread
+			return field(r.Answers[target])
 		})
 	}
-	if a.hasInterval(target) {
-		object["intervals"] = xslices.Map(a.entries, func(e entry) any { return e.answer(target).Interval })
+	object := map[string]any{
+		"classes":       a.Model.Targets[target].ClassNames,
+		"probabilities": column(func(answer grwnn.Answer) any { return answer.Probabilities }),
+		"predictions":   column(func(answer grwnn.Answer) any { return answer.Label }),
+	}
+	if a.Model.Task == data.Regression {
+		object["predictions"] = column(func(answer grwnn.Answer) any { return answer.Value })
+	}
+	if a.HasSpread() {
+		object["spreads"] = column(func(answer grwnn.Answer) any { return answer.Spread })
+	}
+	if a.HasInterval(target) {
+		object["intervals"] = column(func(answer grwnn.Answer) any { return answer.Interval })
 	}
 	return object
 }
@@ -148,14 +94,14 @@ func embedCommand() *cobra.Command {
 			return err
 		}
 		table, width := plots.Table{Header: []string{"graph"}}, 0
-		for _, e := range a.entries {
+		for _, e := range a.Rows {
 			for ; width < len(e.Embedding); width++ {
 				table.Header = append(table.Header, fmt.Sprint("k", width))
 			}
 		}
-		table.Header = append(table.Header, stateColumns...)
-		for _, e := range a.entries {
-			table.Rows = append(table.Rows, slices.Concat([]string{e.name}, e.numbers(e.Embedding, width), e.state()))
+		table.Header = append(table.Header, predictions.StateColumns...)
+		for _, e := range a.Rows {
+			table.Rows = append(table.Rows, slices.Concat([]string{e.Name}, e.Numbers(e.Embedding, width), e.State()))
 		}
 		_, err = cmd.OutOrStdout().Write(table.CSV())
 		return err
