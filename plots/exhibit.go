@@ -18,6 +18,8 @@ type Exhibit struct {
 	Folds Table
 	// Parts is the Summary cut into tables that fit a page. It is empty if the Summary fits as it is.
 	Parts []Table
+	// Command is the line for a terminal that writes this very exhibit. It is empty if only a Go program can.
+	Command string
 }
 
 // Tables returns the summary as it is best read: its Parts if it has any, and otherwise the whole.
@@ -70,7 +72,7 @@ func (e *Exhibit) texts() map[string]string {
 	last.Caption = strings.TrimSpace(e.Caption + " " + last.Caption)
 	var markdown, latex []string
 	for _, t := range tables {
-		markdown, latex = append(markdown, t.Markdown()), append(latex, t.LaTeX())
+		markdown, latex = append(markdown, t.Markdown()), append(latex, t.latex())
 	}
 	texts := map[string]string{
 		".csv": string(e.Numbers.CSV()), ".txt": e.String() + "\n", ".md": strings.Join(markdown, "\n"), ".tex": strings.Join(latex, "\n"),

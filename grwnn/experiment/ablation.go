@@ -1,10 +1,10 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/stat"
@@ -40,25 +40,29 @@ var variants = []variant{
 // The datasets are by default MUTAG, ENZYMES and IMDB-BINARY, or at level Quick MUTAG alone. Level Standard
 // has five folds, and Paper has all. Neither searches a grid.
 func Ablation(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
-	if err := cmp.Or(err, plan.refuseGrid()); err != nil {
-		return nil, err
-	}
+	plan = plan.making("ablation")
 	return plan.tabulate(ctx, plan.sources("MUTAG", "ENZYMES", "IMDB-BINARY"), ablationRows(plan), drawAblation)
 }
 
 // ablationRows lists the runs of each variant.
-func ablationRows(plan Plan) (rows []row) {
-	for _, v := range variants {
-		settings := plan.Settings
-		settings.Preset, settings.Epochs = "auto", cmp.Or(settings.Epochs, byLevel(plan.Level, 20, 0, 0))
+func ablationRows(plan Plan) []row {
+	plan.Settings.Preset = "auto"
+	return plan.shortened(20).variantRows(variants, 5, false)
+}
+
+// variantRows lists the runs of each change to the plan's settings, of which level Standard has so many folds.
+func (p Plan) variantRows(variants []variant, standardFolds int, validationOnly bool) []row {
+	return xslices.Map(variants, func(v variant) row {
+		settings := p.Settings
 		v.change(&settings)
-		rows = append(rows, row{name: v.name, studies: func(subject *Subject, _ bool) ([]study, error) {
-			folds := plan.foldsOf(subject, 2, 5)
-			return []study{{runs: repeated(settings, folds, 1), level: plan.Level, folds: folds}}, nil
-		}})
-	}
-	return rows
+		return row{name: v.name, studies: func(subject *Subject, _ bool) ([]study, error) {
+			if strings.HasSuffix(settings.Parts, ",kinds") && !subject.hasEdgeLabels() {
+				return nil, nil
+			}
+			folds := p.foldsOf(subject, 2, standardFolds)
+			return []study{{runs: repeated(settings, folds, 1), validationOnly: validationOnly, level: p.Level, folds: folds}}, nil
+		}}
+	})
 }
 
 func drawAblation(measured *results) *plots.Exhibit {
@@ -81,8 +85,8 @@ func drawAblation(measured *results) *plots.Exhibit {
 				text = fmt.Sprintf("%.1f", stat.Mean(folds, nil))
 			}
 			if j > 0 && len(folds) > 0 && len(base) > 0 {
-				interval.Value, interval.Spread = paired(folds, base)
-				text += fmt.Sprintf(" (%+.1f ± %.1f)", interval.Value, interval.Spread)
+				interval = paired(v.name, folds, base)
+				text += " (" + signed(interval) + ")"
 				reach = max(reach, math.Abs(interval.Value)+interval.Spread)
 			}
 			panel.Rows, e.Summary.Rows[j] = append(panel.Rows, interval), append(e.Summary.Rows[j], text)

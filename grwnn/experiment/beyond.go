@@ -11,13 +11,25 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-// paired returns the mean difference of two scores of the same folds, and its standard error.
-func paired(a, b []float64) (mean, standardError float64) {
+// paired returns the mean difference of two scores of the same folds, with its standard error as the spread.
+func paired(name string, a, b []float64) plots.Interval {
 	mean, std := stat.MeanStdDev(floats.SubTo(make([]float64, len(a)), a, b), nil)
 	if len(a) == 1 {
-		return mean, 0
+		std = 0
 	}
-	return mean, std / math.Sqrt(float64(len(a)))
+	return plots.Interval{Name: name, Value: mean, Spread: std / math.Sqrt(float64(len(a)))}
+}
+
+func signed(d plots.Interval) string { return fmt.Sprintf("%+.1f ± %.1f", d.Value, d.Spread) }
+
+func percents(x []float64) []float64 { return floats.ScaleTo(make([]float64, len(x)), 100, x) }
+
+// intervalFigure has no panel if there are no rows.
+func intervalFigure(panel plots.Intervals, of *results) plots.Figure {
+	if len(panel.Rows) == 0 {
+		return plots.Figure{}
+	}
+	return plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 110 + 18*float64(len(panel.Rows)), Caption: of.extent()}
 }
 
 var comparedPresets = []string{"paper", "auto"}
@@ -25,10 +37,8 @@ var comparedPresets = []string{"paper", "auto"}
 // Beyond compares the test accuracy of the presets auto and paper, each as [CrossValidate] measures it.
 // The datasets are by default the paper's six smaller ones, or at level Quick MUTAG alone.
 func Beyond(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("beyond")
+	plan.withoutCurves = true
 	return plan.tabulate(ctx, plan.sources(smallDatasets...), beyondRows(plan), drawBeyond)
 }
 
@@ -68,13 +78,13 @@ func drawBeyond(measured *results) *plots.Exhibit {
 		}
 		interval := plots.Interval{Name: c.dataset, Value: math.NaN()}
 		if paper, auto := c.cells[0], c.cells[1]; paper.ran() && auto.ran() {
-			gain, spread := paired(auto.score().Folds, paper.score().Folds)
-			row[5], interval.Value, interval.Spread = fmt.Sprintf("%+.1f ± %.1f", 100*gain, 100*spread), 100*gain, 100*spread
+			interval = paired(c.dataset, percents(auto.score().Folds), percents(paper.score().Folds))
+			row[5] = signed(interval)
 		}
 		e.Summary.Add(row...)
 		panel.Rows = append(panel.Rows, interval)
 	}
-	e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 420, Height: 100 + 18*float64(len(panel.Rows)), Caption: measured.extent()}
+	e.Figure = intervalFigure(panel, measured)
 	e.Caption = fmt.Sprintf("Test accuracy of the two presets in per cent, at level %s. Measured cells: %s", measured.level, measured.provenance())
 	return e
 }

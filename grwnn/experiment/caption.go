@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/gomlx/compute/support/xslices"
+
+	"github.com/grwnn/grwnn/grwnn"
+	"github.com/grwnn/grwnn/internal/model"
 )
 
 // provenance is method with the dataset's notices, for a figure that is passed on alone.
@@ -20,19 +24,51 @@ func provenance(s *Subject, level Level, records []Record) string {
 	return text
 }
 
-// method says at which level, when and where the records were made.
+// method says at which level, with which settings, when and where the records were made.
 func method(s *Subject, level Level, records []Record) string {
-	text := fmt.Sprintf("Level %s, ", level)
+	parts, shared := []string{"Level " + string(level)}, sharedSettings(records)
 	if first := records[0].Settings; first.Epochs > 0 {
+		if !first.Family().Registered {
+			parts = append(parts, "preset "+first.Preset)
+		}
 		epochs := func(r Record) int { return r.Settings.Epochs }
-		most := slices.Max(xslices.Map(records, epochs))
-		text += fmt.Sprintf("preset %s, %s %s, ", first.Preset, listed(records, epochs), english.PluralWord(most, "epoch", ""))
+		parts = append(parts, listed(records, epochs)+" "+english.PluralWord(slices.Max(xslices.Map(records, epochs)), "epoch", ""))
 	}
-	lambda := records[0].Settings.Lambda
-	if lambda > 0 && !slices.ContainsFunc(records, func(r Record) bool { return r.Settings.Lambda != lambda }) {
-		text += "λ = " + fraction(lambda) + ", "
+	// These are named whatever their values, and the others where they are not the model's defaults.
+	named := grwnn.Settings{Model: shared.Model, Preset: shared.Preset, Epochs: shared.Epochs, Lambda: shared.Lambda}
+	if shared.HiddenGraphs > 0 && shared.HiddenVertices > 0 {
+		named.HiddenGraphs, named.HiddenVertices = shared.HiddenGraphs, shared.HiddenVertices
+		parts = append(parts, fmt.Sprintf("%d hidden graphs of %d vertices", shared.HiddenGraphs, shared.HiddenVertices))
 	}
-	return text + fmt.Sprintf("%s. Folds: %s.", origin(records), s.id.FoldsOrigin)
+	if shared.Lambda > 0 {
+		parts = append(parts, "λ = "+fraction(shared.Lambda))
+	}
+	defaults, _ := named.Resolve(s.dataset()) // the records' own settings were resolved
+	others := keep(shared, func(setting model.Setting) bool { return !setting.In(&shared).Equal(setting.In(&defaults)) })
+	return strings.Join(slices.Concat(parts, inWords(others), []string{origin(records)}), ", ") + ". Folds: " + s.id.FoldsOrigin + "."
+}
+
+// sharedSettings returns those that all the records have in common.
+func sharedSettings(records []Record) grwnn.Settings {
+	first := records[0].Settings
+	return keep(first, func(setting model.Setting) bool {
+		return !slices.ContainsFunc(records, func(r Record) bool { return !setting.In(&r.Settings).Equal(setting.In(&first)) })
+	})
+}
+
+// keep returns s with zero in all settings but the wanted ones.
+func keep(s grwnn.Settings, wanted func(model.Setting) bool) grwnn.Settings {
+	for _, setting := range model.Declared {
+		if !wanted(setting) {
+			setting.In(&s).SetZero()
+		}
+	}
+	return s
+}
+
+// inWords writes each setting that is not zero, as in "learning rate 0.01".
+func inWords(s grwnn.Settings) []string {
+	return xslices.Map(optionsOf(reflect.ValueOf(s)), func(f option) string { return strings.TrimSpace(strings.ReplaceAll(f.name, "-", " ") + " " + f.value) })
 }
 
 // origin says when and where the records were made.

@@ -107,6 +107,7 @@ func (s *Score) ByRule(rule string) (*Score, error) {
 			return nil, fmt.Errorf("the rule is %q, but must be loss, accuracy or last", rule)
 		}
 		r.Best, r.Test, r.Confusion, r.ROC = choice.Epoch, choice.Test, nil, nil
+		r.Validation = r.Chosen().Validation
 	}
 	other := s.with(records)
 	other.Caption += fmt.Sprintf(" The epoch is chosen by the rule %q.", rule)

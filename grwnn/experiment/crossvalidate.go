@@ -54,8 +54,8 @@ func CrossValidate(ctx context.Context, subject *Subject, plan Plan) (*Score, er
 
 // crossValidation lists the runs of CrossValidate.
 func crossValidation(subject *Subject, plan Plan) (study, error) {
-	plan, err := plan.resolve(40)
-	if err != nil {
+	plan = plan.making("").shortened(40)
+	if err := plan.check(); err != nil {
 		return study{}, err
 	}
 	folds := plan.foldsOf(subject, 3, subject.foldCount)
@@ -109,7 +109,7 @@ func search(candidates []grwnn.Settings, folds int, retrain bool) study {
 // bestOnValidation takes the best validation score, and of those the lowest loss.
 func bestOnValidation(records []Record) Record {
 	return slices.MaxFunc(records, func(a, b Record) int {
-		return cmp.Or(cmp.Compare(merit(a), merit(b)), cmp.Compare(b.Chosen().Validation.Loss, a.Chosen().Validation.Loss))
+		return cmp.Or(cmp.Compare(merit(a), merit(b)), cmp.Compare(b.Validation.Loss, a.Validation.Loss))
 	})
 }
 
@@ -122,6 +122,6 @@ func criterion(s grwnn.Settings) string {
 }
 
 func merit(r Record) float64 {
-	score, _ := r.Chosen().Validation.Score(criterion(r.Settings))
+	score, _ := r.Validation.Score(criterion(r.Settings))
 	return -task.Cost(criterion(r.Settings), score)
 }

@@ -143,10 +143,10 @@ func TestACacheThatCannotBeWrittenStillGivesTheResult(t *testing.T) {
 
 func TestTheProtocolChoosesOnValidationAlone(t *testing.T) {
 	record := func(validation, loss, test float64) Record {
-		return Record{Report: grwnn.Report{Best: 1, Test: grwnn.Metrics{Accuracy: test}, Epochs: grwnn.History{{Validation: grwnn.Metrics{Accuracy: validation, Loss: loss}}}}}
+		return Record{Report: grwnn.Report{Test: grwnn.Metrics{Accuracy: test}}, Validation: grwnn.Metrics{Accuracy: validation, Loss: loss}}
 	}
 	if best := bestOnValidation([]Record{record(0.5, 0.1, 1), record(0.8, 0.6, 0.9), record(0.8, 0.5, 0.1)}); best.Test.Accuracy != 0.1 {
-		t.Errorf("got %+v, want the best accuracy with the lowest loss", best.Chosen().Validation)
+		t.Errorf("got %+v, want the best accuracy with the lowest loss", best.Validation)
 	}
 	if all := model.Grid(grwnn.Settings{}, nil, true); len(all) != 16 || all[15] != (grwnn.Settings{HiddenGraphs: 64, HiddenVertices: 10, Width: 16, Dropout: 0.1}) {
 		t.Errorf("got the grid %+v, want 16 settings that end with the largest", all)

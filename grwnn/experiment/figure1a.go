@@ -3,7 +3,6 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/grwnn/grwnn/data"
@@ -55,46 +54,19 @@ func budgetOf(level Level, row string) budget {
 // validation graphs, unless the plan has one. On ogbg-molhiv, Standard's short trials cannot tell the
 // three apart, so it shows them and keeps the default. With RecordedOnly, a cell shows its fullest level.
 func Figure1a(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asFigure(0)
-	if err != nil {
-		return nil, err
-	}
-	rows := plan.models(byLevel(plan.Level, []string{"grwnn"}, figure1aModels, figure1aModels))
-	if err := checkRows(rows); err != nil {
-		return nil, err
-	}
-	return plan.tabulate(ctx, plan.ogbSources(), figure1aRows(plan, rows), drawFigure1a)
-}
-
-func checkRows(rows []string) error {
-	for _, row := range rows {
-		model := strings.TrimSuffix(row, "+flag")
-		if isKernel(model) {
-			return fmt.Errorf("the model %s is a kernel, and this figure is of networks", model)
-		}
-		if err := checkModels(model); err != nil {
-			return err
-		}
-	}
-	return nil
+	plan = plan.making("figure1a")
+	return plan.tabulate(ctx, plan.ogbSources(), figure1aRows(plan), drawFigure1a)
 }
 
 // figure1aRows lists the runs of each model.
-func figure1aRows(plan Plan, names []string) (rows []row) {
-	for _, name := range names {
-		rows = append(rows, row{title(name), name, func(subject *Subject, recordedOnly bool) (studies []study, err error) {
+func figure1aRows(plan Plan) (rows []row) {
+	for _, name := range plan.models(byLevel(plan.Level, []string{"grwnn"}, figure1aModels, figure1aModels)...) {
+		rows = append(rows, row{title(name), name, func(subject *Subject, recordedOnly bool) ([]study, error) {
 			levels := []Level{plan.Level}
 			if recordedOnly && plan.Level != Quick {
 				levels = []Level{Paper, Standard}
 			}
-			for _, level := range levels {
-				s, err := ogbStudy(subject, plan.Settings, level, name)
-				if err != nil {
-					return nil, err
-				}
-				studies = append(studies, s)
-			}
-			return studies, nil
+			return studyEach(levels, func(level Level) (study, error) { return ogbStudy(subject, plan.Settings, level, name) })
 		}})
 	}
 	return rows

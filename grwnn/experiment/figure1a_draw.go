@@ -77,7 +77,7 @@ func (c ogbCell) addRows(e *plots.Exhibit) {
 	case c.ran():
 		ours = []any{
 			c.percent(func(r Record) grwnn.Metrics { return r.Test }),
-			c.percent(func(r Record) grwnn.Metrics { return r.Chosen().Validation }),
+			c.percent(func(r Record) grwnn.Metrics { return r.Validation }),
 			c.percent(func(r Record) grwnn.Metrics { return r.Constant }),
 			c.extent(),
 		}
@@ -91,7 +91,7 @@ func (c ogbCell) addRows(e *plots.Exhibit) {
 	for _, r := range c.records {
 		s := r.Settings
 		e.Numbers.Add(append([]any{dataset, c.row, metric, c.level, s.Seed, s.Epochs, s.Width, orEmpty(s.Lambda), r.Best,
-			scoreIn(r.Chosen().Validation, metric), scoreIn(r.Test, metric)}, theirs.cells()...)...)
+			scoreIn(r.Validation, metric), scoreIn(r.Test, metric)}, theirs.cells()...)...)
 	}
 }
 
@@ -122,7 +122,7 @@ func (c ogbCell) extent() string {
 func (c ogbCell) searched() string {
 	var tried []string
 	for _, r := range c.trials {
-		tried = append(tried, fmt.Sprintf("%.2f at %s", 100*scoreIn(r.Chosen().Validation, r.Settings.ChooseBy), fraction(r.Settings.Lambda)))
+		tried = append(tried, fmt.Sprintf("%.2f at %s", 100*scoreIn(r.Validation, r.Settings.ChooseBy), fraction(r.Settings.Lambda)))
 	}
 	how := "was chosen by the validation score"
 	if !trialsDecide(c.level, c.column.dataset) {

@@ -1,8 +1,11 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/model"
@@ -20,20 +23,18 @@ func divergedFraction(e grwnn.Epoch) float64   { return e.Forward.Diverged }
 //
 // On ENZYMES and MUTAG the values of λ are the paper's. On other graphs they stand in the same ratios
 // to the subject's own λ as those do to that of ENZYMES. Under the preset auto they are from 0.2 to 0.95.
+// A Lambda in the plan's Settings is always among them.
 func Figure1b(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asFigure(25)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("figure1b").shortened(25)
 	runs, err := figure1bRuns(subject, plan)
-	if err != nil {
+	if err := cmp.Or(plan.check(), err); err != nil {
 		return nil, err
 	}
 	records, err := plan.Do(ctx, subject, runs)
 	if err != nil {
 		return nil, err
 	}
-	return drawFigure1b(subject, plan.Level, records), nil
+	return drawFigure1b(subject, plan, records), nil
 }
 
 // figure1bRuns lists one run for each λ.
@@ -44,6 +45,10 @@ func figure1bRuns(subject *Subject, plan Plan) (runs []Run, err error) {
 	lambdas := plan.Lambdas
 	if len(lambdas) == 0 {
 		lambdas, err = figure1bLambdas(subject, plan.Settings)
+	}
+	own := plan.Settings.Lambda
+	if own != 0 && !slices.ContainsFunc(lambdas, func(lambda float64) bool { return math.Abs(lambda/own-1) < 1e-12 }) {
+		lambdas = append(slices.Clone(lambdas), own)
 	}
 	for _, lambda := range lambdas {
 		settings := plan.Settings

@@ -9,7 +9,7 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-func drawFigure1b(subject *Subject, level Level, records []Record) *plots.Exhibit {
+func drawFigure1b(subject *Subject, plan Plan, records []Record) *plots.Exhibit {
 	first := records[0].Settings
 	paper := make([]*publishedCurve, len(records)) // nil where there is none to compare with
 	for i, r := range records {
@@ -21,9 +21,9 @@ func drawFigure1b(subject *Subject, level Level, records []Record) *plots.Exhibi
 		Figure:  figure1bPicture(records, paper, subject.accuracy()),
 		Summary: figure1bSummary(records, paper, subject.accuracy()),
 		Numbers: figure1bNumbers(records),
-		Caption: fmt.Sprintf("Figure 1b on %s, first fold, %s of %d vertices, at most %s. %s",
-			subject.id.Name, counted(first.HiddenGraphs, "hidden graph"), first.HiddenVertices,
-			counted(first.MaxIterations, "iteration"), provenance(subject, level, records)),
+		Caption: fmt.Sprintf("Figure 1b on %s, first fold, at most %s. %s",
+			subject.id.Name, counted(first.MaxIterations, "iteration"), provenance(subject, plan.Level, records)),
+		Command: plan.commandOn(subject),
 	}
 	e.Figure.Caption = fmt.Sprintf("%s, preset %s, first fold, %s. Where two counts are equal, one line is drawn within the other.",
 		subject.id.Name, first.Preset, counted(first.Epochs, "epoch"))

@@ -38,12 +38,9 @@ type sweepPoint struct {
 // Level Quick has three points in a panel, two folds and 40 epochs. Standard has all twenty, as they are
 // recorded: with ten folds up to 20 vertices and three beyond. Paper has ten folds and three seeds throughout.
 func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asFigure(40)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("figure2").shortened(40)
 	panels, err := figure2Runs(subject, plan)
-	if err != nil {
+	if err := cmp.Or(plan.check(), err); err != nil {
 		return nil, err
 	}
 	var runs []Run
@@ -62,7 +59,7 @@ func Figure2(ctx context.Context, subject *Subject, plan Plan) (*plots.Exhibit, 
 			panel.points[i].records, rest = rest[:len(p.runs)], rest[len(p.runs):]
 		}
 	}
-	return drawFigure2(subject, panels, provenance(subject, plan.Level, records)), nil
+	return drawFigure2(subject, plan, panels, records), nil
 }
 
 // paperPoints are the points of each of the paper's panels.

@@ -12,10 +12,10 @@ import (
 	"github.com/grwnn/grwnn/plots"
 )
 
-func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plots.Exhibit {
+func drawFigure2(subject *Subject, plan Plan, panels []sweepPanel, records []Record) *plots.Exhibit {
 	accuracy, left, right := subject.accuracy(), panels[0], panels[1]
-	first := left.points[0].records[0].Settings
-	e := &plots.Exhibit{}
+	first := records[0].Settings
+	e := &plots.Exhibit{Command: plan.commandOn(subject)}
 	e.Summary.Header = []string{
 		"hidden graphs", "vertices", "λ", "forward iterations", "folds", "test " + accuracy + " (%)", "published (%)",
 		"validation, chosen epoch (%)", "validation, late (%)", "pairs not converged (%)",
@@ -46,7 +46,8 @@ func drawFigure2(subject *Subject, panels []sweepPanel, provenance string) *plot
 	e.Figure.Caption = fmt.Sprintf("%s, preset %s, %s, chosen by validation %s. Left: %s. Right: %s. Bands: ± one standard deviation.",
 		subject.id.Name, first.Preset, counted(first.Epochs, "epoch"), task.Title(first.ChooseBy, subject.task()), left.folds(), right.folds())
 	e.Caption = fmt.Sprintf("Figure 2 on %s: mean test %s, with a band of one standard deviation over folds. Left: %s, %s. Right: %s, %s. Trainings per fold: %d. %s",
-		subject.id.Name, accuracy, left.held(), left.folds(), right.held(), right.folds(), len(left.points[0].records)/left.points[0].folds, provenance)
+		subject.id.Name, accuracy, left.held(), left.folds(), right.held(), right.folds(), len(left.points[0].records)/left.points[0].folds,
+		provenance(subject, plan.Level, records))
 	if len(distances) > 0 {
 		e.Caption += fmt.Sprintf(" Over the %s with ten folds, the mean distance from the published curves is %.1f points.",
 			counted(len(distances), "point"), stat.Mean(distances, nil))
@@ -93,7 +94,7 @@ func (p sweepPanel) chart(accuracy string, paper []point) plots.Chart {
 	return chart
 }
 
-func chosenValidation(r Record) float64 { return r.Chosen().Validation.Accuracy }
+func chosenValidation(r Record) float64 { return r.Validation.Accuracy }
 func lateValidation(r Record) float64   { return late(r.Epochs, validationAccuracy) }
 
 func notConverged(r Record) float64 {

@@ -39,8 +39,8 @@ func TestAShortRunIsNotDrawnAgainstThePublishedCurves(t *testing.T) {
 		settings := Must(grwnn.Settings{Epochs: epochs, Lambda: 0.05}.Resolve(nil))(t)
 		records := []Record{{Run: Run{Settings: settings}, Report: grwnn.Report{Epochs: make(grwnn.History, epochs)}}}
 		points := []sweepPoint{{5, outcome{study: study{folds: 1}, records: records}}}
-		first := drawFigure1b(enzymes, Quick, records)
-		second := drawFigure2(enzymes, []sweepPanel{{name: "count", points: points}, {name: "size", points: points}}, "")
+		first := drawFigure1b(enzymes, Plan{}, records)
+		second := drawFigure2(enzymes, Plan{}, []sweepPanel{{name: "count", points: points}, {name: "size", points: points}}, records)
 		for _, picture := range [][]byte{Must(first.Figure.Encode("svg"))(t), Must(second.Figure.Encode("svg"))(t)} {
 			if svg := string(picture); strings.Contains(svg, "published") != want || !strings.Contains(svg, "ENZYMES") || !strings.Contains(svg, counted(epochs, "epoch")) {
 				t.Errorf("with %d epochs:\n%s", epochs, svg)

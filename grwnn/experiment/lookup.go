@@ -99,6 +99,9 @@ func (l *lookup) Find(run sweep.Run) (found bool, err error) {
 	found, err = l.store.Get(l.subject.recordFile(run.Settings.Model), run.Key, r)
 	if found {
 		r.Settings = model.FromFile(r.Settings)
+		if len(r.Epochs) > 0 { // an older record has it only there
+			r.Validation = r.Chosen().Validation
+		}
 		l.byKey.Store(run.Key, r)
 	}
 	return found, err
@@ -108,7 +111,7 @@ func (l *lookup) Find(run sweep.Run) (found bool, err error) {
 func (l *lookup) Keep(run sweep.Run, trained worker.Trained, sideBySide int) error {
 	r := &Record{
 		Data: l.subject.id, Run: Run{run.Fold, run.Settings}, Revision: run.Settings.Family().Revision, Report: trained.Report,
-		SideBySide: sideBySide, Finished: time.Now().UTC().Truncate(time.Second), New: true,
+		Validation: trained.Report.Chosen().Validation, SideBySide: sideBySide, Finished: time.Now().UTC().Truncate(time.Second), New: true,
 	}
 	if trained.Settings != run.Settings {
 		r.Selected = &trained.Settings

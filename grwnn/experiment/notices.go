@@ -36,12 +36,7 @@ func (s *Score) rareNotice() string {
 }
 
 func (s *Score) calibrationNotice() string {
-	lacking := 0
-	for _, r := range s.Records {
-		if !r.Calibrated {
-			lacking++
-		}
-	}
+	lacking := len(slices.DeleteFunc(slices.Clone(s.Records), func(r Record) bool { return r.Calibrated }))
 	if lacking == 0 || s.task != data.Classification || s.ofKernel() {
 		return ""
 	}

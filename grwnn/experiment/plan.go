@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -44,70 +47,64 @@ type Plan struct {
 	// ReadOptions say how to read the Datasets.
 	ReadOptions data.ReadOptions
 	Runner
+
+	exhibit string // what `grwnn reproduce` calls the one that is being made
 }
 
-func (p Plan) models(all []string) []string {
-	if len(p.Models) > 0 {
-		return p.Models
+// models returns those that the plan names, in Models or in its Settings, or else the usual ones.
+func (p Plan) models(usual ...string) []string {
+	named := p.Models
+	if own := p.Settings.Model; own != "" && !slices.Contains(named, own) {
+		named = append(slices.Clone(named), own)
 	}
-	if p.Settings.Model != "" {
-		return []string{p.Settings.Model}
+	if len(named) == 0 {
+		return usual
 	}
-	return all
+	return named
 }
 
-// checkModels finds a misspelt model before the cells in front of it are trained.
-func checkModels(models ...string) error {
-	for _, model := range models {
-		if _, err := (grwnn.Settings{Model: model}).Resolve(nil); err != nil {
-			return err
-		}
+// making returns the plan for an exhibit. The paper's figures and tables have its preset on any dataset.
+func (p Plan) making(exhibit string) Plan {
+	p.exhibit, p.Level = exhibit, cmp.Or(p.Level, Quick)
+	if strings.HasPrefix(exhibit, "figure") || strings.HasPrefix(exhibit, "table") {
+		p.Settings.Preset = cmp.Or(p.Settings.Preset, "paper")
 	}
-	return nil
+	return p
 }
 
-// asPublished is resolve for an exhibit of the paper, whose preset is the paper's on any dataset.
-func (p Plan) asPublished(quickEpochs int) (Plan, error) {
-	p.Settings.Preset = cmp.Or(p.Settings.Preset, "paper")
-	return p.resolve(quickEpochs)
+// shortened gives the trainings of level Quick so many epochs, unless the plan has its own.
+func (p Plan) shortened(epochs int) Plan {
+	if p.Level == Quick && !isKernel(p.Settings.Model) {
+		p.Settings.Epochs = cmp.Or(p.Settings.Epochs, epochs)
+	}
+	return p
 }
 
-// asFigure is asPublished for an exhibit that varies the settings itself.
-func (p Plan) asFigure(quickEpochs int) (Plan, error) {
-	p, err := p.asPublished(quickEpochs)
-	return p, cmp.Or(p.refuseGrid(), err)
-}
-
-func (p Plan) refuseGrid() error {
-	if len(p.Grid) > 0 {
+// check finds a mistake in the plan before anything is trained.
+func (p Plan) check() error {
+	if len(p.Grid) > 0 && slices.Contains([]string{"figure1a", "figure1b", "figure2", "table5", "ablation", "trials"}, p.exhibit) {
 		return errors.New("a Grid is for CrossValidate, Table1, Beyond and Stacked, and this exhibit has none")
 	}
-	return nil
-}
-
-// resolve checks the plan, and shortens the training of level Quick.
-func (p Plan) resolve(quickEpochs int) (Plan, error) {
-	p.Level = cmp.Or(p.Level, Quick)
-	if p.Level == Quick && !isKernel(p.Settings.Model) {
-		p.Settings.Epochs = cmp.Or(p.Settings.Epochs, quickEpochs)
+	if p.Settings.Preset != "" && slices.Contains([]string{"beyond", "ablation", "stacked", "trials"}, p.exhibit) {
+		return fmt.Errorf("%s chooses its presets itself, so leave out Settings.Preset", p.exhibit)
 	}
 	if !slices.Contains([]Level{Quick, Standard, Paper}, p.Level) {
-		return p, fmt.Errorf("the level is %q, but must be quick, standard or paper", p.Level)
+		return fmt.Errorf("the level is %q, but must be quick, standard or paper", p.Level)
 	}
 	if p.Folds < 0 {
-		return p, fmt.Errorf("the number of folds is %d, but must be positive", p.Folds)
+		return fmt.Errorf("the number of folds is %d, but must be positive", p.Folds)
 	}
 	if at := slices.Index(p.Lambdas, 0); at >= 0 {
-		return p, fmt.Errorf("the value Lambdas[%d] is 0: Go divides whole numbers as whole numbers, so write 1.0/20 and not 1/20", at)
+		return fmt.Errorf("the value Lambdas[%d] is 0: Go divides whole numbers as whole numbers, so write 1.0/20 and not 1/20", at)
 	}
 	for _, name := range p.Datasets {
 		if _, listed := catalog.Lookup(name); !listed {
 			if _, err := os.Stat(name); err != nil {
-				return p, fmt.Errorf("%q is neither in the catalogue nor a file or folder: %w", name, err)
+				return fmt.Errorf("%q is neither in the catalogue nor a file or folder: %w", name, err)
 			}
 		}
 	}
-	return p, nil
+	return nil
 }
 
 // foldsOf returns how many of a subject's folds are run: the plan's Folds, or else the level's. Level Paper has all.
@@ -131,10 +128,6 @@ func repeated(settings grwnn.Settings, folds, seeds int) (runs []Run) {
 }
 
 // late is the mean of a curve's last tenth.
-func late(h grwnn.History, value func(grwnn.Epoch) float64) (mean float64) {
-	tail := h[len(h)-max(1, len(h)/10):]
-	for _, e := range tail {
-		mean += value(e)
-	}
-	return mean / float64(len(tail))
+func late(h grwnn.History, value func(grwnn.Epoch) float64) float64 {
+	return stat.Mean(h[len(h)-max(1, len(h)/10):].Curve(value), nil)
 }

@@ -18,6 +18,8 @@ type Record struct {
 	Run
 	Revision int `json:"revision"`
 	grwnn.Report
+	// Validation scores the chosen epoch on the validation graphs.
+	Validation grwnn.Metrics `json:"validation"`
 	// Selected holds the settings that a kernel model chose on the validation graphs.
 	Selected *grwnn.Settings `json:"selected,omitzero"`
 	// SideBySide is the most runs that were on the machine at once, which bears on the times.

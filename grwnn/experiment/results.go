@@ -1,22 +1,50 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+
+	"github.com/gomlx/compute/support/xslices"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/plots"
 )
 
 // tabulate makes most exhibits. One function lists their rows, measure runs each row on each
 // dataset, and another function draws the results.
 func (p Plan) tabulate(ctx context.Context, sources []*source, rows []row, draw func(*results) *plots.Exhibit) (*plots.Exhibit, error) {
+	if err := cmp.Or(p.check(), p.checkModels(rows)); err != nil {
+		return nil, err
+	}
 	measured, err := p.measure(ctx, sources, rows)
 	if err != nil {
 		return nil, err
 	}
-	return draw(measured), nil
+	e := draw(measured)
+	e.Command = p.command()
+	return e, nil
+}
+
+// checkModels finds a misspelt model before the cells in front of it are trained.
+func (p Plan) checkModels(rows []row) error {
+	for _, row := range rows {
+		model := row.model
+		if p.exhibit == "figure1a" {
+			model = strings.TrimSuffix(model, "+flag")
+		}
+		if isKernel(model) && p.exhibit != "table1" {
+			return fmt.Errorf("the model %s is a kernel, and %s is of networks", model, p.exhibit)
+		}
+		if _, err := (grwnn.Settings{Model: model}).Resolve(nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // row is a model or a variant, and its runs on any dataset.
@@ -29,12 +57,24 @@ type row struct {
 	studies func(subject *Subject, recordedOnly bool) ([]study, error)
 }
 
+// studyEach lists a study for each of the options.
+func studyEach[T any](options []T, list func(T) (study, error)) (studies []study, err error) {
+	for _, option := range options {
+		s, err := list(option)
+		if err != nil {
+			return nil, err
+		}
+		studies = append(studies, s)
+	}
+	return studies, nil
+}
+
 // results are the records of an exhibit.
 type results struct {
 	level   Level
 	rows    []row
 	columns []column
-	// remarks is what a caption must say about the datasets.
+	// remarks is what a caption must say about the settings and the datasets.
 	remarks string
 }
 
@@ -54,6 +94,9 @@ const notRun = "not run"
 // measure finds or computes the records of each row on each source.
 func (p Plan) measure(ctx context.Context, sources []*source, rows []row) (*results, error) {
 	all := &results{level: p.Level, rows: rows}
+	if given := inWords(p.ownSettings()); len(given) > 0 {
+		all.remarks = " Settings: " + strings.Join(given, ", ") + "."
+	}
 	for i, s := range sources {
 		if err := s.open(ctx); err != nil {
 			return nil, err
@@ -100,6 +143,7 @@ func (r Runner) measureCell(ctx context.Context, s *source, row row) (outcome, e
 // hasFirstRun is false if a study's first run is not recorded. That spares looking up its others, of
 // which a search has a thousand.
 func (r Runner) hasFirstRun(ctx context.Context, subject *Subject, s study) bool {
+	r.withoutCurves = true
 	_, err := r.carryOut(ctx, subject, study{runs: s.runs[:1], validationOnly: s.validationOnly})
 	return !errors.Is(err, ErrNotRecorded)
 }
@@ -113,7 +157,7 @@ func (r Runner) canRead(ctx context.Context, subject *Subject, row row) bool {
 	if r.Fresh {
 		return false
 	}
-	_, err = Runner{RecordedOnly: true, timedOn: r.timedOn}.carryOut(ctx, subject, studies[0])
+	_, err = Runner{RecordedOnly: true, timedOn: r.timedOn, withoutCurves: true}.carryOut(ctx, subject, studies[0])
 	return !errors.Is(err, ErrNotRecorded)
 }
 
@@ -144,9 +188,6 @@ func (o outcome) ran() bool { return len(o.records) > 0 }
 func (o outcome) score() *Score { return scoreOf(o.records, o.folds) }
 
 // mean averages a value over the cell's records.
-func (o outcome) mean(value func(Record) float64) (mean float64) {
-	for _, r := range o.records {
-		mean += value(r) / float64(len(o.records))
-	}
-	return mean
+func (o outcome) mean(value func(Record) float64) float64 {
+	return stat.Mean(xslices.Map(o.records, value), nil)
 }

@@ -23,9 +23,10 @@ type Runner struct {
 	// user and the fraction of the work that is done.
 	Progress func(line string, done float64)
 
-	timedOn    string      // the machine, if the runs are for their times alone
-	forRecords bool        // the caller wants no results, only that they are stored
-	handOver   func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
+	withoutCurves bool        // built-in records are read without their Epochs, which take most of the time
+	timedOn       string      // the machine, if the runs are for their times alone
+	forRecords    bool        // the caller wants no results, only that they are stored
+	handOver      func([]Job) // if it is not nil, it takes each study's jobs, for other machines to compute
 }
 
 func (r Runner) store() (store.Store, error) {
@@ -48,6 +49,7 @@ func (r Runner) carryOut(ctx context.Context, subject *Subject, s study) (outcom
 	if err != nil {
 		return outcome{}, err
 	}
+	kept.WithoutCurves = r.withoutCurves
 	setup := subject.setup()
 	setup.ValidationOnly, setup.TimedOn = s.validationOnly, r.timedOn
 	known := &lookup{subject: subject, setup: setup, store: kept, fresh: r.Fresh, mustStore: r.forRecords}

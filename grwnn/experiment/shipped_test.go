@@ -1,10 +1,14 @@
 package experiment
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"flag"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -84,8 +88,23 @@ func TestEveryBuiltInRecordIsUsed(t *testing.T) {
 	}
 	for _, name := range Must(fs.Glob(os.DirFS(builtInDir), "*/*"))(t) {
 		file := store.RecordFile{Dataset: path.Dir(name), Model: strings.TrimSuffix(path.Base(name), store.RecordFileSuffix)}
-		if lines := Must(Must(store.Open())(t).BuiltIn.Lines(file))(t); len(lines) == 0 || len(lines) != len(used[file]) {
-			t.Errorf("%s has %d records, of which %d are used", name, len(lines), len(used[file]))
+		packed := bytes.NewReader(Must(os.ReadFile(filepath.Join(builtInDir, name)))(t))
+		if count := bytes.Count(Must(io.ReadAll(Must(gzip.NewReader(packed))(t)))(t), []byte("\n")); count == 0 || count != len(used[file]) {
+			t.Errorf("%s has %d records, of which %d are used", name, count, len(used[file]))
+		}
+	}
+}
+
+// Table 1 reads no curves, and its searches choose by this field.
+func TestEveryBuiltInRunHasItsValidationScoresBesideItsCurves(t *testing.T) {
+	t.Setenv("GRWNN_CACHE", t.TempDir())
+	records := Must(store.Open())(t)
+	for file, keys := range usedKeys(t) {
+		for _, key := range keys {
+			var r Record
+			if Must(records.Get(file, key, &r))(t); fmt.Sprint(r.Validation) != fmt.Sprint(r.Chosen().Validation) {
+				t.Fatalf("%s in %s has %v, want %v", key, file.Name(), r.Validation, r.Chosen().Validation)
+			}
 		}
 	}
 }

@@ -88,6 +88,9 @@ func (s *source) finish() (remarks string) {
 		if id.FoldsOrigin != catalog.Published && ogbSplits[id.Name] == "" {
 			remarks = fmt.Sprintf(" Folds of %s: %s.", s.name, id.FoldsOrigin)
 		}
+		if s.subject.task() == data.Regression {
+			remarks += " " + s.name + " is a regression, so R² takes the place of the accuracy."
+		}
 		for _, notice := range s.subject.Dataset.Notices {
 			remarks += " " + notice + "."
 		}

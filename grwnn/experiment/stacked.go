@@ -23,10 +23,8 @@ const molhivSeeds = 3
 // [CrossValidate] does, except that level Standard has three folds of the four largest, and three seeds on ogbg-molhiv.
 // On those five, auto is shown only at level Paper.
 func Stacked(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("stacked")
+	plan.withoutCurves = true
 	sources := plan.sources(slices.Concat(smallDatasets, largeDatasets, []string{molhiv})...)
 	return plan.tabulate(ctx, sources, []row{presetRow(plan, "stacked"), presetRow(plan, "auto")}, drawStacked)
 }
@@ -69,17 +67,14 @@ func newStanding(c column) standing {
 	if ogbSplits[c.dataset] != "" {
 		exhibit, models, score = "figure1a", figure1aModels, c.metric
 	}
-	hundredfold := func(cell outcome) (scores []float64) {
+	hundredfold := func(cell outcome) []float64 {
 		if !cell.ran() {
 			return nil
 		}
 		if exhibit == "figure1a" {
 			cell.folds = len(cell.records)
 		}
-		for _, x := range cell.score().summary(score).Folds {
-			scores = append(scores, 100*x)
-		}
-		return scores
+		return percents(cell.score().summary(score).Folds)
 	}
 	s.scores, s.auto = hundredfold(c.cells[0]), hundredfold(c.cells[1])
 	s.ours = published(exhibit, "grwnn", c.asPublished)
@@ -116,9 +111,7 @@ func drawStacked(measured *results) *plots.Exhibit {
 	if len(ofTable1) > 1 {
 		addMeanRow(&e.Summary, ofTable1)
 	}
-	if len(panel.Rows) > 0 {
-		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 110 + 18*float64(len(panel.Rows)), Caption: drawn.extent()}
-	}
+	e.Figure = intervalFigure(panel, drawn)
 	e.Caption = fmt.Sprintf("Test accuracy in per cent, or on ogbg-molhiv ROC-AUC, at level %s. Measured cells: %s", measured.level, measured.provenance())
 	return e
 }
@@ -141,8 +134,7 @@ func (s standing) addRows(e *plots.Exhibit) {
 		e.Numbers.Add(s.dataset, len(s.scores), s.cells[0].records[0].Settings.Epochs, mean/100, std/100, orEmpty(math.Round(100*s.best.value)/1e4), s.bestModel)
 	}
 	if len(s.scores) > 0 && len(s.auto) == len(s.scores) {
-		gain, spread := paired(s.scores, s.auto)
-		overAuto = fmt.Sprintf("%+.1f ± %.1f", gain, spread)
+		overAuto = signed(paired(s.dataset, s.scores, s.auto))
 	}
 	e.Summary.Add(s.dataset, runs, theirs, best, ours, overBest, overAuto)
 	for i, scores := range [][]float64{s.scores, s.auto} {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -44,15 +45,15 @@ func takeCensus(s *Subject) census {
 
 // survey calls use with what take finds in each source, and returns what a caption must say about that. What
 // it finds is recorded under its kind. It is zero if it is neither recorded nor to be taken.
-func survey[T any](ctx context.Context, r Runner, sources []*source, kind string, take func(*Subject) T, use func(*source, T)) (string, error) {
-	records, err := r.store()
-	if err != nil {
+func survey[T any](ctx context.Context, plan Plan, sources []*source, kind string, take func(*Subject) T, use func(*source, T)) (string, error) {
+	records, err := plan.store()
+	if err := cmp.Or(plan.check(), err); err != nil {
 		return "", err
 	}
 	when, remarks := "recorded earlier", ""
 	for _, s := range sources {
 		var found T
-		missing, err := s.findSurvey(ctx, s.runner(r), records, kind, &found)
+		missing, err := s.findSurvey(ctx, s.runner(plan.Runner), records, kind, &found)
 		if err != nil {
 			return "", err
 		}
@@ -96,11 +97,7 @@ func surveyKey(subject *Subject, kind string) string {
 
 // censuses returns one for each of the plan's datasets. It has no graphs if it could not be taken.
 func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err error) {
-	plan, err = plan.resolve(0)
-	if err != nil {
-		return nil, "", err
-	}
-	remarks, err = survey(ctx, plan.Runner, plan.sources(paperDatasets...), "census", takeCensus, func(s *source, c census) {
+	remarks, err = survey(ctx, plan, plan.sources(paperDatasets...), "census", takeCensus, func(s *source, c census) {
 		c.Name, c.catalogued, c.lambda = s.name, s.subject.catalogued(), s.subject.lambda
 		all = append(all, c)
 	})
@@ -109,12 +106,14 @@ func censuses(ctx context.Context, plan Plan) (all []census, remarks string, err
 
 // Table2 gives the statistics of the plan's datasets, with the published ones where they differ.
 func Table2(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
+	plan = plan.making("table2")
 	all, remarks, err := censuses(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	names := []string{"graphs", "classes", "min vertices", "mean vertices", "max vertices", "min edges", "mean edges", "max edges", "labels", "attributes"}
 	e := &plots.Exhibit{Caption: "Table 2: the datasets. An edge is a pair of different vertices. A published value stands in brackets where it differs. " + remarks}
+	e.Command = plan.command()
 	e.Summary.Header, e.Numbers.Header = append([]string{"dataset"}, names...), []string{"dataset", "statistic", "measured", "published"}
 	for _, c := range all {
 		if len(c.Vertices) == 0 {

@@ -19,6 +19,10 @@ type Subject struct {
 	Dataset *data.Dataset
 	Folds   *data.Folds
 
+	// source and options are what it was read from. The source is empty for graphs that a program has made.
+	source  string
+	options data.ReadOptions
+
 	id          Identity
 	foldCount   int
 	lambda      float64
@@ -54,7 +58,11 @@ func Load(ctx context.Context, source string, options data.ReadOptions) (*Subjec
 	if err != nil {
 		return nil, err
 	}
-	return NewSubject(d, folds)
+	s, err := NewSubject(d, folds)
+	if err == nil {
+		s.source, s.options = source, options
+	}
+	return s, err
 }
 
 // Recorded returns the version of a catalogue dataset that the built-in records are of. It needs
@@ -66,7 +74,7 @@ func Recorded(name string) (*Subject, error) {
 	}
 	s := &Subject{
 		id: Identity{e.Name, e.Digest, catalog.Published, e.FoldsDigest}, foldCount: 10,
-		lambda: e.Lambda, featureless: e.Featureless,
+		source: e.Name, lambda: e.Lambda, featureless: e.Featureless,
 	}
 	if split, isOGB := ogbSplits[e.Name]; isOGB {
 		s.id.FoldsOrigin, s.foldCount = "the dataset's "+split+" split", 1

@@ -61,29 +61,18 @@ func affordableOnLarge(model, dataset string) protocol {
 // Each cell says how many it had.
 // With RecordedOnly, each cell shows the fullest protocol that is recorded for all its folds.
 func Table1(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asPublished(0)
-	if err != nil {
-		return nil, err
-	}
-	models := plan.models(table1Models)
-	if err := checkModels(models...); err != nil {
-		return nil, err
-	}
-	return plan.tabulate(ctx, plan.sources(paperDatasets...), table1Rows(plan, models), drawTable1)
+	plan = plan.making("table1")
+	plan.withoutCurves = true
+	return plan.tabulate(ctx, plan.sources(paperDatasets...), table1Rows(plan), drawTable1)
 }
 
 // table1Rows lists the runs of each model.
-func table1Rows(plan Plan, models []string) (rows []row) {
-	for _, model := range models {
-		rows = append(rows, row{title(model), model, func(subject *Subject, recordedOnly bool) (studies []study, err error) {
-			for _, p := range protocols(plan.Level, recordedOnly, model, subject.id.Name) {
-				s, err := crossValidation(subject, p.apply(plan, model))
-				if err != nil {
-					return nil, err
-				}
-				studies = append(studies, s)
-			}
-			return studies, nil
+func table1Rows(plan Plan) (rows []row) {
+	for _, model := range plan.models(table1Models...) {
+		rows = append(rows, row{title(model), model, func(subject *Subject, recordedOnly bool) ([]study, error) {
+			return studyEach(protocols(plan.Level, recordedOnly, model, subject.id.Name), func(p protocol) (study, error) {
+				return crossValidation(subject, p.apply(plan, model))
+			})
 		}})
 	}
 	return rows

@@ -43,15 +43,12 @@ func takeSplitCensus(s *Subject) splitCensus {
 
 // Table3 gives the statistics of the plan's datasets, by default OGB's two, beside the published ones.
 func Table3(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("table3")
 	names := []string{"graphs", "mean vertices", "mean edges", "train (%)", "validation (%)", "test (%)"}
-	e, advice := &plots.Exhibit{}, ""
+	e, advice := &plots.Exhibit{Command: plan.command()}, ""
 	e.Summary.Header = slices.Concat([]string{"dataset", ""}, names, []string{"split", "task", "metric"})
 	e.Numbers.Header = []string{"dataset", "statistic", "measured", "published"}
-	remarks, err := survey(ctx, plan.Runner, plan.ogbSources(), splitKind, takeSplitCensus, func(s *source, c splitCensus) {
+	remarks, err := survey(ctx, plan, plan.ogbSources(), splitKind, takeSplitCensus, func(s *source, c splitCensus) {
 		n, rows := float64(c.Graphs), [2][]any{{s.name, "measured"}, {"", "published"}}
 		for i, value := range []float64{n, float64(c.Vertices) / n, float64(c.Edges) / n, 100 * float64(c.Sizes[0]) / n, 100 * float64(c.Sizes[1]) / n, 100 * float64(c.Sizes[2]) / n} {
 			ours, theirs := notRun, ""

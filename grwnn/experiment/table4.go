@@ -13,6 +13,7 @@ import (
 // Below 1/(Δ·(c − 1)), with Δ the largest degree, the paper proves convergence. The series of some
 // graph and some hidden graph can diverge from 1/(ρ·(c − 1)) on, with ρ the largest spectral radius.
 func Table4(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
+	plan = plan.making("table4")
 	settings, err := plan.Settings.Resolve(nil)
 	if err != nil {
 		return nil, err
@@ -24,6 +25,7 @@ func Table4(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	hidden := float64(cmp.Or(settings.HiddenVertices, 5) - 1) // the largest degree and radius that a hidden graph can have
 	e := &plots.Exhibit{Caption: fmt.Sprintf("Table 4: the published decay beside its limits, for hidden graphs of c = %.0f vertices. The guaranteed bound is 1/(Δ·(c − 1)), and "+
 		"the spectral limit 1/(ρ·(c − 1)). A graph is at risk if it would diverge against a complete hidden graph with all weights and similarities 1. %s", hidden+1, remarks)}
+	e.Command = plan.command()
 	e.Summary.Header = []string{"dataset", "published λ", "Δ", "guaranteed bound", "ρ", "spectral limit", "λ over the limit", "graphs at risk (%)"}
 	e.Numbers.Header = []string{"dataset", "published_lambda", "max_degree", "guaranteed_bound", "spectral_radius", "spectral_limit", "share_at_risk"}
 	paper := plots.Series{Name: "published λ", Style: plots.Rings, Colour: plots.Black}

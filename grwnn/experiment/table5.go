@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	"github.com/grwnn/grwnn/grwnn"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/plots"
@@ -22,10 +24,7 @@ const shippedMachine = "xla:cpu (AMD EPYC amd64, 2 cores)"
 // backend and hardware. With RecordedOnly the table shows the built-in ones. An epoch's time is the
 // median of 3, or of 21 at level Paper.
 func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.asFigure(0)
-	if err != nil {
-		return nil, err
-	}
+	plan = plan.making("table5")
 	plan.timedOn = shippedMachine
 	if !plan.RecordedOnly {
 		b, err := backend.Open(ctx)
@@ -36,23 +35,14 @@ func Table5(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
 	}
 	settings := plan.Settings
 	settings.Epochs, settings.Batch = cmp.Or(settings.Epochs, byLevel(plan.Level, 3, 3, 21)), cmp.Or(settings.Batch, 64)
-	models := plan.models([]string{"gin", "rwnn2", "rwnn3", "grwnn"})
-	if err := checkModels(models...); err != nil {
-		return nil, err
-	}
-	if at := slices.IndexFunc(models, isKernel); at >= 0 {
-		return nil, fmt.Errorf("the model %s has no epochs to time", models[at])
-	}
-	measured, err := plan.measure(ctx, plan.sources(paperDatasets...), table5Rows(settings, models))
-	if err != nil {
-		return nil, err
-	}
-	e := drawTable5(models, measured)
-	epochs := counted(settings.Epochs, "epoch")
-	e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
-		"Measured: level %s, the median of %s, %s", settings.Batch, title(models[0]), plan.Level, epochs, measured.provenance())
-	e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %s on %s. Published: on an NVIDIA Titan Xp.", epochs, plan.timedOn)
-	return e, nil
+	models := plan.models("gin", "rwnn2", "rwnn3", "grwnn")
+	return plan.tabulate(ctx, plan.sources(paperDatasets...), table5Rows(settings, models), func(measured *results) *plots.Exhibit {
+		e, epochs := drawTable5(models, measured), counted(settings.Epochs, "epoch")
+		e.Caption = fmt.Sprintf("Table 5: seconds for a training epoch in batches of %d, and in brackets the ratio to %s. Published: on an NVIDIA Titan Xp. "+
+			"Measured: level %s, the median of %s, %s", settings.Batch, title(models[0]), plan.Level, epochs, measured.provenance())
+		e.Figure.Caption = fmt.Sprintf("The time of an epoch on the first fold. Measured: the median of %s on %s. Published: on an NVIDIA Titan Xp.", epochs, plan.timedOn)
+		return e
+	})
 }
 
 // table5Rows lists one run of each model.
@@ -67,11 +57,8 @@ func table5Rows(settings grwnn.Settings, models []string) (rows []row) {
 
 func drawTable5(models []string, measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
-	e.Summary.Header = []string{"dataset", ""}
+	e.Summary.Header = append([]string{"dataset", ""}, xslices.Map(models, title)...)
 	e.Numbers.Header = []string{"dataset", "model", "seconds_per_epoch", "published_seconds_per_epoch"}
-	for _, model := range models {
-		e.Summary.Header = append(e.Summary.Header, title(model))
-	}
 	var all []timings
 	for _, c := range measured.columns {
 		t := timings{c.dataset, make([]float64, len(models)), make([]float64, len(models))}

@@ -1,12 +1,12 @@
 package experiment
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/grwnn/grwnn/grwnn"
@@ -55,32 +55,15 @@ func withoutPart(part string) func(*grwnn.Settings) {
 // The datasets are by default the paper's six smaller ones, or at level Quick MUTAG alone. Level Standard has
 // three folds, and Paper has all. Kinds of edge are tried only where the edges have labels.
 func Trials(ctx context.Context, plan Plan) (*plots.Exhibit, error) {
-	plan, err := plan.resolve(0)
-	if err := cmp.Or(err, plan.refuseGrid()); err != nil {
-		return nil, err
-	}
+	plan = plan.making("trials")
 	return plan.tabulate(ctx, plan.sources(smallDatasets...), trialRows(plan), drawTrials)
 }
 
 // trialRows lists the runs of each trial.
-func trialRows(plan Plan) (rows []row) {
-	candidate := plan.Settings
-	candidate.Preset = "stacked"
-	candidate.Parts = cmp.Or(candidate.Parts, startingParts)
-	candidate.Layers = cmp.Or(candidate.Layers, 1)
-	candidate.Epochs = cmp.Or(candidate.Epochs, byLevel(plan.Level, 10, startingEpochs, startingEpochs))
-	for _, trial := range trials {
-		settings := candidate
-		trial.change(&settings)
-		rows = append(rows, row{name: trial.name, studies: func(subject *Subject, _ bool) ([]study, error) {
-			if strings.HasSuffix(settings.Parts, ",kinds") && !subject.hasEdgeLabels() {
-				return nil, nil
-			}
-			folds := plan.foldsOf(subject, 2, 3)
-			return []study{{runs: repeated(settings, folds, 1), validationOnly: true, level: plan.Level, folds: folds}}, nil
-		}})
-	}
-	return rows
+func trialRows(plan Plan) []row {
+	candidate := grwnn.Settings{Preset: "stacked", Parts: startingParts, Layers: 1, Epochs: byLevel(plan.Level, 10, startingEpochs, startingEpochs)}
+	plan.Settings = plan.Settings.Over(candidate)
+	return plan.variantRows(trials, 3, true)
 }
 
 func (s *Subject) hasEdgeLabels() bool {
@@ -97,11 +80,8 @@ func lateScores(cell outcome) (scores []float64) {
 
 func drawTrials(measured *results) *plots.Exhibit {
 	e := &plots.Exhibit{}
-	e.Summary.Header = []string{"trial"}
-	for _, c := range measured.columns {
-		e.Summary.Header = append(e.Summary.Header, c.dataset)
-	}
-	e.Summary.Header = append(e.Summary.Header, "all folds")
+	datasets := xslices.Map(measured.columns, func(c column) string { return c.dataset })
+	e.Summary.Header = slices.Concat([]string{"trial"}, datasets, []string{"all folds"})
 	e.Numbers.Header = []string{"dataset", "trial", "fold", "validation_score_late"}
 	panel := plots.Intervals{XLabel: "trial − candidate (points on validation graphs)", BarName: "mean difference over all folds, and its standard error"}
 	for j, trial := range trials {
@@ -111,15 +91,12 @@ func drawTrials(measured *results) *plots.Exhibit {
 		}
 		text := ""
 		if j > 0 {
-			interval := plots.Interval{Name: trial.name}
-			interval.Value, interval.Spread = paired(own, candidate)
-			text, panel.Rows = fmt.Sprintf("%+.1f ± %.1f", interval.Value, interval.Spread), append(panel.Rows, interval)
+			interval := paired(trial.name, own, candidate)
+			text, panel.Rows = signed(interval), append(panel.Rows, interval)
 		}
 		e.Summary.Add(append(row, text)...)
 	}
-	if len(panel.Rows) > 0 {
-		e.Figure = plots.Figure{Panels: []plots.Panel{panel}, Width: 460, Height: 100 + 18*float64(len(panel.Rows)), Caption: measured.extent()}
-	}
+	e.Figure = intervalFigure(panel, measured)
 	e.Caption = fmt.Sprintf("The candidate's validation score over the last tenth of the epochs, times 100, and each trial's mean difference from it. "+
 		"After ± stands the standard error over the folds of all datasets. Level %s, %s", measured.level, measured.provenance())
 	return e

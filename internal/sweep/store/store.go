@@ -28,18 +28,20 @@ var errNewer = errors.New("a newer release wrote it")
 type Store struct {
 	Dir     string
 	BuiltIn *BuiltIn
+	// WithoutCurves leaves the curves of built-in records unread, which is much quicker.
+	WithoutCurves bool
 }
 
 // Open returns the store in the cache.
 func Open() (Store, error) {
 	dir, err := cache.Path("records")
-	return Store{dir, builtIn}, err
+	return Store{Dir: dir, BuiltIn: builtIn}, err
 }
 
 type envelope struct {
-	Key    string          `json:"key,omitzero"` // in a built-in file only: a local file has it as its name
-	Format int             `json:"format"`
-	Record json.RawMessage `json:"record"`
+	Key    string `json:"key,omitzero"` // in a built-in file only: a local file has it as its name
+	Format int    `json:"format"`
+	Record any    `json:"record"`
 }
 
 // Key hashes the JSON of everything that decides a run's numbers.
@@ -68,10 +70,13 @@ func (s Store) Get(file RecordFile, key string, record any) (found bool, err err
 	if errors.Is(err, errNewer) {
 		return false, fmt.Errorf("the record %s cannot be read: %w", name, err)
 	}
-	if err != nil {
-		return s.getBuiltIn(file, key, record)
+	if err == nil {
+		return true, nil
 	}
-	return true, nil
+	if found, err = s.BuiltIn.get(file, key, s.WithoutCurves, record); err != nil {
+		return false, fmt.Errorf("the built-in records %s cannot be read: %w", file.Name(), err)
+	}
+	return found, nil
 }
 
 // Round gives a record the values that it has once it is stored and read again.
@@ -81,17 +86,6 @@ func Round(record any) error {
 		return err
 	}
 	return json.Unmarshal(text, record)
-}
-
-func (s Store) getBuiltIn(file RecordFile, key string, record any) (found bool, err error) {
-	lines, err := s.BuiltIn.Lines(file)
-	if err == nil && lines[key] != nil {
-		err = open(lines[key], record)
-	}
-	if err != nil {
-		return false, fmt.Errorf("the built-in records %s cannot be read: %w", file.Name(), err)
-	}
-	return lines[key] != nil, nil
 }
 
 // decode reads a record's file.
@@ -105,14 +99,15 @@ func decode(packed []byte, record any) error {
 
 // open takes a record out of its envelope.
 func open(text []byte, record any) error {
-	var e envelope
-	if err := json.Unmarshal(text, &e); err != nil {
-		return err
-	}
+	e := envelope{Record: record}
+	err := json.Unmarshal(text, &e)
 	if e.Format > format {
 		return fmt.Errorf("%w, in format %d", errNewer, e.Format)
 	}
-	return json.Unmarshal(e.Record, record)
+	if err == nil && (e.Format == 0 || e.Record == nil) {
+		return errors.New("it holds no record")
+	}
+	return err
 }
 
 func unpack(packed []byte) ([]byte, error) {
@@ -123,26 +118,24 @@ func unpack(packed []byte) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-// pack writes an envelope as one gzipped line.
-func pack(e envelope) ([]byte, error) {
+// pack returns one member of a gzip file. The comment must be ASCII.
+func pack(text []byte, comment string) []byte {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	err := errors.Join(json.NewEncoder(w).Encode(e), w.Close())
-	return packed.Bytes(), err
+	w.Comment = comment
+	_, _ = w.Write(text) // a buffer takes every write
+	_ = w.Close()
+	return packed.Bytes()
 }
 
 // Put writes a record. A reader sees all of it or none.
 func (s Store) Put(key string, record any) error {
-	text, err := json.Marshal(record)
-	if err != nil {
-		return err
-	}
-	packed, err := pack(envelope{Format: format, Record: text})
+	text, err := json.Marshal(envelope{Format: format, Record: record})
 	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.Dir, 0o755); err != nil {
 		return err
 	}
-	return cache.WriteFile(s.path(key), packed)
+	return cache.WriteFile(s.path(key), pack(append(text, '\n'), ""))
 }
