@@ -40,7 +40,7 @@ func (in Intervals) build() (*plot.Plot, []legendEntry, error) {
 	for i, row := range in.Rows {
 		y := -float64(i)
 		if row.Heading {
-			titles = append(titles, heading{row.Name, y})
+			titles = append(titles, heading(row.Name, y))
 			continue
 		}
 		names = append(names, plot.Tick{Value: y, Label: row.Name})
@@ -72,15 +72,12 @@ func (in Intervals) build() (*plot.Plot, []legendEntry, error) {
 }
 
 // heading is a name in the middle of a row, on a white ground.
-type heading struct {
-	name string
-	y    float64
-}
-
-func (h heading) Plot(c draw.Canvas, p *plot.Plot) {
-	_, y := p.Transforms(&c)
-	at := vg.Point{X: c.Center().X, Y: y(h.y)}
-	c.SetColor(color.White)
-	c.Fill(box(at.Sub(vg.Point{X: 2, Y: 7}), 4, 14).Path())
-	c.FillText(textStyle(10, text.XCenter), at, h.name)
+func heading(name string, row float64) freehand {
+	return func(c draw.Canvas, p *plot.Plot) {
+		_, y := p.Transforms(&c)
+		at := vg.Point{X: c.Center().X, Y: y(row)}
+		c.SetColor(color.White)
+		c.Fill(box(at.Sub(vg.Point{X: 2, Y: 7}), 4, 14).Path())
+		c.FillText(textStyle(10, text.XCenter), at, name)
+	}
 }

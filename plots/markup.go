@@ -65,8 +65,8 @@ var escapeLaTeX = strings.NewReplacer(
 	"±", `$\pm$`, "×", `$\times$`, "·", `$\cdot$`, "−", `$-$`, "–", "--", "λ", `$\lambda$`, "ρ", `$\rho$`, "Δ", `$\Delta$`,
 ).Replace
 
-// LaTeX returns a table environment that needs no package, with all text escaped.
-func (t Table) LaTeX() string {
+// latex returns a table environment that needs no package, with all text escaped.
+func (t Table) latex() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "\\begin{table}\n\\centering\n\\caption{%s}\n\\begin{tabular}{l%s}\n\\hline\n", escapeLaTeX(t.Caption), strings.Repeat("r", max(0, len(t.Header)-1)))
 	for at, cells := range t.marked(escapeLaTeX, `\textbf{%s}`, `\underline{%s}`) {

@@ -1,20 +1,18 @@
-package plots_test
+package plots
 
 import (
 	"strings"
 	"testing"
-
-	"github.com/grwnn/grwnn/plots"
 )
 
 func TestTextStaysTextAndEmphasisShows(t *testing.T) {
-	table := plots.Table{Header: []string{"name", "λ"}, Caption: "100% <i>"}
+	table := Table{Header: []string{"name", "λ"}, Caption: "100% <i>"}
 	table.Add("a|b_c\n\\input{x} & *y*", "1 ± 2")
-	table.Emphasise(0, 1, plots.Bold)
-	table.Emphasise(0, 1, plots.Underlined)
+	table.Emphasise(0, 1, Bold)
+	table.Emphasise(0, 1, Underlined)
 	for got, wanted := range map[string][]string{
 		table.Markdown(): {"| name | λ |\n| --- | --- |\n" + `| a\|b\_c \\input{x} \& \*y\* | **<ins>1 ± 2</ins>** |`, `100% \<i\>`},
-		table.LaTeX():    {`{lr}`, `name & $\lambda$ \\`, `a\textbar{}b\_c \textbackslash{}input\{x\} \& {*}y{*} & \textbf{\underline{1 $\pm$ 2}} \\`, `\caption{100\% \textless{}i`},
+		table.latex():    {`{lr}`, `name & $\lambda$ \\`, `a\textbar{}b\_c \textbackslash{}input\{x\} \& {*}y{*} & \textbf{\underline{1 $\pm$ 2}} \\`, `\caption{100\% \textless{}i`},
 		table.HTML():     {"><b><u>1 ± 2</u></b></td>", "&amp; *y*", "&lt;i&gt;"},
 	} {
 		for _, want := range wanted {
@@ -28,7 +26,7 @@ func TestTextStaysTextAndEmphasisShows(t *testing.T) {
 func TestEveryPrintedPartTellsTheRowsApart(t *testing.T) {
 	wide := strings.Repeat("9", 30)
 	for secondName, wantRepeated := range map[string]bool{"64": true, "32": false} {
-		table := plots.Table{Header: []string{"graphs", "vertices", "a", "b", "c", "d"}}
+		table := Table{Header: []string{"graphs", "vertices", "a", "b", "c", "d"}}
 		table.Add("64", 5, wide, wide, wide, wide)
 		table.Add(secondName, 10, wide, wide, wide, wide)
 		_, printed, _ := strings.Cut(table.HTML(), `<div class="parts"`)

@@ -66,10 +66,10 @@ func freePlot(title string, picture func(draw.Canvas)) *plot.Plot {
 	p := newPlot(title, "", "")
 	p.HideAxes()
 	p.X.Padding, p.Y.Padding = 0, 0
-	p.Add(freehand(picture))
+	p.Add(freehand(func(c draw.Canvas, _ *plot.Plot) { picture(c) }))
 	return p
 }
 
-type freehand func(draw.Canvas)
+type freehand func(draw.Canvas, *plot.Plot)
 
-func (f freehand) Plot(c draw.Canvas, _ *plot.Plot) { f(c) }
+func (f freehand) Plot(c draw.Canvas, p *plot.Plot) { f(c, p) }

@@ -3,7 +3,11 @@
 // vertices.
 package course
 
-import "github.com/grwnn/grwnn/data"
+import (
+	"github.com/gomlx/compute/support/xslices"
+
+	"github.com/grwnn/grwnn/data"
+)
 
 // The example that runs through the lessons.
 var (
@@ -22,11 +26,15 @@ func must[T any](value T, err error) T {
 
 // Graph returns the graph whose edges have these ends. Its vertices are numbered from 0.
 func Graph(vertices int, ends [][2]int) *data.Graph {
-	var edges []data.Edge
-	for _, e := range ends {
-		edges = append(edges, data.Edge{From: e[0], To: e[1]})
-	}
+	edges := xslices.Map(ends, func(e [2]int) data.Edge { return data.Edge{From: e[0], To: e[1]} })
 	return must(data.NewGraph(vertices, edges))
+}
+
+// labelled returns a graph with a vertex for each label.
+func labelled(labels []int, ends [][2]int) *data.Graph {
+	g := Graph(len(labels), ends)
+	g.Labels = [][]int{labels}
+	return g
 }
 
 // Complete returns the graph in which all n vertices are joined.
@@ -44,13 +52,7 @@ func Complete(n int) *data.Graph {
 func Cycle(n int) *data.Graph { return Graph(n, cycleEdges(0, n)) }
 
 // Path returns n vertices in a line.
-func Path(n int) *data.Graph {
-	var ends [][2]int
-	for v := 1; v < n; v++ {
-		ends = append(ends, [2]int{v - 1, v})
-	}
-	return Graph(n, ends)
-}
+func Path(n int) *data.Graph { return Graph(n, cycleEdges(0, n)[:max(0, n-1)]) }
 
 func cycleEdges(first, n int) (ends [][2]int) {
 	for v := range n {

@@ -17,11 +17,7 @@ const plantedName = "planted motif"
 var (
 	motifEdges = [][2]int{{0, 1}, {0, 4}, {1, 4}, {1, 2}, {3, 4}}
 	// Motif is the pattern that PlantedMotif hides: a triangle with two horns.
-	Motif = func() *data.Graph {
-		g := Graph(5, motifEdges)
-		g.Labels = OneOfEach(5).Labels
-		return g
-	}()
+	Motif = labelled([]int{0, 1, 2, 3, 4}, motifEdges)
 	// motifNames names the labels of PlantedMotif's graphs: the motif's vertices, then all others.
 	motifNames = []string{"A", "B", "C", "D", "E", "·"}
 )
@@ -44,9 +40,7 @@ func PlantedMotif(graphs int, seed uint64) *data.Dataset {
 		for range 2 {
 			ends = append(ends, [2]int{random.IntN(5), 5 + random.IntN(len(labels)-5)})
 		}
-		g := Graph(len(labels), ends)
-		g.Labels = [][]int{labels}
-		d.Graphs, d.Classes = append(d.Graphs, g), append(d.Classes, i%2)
+		d.Graphs, d.Classes = append(d.Graphs, labelled(labels, ends)), append(d.Classes, i%2)
 	}
 	return d
 }
@@ -86,11 +80,9 @@ func Recovery(h *data.Graph, similarity *mat.Dense) (weights *mat.Dense, correla
 // MarkedCycles returns two cycles of n vertices as one graph, and one cycle of 2n. In both, vertex 0
 // has the label 1, vertex n has the label 2, and all others have the label 0.
 func MarkedCycles(n int) (two, one *data.Graph) {
-	two, one = Graph(2*n, append(cycleEdges(0, n), cycleEdges(n, n)...)), Cycle(2*n)
 	labels := make([]int, 2*n)
 	labels[0], labels[n] = 1, 2
-	two.Labels, one.Labels = [][]int{labels}, [][]int{labels}
-	return two, one
+	return labelled(labels, append(cycleEdges(0, n), cycleEdges(n, n)...)), labelled(labels, cycleEdges(0, 2*n))
 }
 
 // DrawMarkedCycles draws both graphs of MarkedCycles.
@@ -113,14 +105,9 @@ func CycleTask(n int) (*data.Dataset, data.Fold) {
 	d, fold := &data.Dataset{Name: "marked cycles", ClassNames: []string{"two", "one"}}, data.Fold{}
 	random := rand.New(rand.NewPCG(uint64(n), 0))
 	for i := range 48 {
-		original, position, labels := []*data.Graph{two, one}[i%2], random.Perm(2*n), make([]int, 2*n)
-		var ends [][2]int
-		for e := range original.Edges() {
-			ends = append(ends, [2]int{position[e.From], position[e.To]})
-		}
-		labels[position[0]], labels[position[n]] = 1, 2
-		g := Graph(2*n, ends)
-		g.Labels = [][]int{labels}
+		position := random.Perm(2 * n)
+		byPosition := slices.SortedFunc(slices.Values(position), func(u, v int) int { return position[u] - position[v] })
+		g := subgraph([]*data.Graph{two, one}[i%2], byPosition)
 		d.Graphs, d.Classes = append(d.Graphs, g), append(d.Classes, i%2)
 		split := []*[]int{&fold.Train, &fold.Validation, &fold.Test}[i/16]
 		*split = append(*split, i)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -21,18 +22,9 @@ func Normalise(gram *mat.Dense) *mat.Dense {
 }
 
 func byClassAndSize(d *data.Dataset) []int {
-	order := upTo(len(d.Graphs))
+	order := xslices.Iota(0, len(d.Graphs))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(d.Classes[a]-d.Classes[b], d.Graphs[a].Order()-d.Graphs[b].Order()) })
 	return order
-}
-
-// upTo returns 0, 1, …, n − 1.
-func upTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
 }
 
 // DrawGram draws a dataset's Gram matrix with the graphs sorted by class, and within a class by size.
@@ -88,13 +80,10 @@ func centre(gram *mat.Dense, graphs []int) *mat.Dense {
 // they vary most.
 func DrawPCA(gram *mat.Dense, d *data.Dataset) plots.Chart {
 	n := len(d.Graphs)
-	values, vectors := Eigen(centre(gram, upTo(n)))
+	values, vectors := Eigen(centre(gram, xslices.Iota(0, n)))
 	// An eigenvector's sign is arbitrary. So that the picture does not flip as λ changes, both point
 	// towards the graph whose walks grow fastest, which stands further out the larger λ is.
-	var radii []float64
-	for _, g := range d.Graphs {
-		radii = append(radii, g.SpectralRadius())
-	}
+	radii := xslices.Map(d.Graphs, (*data.Graph).SpectralRadius)
 	component := func(number int) (coordinates []float64, label string) {
 		variance := max(0, values[n-number])
 		coordinates = mat.Col(nil, n-number, vectors)

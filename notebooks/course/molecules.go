@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -20,11 +21,7 @@ var MUTAGClasses = []string{"not mutagenic", "mutagenic"}
 
 // DrawMolecule draws a graph of MUTAG with its elements.
 func DrawMolecule(title string, g *data.Graph) plots.Drawing {
-	d := plots.Drawing{Title: title, Graph: g}
-	for _, label := range g.Labels[0] {
-		d.Labels = append(d.Labels, Elements[label])
-	}
-	return d
+	return plots.Drawing{Title: title, Graph: g, Labels: xslices.Gather(Elements, g.Labels[0])}
 }
 
 // DrawClasses draws a graph of middling size from each of a dataset's first six classes.
@@ -71,14 +68,7 @@ func labelNames(d *data.Dataset, g *data.Graph) (names []string) {
 }
 
 // OneOfEach returns a graph with no edges and one vertex of each of the labels 0 to n − 1.
-func OneOfEach(n int) *data.Graph {
-	g := Graph(n, nil)
-	g.Labels = [][]int{make([]int, n)}
-	for v := range n {
-		g.Labels[0][v] = v
-	}
-	return g
-}
+func OneOfEach(n int) *data.Graph { return labelled(xslices.Iota(0, n), nil) }
 
 // DrawHidden draws a hidden graph. Each vertex is named after the label that it is most similar
 // to, and coloured by that similarity, which has a row for each name.
@@ -93,23 +83,19 @@ func DrawHidden(title string, h *data.Graph, similarity *mat.Dense, names []stri
 	return d
 }
 
-// without returns a labelled, undirected graph less some of its vertices.
-func without(g *data.Graph, removed []int) *data.Graph {
-	position, labels := map[int]int{}, []int{}
-	for v, label := range g.Labels[0] {
-		if !slices.Contains(removed, v) {
-			position[v], labels = len(labels), append(labels, label)
-		}
-	}
+// subgraph returns these vertices of a labelled, undirected graph, in this order, with the edges among them.
+func subgraph(g *data.Graph, vertices []int) *data.Graph {
 	var ends [][2]int
 	for e := range g.Edges() {
-		if !slices.Contains(removed, e.From) && !slices.Contains(removed, e.To) {
-			ends = append(ends, [2]int{position[e.From], position[e.To]})
+		if from, to := slices.Index(vertices, e.From), slices.Index(vertices, e.To); from >= 0 && to >= 0 {
+			ends = append(ends, [2]int{from, to})
 		}
 	}
-	smaller := Graph(len(labels), ends)
-	smaller.Labels = [][]int{labels}
-	return smaller
+	return labelled(xslices.Gather(g.Labels[0], vertices), ends)
+}
+
+func without(g *data.Graph, removed []int) *data.Graph {
+	return subgraph(g, slices.DeleteFunc(xslices.Iota(0, g.Order()), func(v int) bool { return slices.Contains(removed, v) }))
 }
 
 // WithoutTop returns g less the count vertices with the highest scores. One vertex always stays.
@@ -125,9 +111,6 @@ func WithoutRandom(g *data.Graph, count, seed int) *data.Graph {
 }
 
 // Pick returns the graphs at the positions in a dataset.
-func Pick(d *data.Dataset, positions ...[]int) (graphs []*data.Graph) {
-	for _, i := range slices.Concat(positions...) {
-		graphs = append(graphs, d.Graphs[i])
-	}
-	return graphs
+func Pick(d *data.Dataset, positions ...[]int) []*data.Graph {
+	return xslices.Gather(d.Graphs, slices.Concat(positions...))
 }

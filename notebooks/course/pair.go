@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gomlx/compute/support/xslices"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -30,12 +31,7 @@ func (p Pair) NamesG() (names []string) {
 }
 
 // NamesH returns 1, 2, 3…
-func (p Pair) NamesH() (names []string) {
-	for i := range p.H.Order() {
-		names = append(names, strconv.Itoa(i+1))
-	}
-	return names
-}
+func (p Pair) NamesH() []string { return xslices.Map(xslices.Iota(1, p.H.Order()), strconv.Itoa) }
 
 // names returns the names of the product's vertices, and for each the name of its vertex of G.
 func (p Pair) names() (pairs, letters []string) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gomlx/compute/support/xslices"
 )
 
 // A control picks among frames that were all drawn first, and the page switches between them. So it
@@ -41,12 +43,7 @@ func Pick(label string, names []string, draw func(i int) any) {
 }
 
 // Steps returns first, first+1, …, last.
-func Steps(first, last int) (steps []int) {
-	for i := first; i <= last; i++ {
-		steps = append(steps, i)
-	}
-	return steps
-}
+func Steps(first, last int) []int { return xslices.Iota(first, max(0, last-first+1)) }
 
 // namesOf writes real numbers with four digits, and anything else as fmt.Sprint does.
 func namesOf[T any](values []T) (names []string) {

@@ -2,6 +2,7 @@ package nb
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ canvas.width = 3 * img.naturalWidth; canvas.height = 3 * img.naturalHeight;
 canvas.getContext('2d').drawImage(img, 0, 0, canvas.width, canvas.height); this.href = canvas.toDataURL()`
 )
 
-func pictureLinks(name string, f plots.Figure, r role) []string {
+// withDownloads sets the links to a figure and to its numbers below its picture.
+func withDownloads(img, name string, f plots.Figure, numbers plots.Table, r role) string {
 	links := []string{
 		fmt.Sprintf(`<a download="%s.svg" href="data:," onclick="%s">SVG</a>`, name, takeSVG),
 		fmt.Sprintf(`<a download="%s.png" href="data:," onclick="%s">PNG</a>`, name, takePNG),
@@ -27,7 +29,7 @@ func pictureLinks(name string, f plots.Figure, r role) []string {
 	if r == result { // a PDF carries its letters' shapes, and would double the size of a control
 		links = append(links, fmt.Sprintf(`<a download="%s.pdf" href="%s">PDF</a>`, name, dataAddress("application/pdf", Must(f.Encode("pdf")))))
 	}
-	return links
+	return "<div>" + img + downloads(r, append(links, csvLink(name, "CSV", numbers))...) + "</div>"
 }
 
 // csvLink is empty if the table is.
@@ -49,11 +51,24 @@ func downloads(r role, links ...string) string {
 		`<p class="grwnn-downloads" style="display:none;font-size:85%;text-align:left">Download: ` + strings.Join(links, " · ") + "</p>"
 }
 
+const longestName = 60
+
 // fileName joins the first words of a description with hyphens.
 func fileName(description, otherwise string) string {
-	const mostWords, mostLetters = 6, 60
-	sentence, _, _ := strings.Cut(strings.ToLower(description), ". ")
-	words := strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	name := strings.Join(words[:min(len(words), mostWords)], "-")
-	return cmp.Or(fmt.Sprintf("%.*s", mostLetters, name), otherwise)
+	sentence, _, _ := strings.Cut(description, ". ")
+	words := wordsOf(sentence)
+	return cmp.Or(fmt.Sprintf("%.*s", longestName, strings.Join(words[:min(len(words), 6)], "-")), otherwise)
+}
+
+// exhibitName follows from the exhibit's command, so that another plan gives other names.
+func exhibitName(e *plots.Exhibit) string {
+	name := strings.Join(wordsOf(strings.TrimPrefix(e.Command, "grwnn reproduce")), "-")
+	if len(name) > longestName {
+		return fmt.Sprintf("%.*s-%.3x", longestName, name, sha256.Sum256([]byte(e.Command)))
+	}
+	return cmp.Or(name, fileName(e.Caption, "exhibit"))
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }

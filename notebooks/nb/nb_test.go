@@ -18,7 +18,7 @@ import (
 func TestTextStaysText(t *testing.T) {
 	const hostile = `"><script>`
 	for _, thing := range []any{hostile, Code(hostile), plots.Chart{Title: hostile},
-		plots.Table{Caption: hostile, Rows: [][]string{{hostile}}}, &plots.Exhibit{Caption: hostile},
+		plots.Table{Caption: hostile, Rows: [][]string{{hostile}}}, &plots.Exhibit{Caption: hostile, Command: hostile},
 		control(slider, hostile, []string{hostile}, 0, func(int) any { return hostile }),
 		control(list, hostile, []string{hostile}, 0, func(int) any { return hostile }),
 	} {
@@ -90,6 +90,23 @@ func TestAnExhibitOffersItsTables(t *testing.T) {
 	files := offered(t, &plots.Exhibit{Caption: "Table 2. What was run.", Summary: table("s"), Numbers: table("n"), Folds: table("f")}, result)
 	if !maps.Equal(files, map[string]string{"table-2-summary.csv": "h\ns\n", "table-2.csv": "h\nn\n", "table-2-folds.csv": "h\nf\n"}) {
 		t.Error(files)
+	}
+}
+
+func TestAnExhibitOfAnotherPlanHasOtherFileNames(t *testing.T) {
+	const long = "grwnn reproduce figure2 --level quick --hidden-graphs 20 --epochs 30 --learning-rate 0.005 --counts "
+	seen := map[string]bool{}
+	for _, command := range []string{"", "grwnn reproduce figure2 --level standard", long + "5", long + "7"} {
+		e := &plots.Exhibit{Caption: "Figure 2 on ENZYMES.", Numbers: plots.Table{Rows: [][]string{{"1"}}}, Command: command}
+		for name := range offered(t, e, result) {
+			seen[name] = true
+		}
+		if page := render([]any{e}, result); !strings.Contains(page, command) {
+			t.Errorf("the page lacks %q", command)
+		}
+	}
+	if len(seen) != 4 || !seen["figure2-level-standard.csv"] {
+		t.Errorf("four plans give the names %v", seen)
 	}
 }
 

@@ -51,19 +51,15 @@ func render(things []any, r role) string {
 func paragraph(text string) string { return "<p>" + html.EscapeString(text) + "</p>" }
 
 func figure(f plots.Figure, r role) string {
-	description := f.Alt()
-	img := picture(f, description, r) // first, since it reports a panel that is not valid
-	name := fileName(description, "figure")
-	links := append(pictureLinks(name, f, r), csvLink(name, "CSV", numbers(f, r)))
-	return "<div>" + img + downloads(r, links...) + "</div>"
+	img := picture(f, r) // first, since it reports a panel that is not valid
+	return withDownloads(img, fileName(f.Alt(), "figure"), f, numbers(f, r), r)
 }
 
 func exhibit(e *plots.Exhibit, r role) string {
 	var page strings.Builder
-	name := fileName(e.Caption, "exhibit")
+	name := exhibitName(e)
 	if len(e.Figure.Panels) > 0 {
-		links := append(pictureLinks(name, e.Figure, r), csvLink(name, "CSV", e.Numbers))
-		page.WriteString("<div>" + picture(e.Figure, e.Figure.Alt(), r) + downloads(r, links...) + "</div>")
+		page.WriteString(withDownloads(picture(e.Figure, r), name, e.Figure, e.Numbers, r))
 	}
 	page.WriteString(paragraph(e.Caption))
 	for _, part := range e.Tables() {
@@ -73,18 +69,26 @@ func exhibit(e *plots.Exhibit, r role) string {
 	if len(e.Figure.Panels) == 0 {
 		links = append(links, csvLink(name, "all numbers as CSV", e.Numbers))
 	}
-	return page.String() + downloads(r, links...)
+	page.WriteString(downloads(r, links...))
+	if e.Command != "" {
+		page.WriteString(render([]any{"To write its files from a terminal:", Code(e.Command)}, r))
+	}
+	return page.String()
 }
 
-// picture is an img element, because an untrusted notebook shows no inline SVG.
-func picture(f plots.Figure, description string, r role) string {
+// picture is an img element, because an untrusted notebook shows no inline SVG. A narrow screen shows
+// a wide figure with its panels stacked and its text at nearly full size.
+func picture(f plots.Figure, r role) string {
+	const pixels = 96.0 / 72 // in a point
+	svg := func(f plots.Figure) string { return dataAddress("image/svg+xml", Must(f.Encode("svg"))) }
 	width, _ := f.Size()
-	img := fmt.Sprintf(`<img src="%s" width="%.0f" style="max-width:100%%" alt="%s">`,
-		dataAddress("image/svg+xml", Must(f.Encode("svg"))), width*96/72, html.EscapeString(description))
-	if r == passing {
+	img := fmt.Sprintf(`<img src="%s" width="%.0f" style="max-width:100%%" alt="%s">`, svg(f), width*pixels, html.EscapeString(f.Alt()))
+	narrowWidth, narrowHeight := f.Stacked().Size()
+	if r == passing || width <= 1.1*narrowWidth {
 		return img
 	}
-	return withPhoneLayout(f, img)
+	return fmt.Sprintf(`<picture><source media="screen and (max-width:600px)" srcset="%s" width="%.0f" height="%.0f">%s</picture>`,
+		svg(f.Stacked()), narrowWidth*pixels, narrowHeight*pixels, img)
 }
 
 // dataAddress returns an address that holds the content itself.
