@@ -15,6 +15,14 @@ const buildYourOwn = "08-build-your-own.ipynb"
 func init() {
 	invite(buildYourOwn,
 		edit{
+			name: "her own settings", runs: []string{"type Mine", "experiment.Compare"},
+			change: []string{
+				"Lambda: 0.8, Epochs: 60},\n\t\tBuild:    func(shape nn.Shape) nn.Architecture { return Mine", "Lambda: 0.8, Epochs: 2},\nBuild: func(shape nn.Shape) nn.Architecture { return Mine",
+				`{Model: "mine"}`, `{Model: "mine", HiddenGraphs: 4}`, "HiddenGraphs: 16, Epochs: 60}", "HiddenGraphs: 3, Epochs: 1, LearningRate: 0.02}",
+			},
+			shows: []string{"2 epochs, 4 hidden graphs", "1 epoch, 3 hidden graphs", "learning rate 0.02"}, hides: []string{"16 hidden graphs", "60 epochs"},
+		},
+		edit{
 			name: "a misspelt layer", change: []string{`b.Linear("message", both)`, `b.Linear("mesage", both)`},
 			runs: []string{"type Mine", "experiment.Compare"}, refuses: `"mesage.weight", which Params does not list`,
 		},

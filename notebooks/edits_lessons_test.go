@@ -97,8 +97,14 @@ func init() {
 		withLambda("0.25", "at the limit", "adds up to 195\n").running("course.G, course.H"),
 		withLambda("2", "past the limit", "ends as “diverged”", "That is no kernel value").running("course.G, course.H", "program.Loop"),
 	)
+	atItsLimit := withLambda("0.25")
+	atItsLimit.change = append(atItsLimit.change, similarities, "1")
 	invite("05-the-implicit-gradient.ipynb",
-		withLambda("0.25", "At λ = 0.25, Theorem 1").running("course.G, course.H", "oneWay").refusing(noSum),
+		atItsLimit.running("course.G, course.H", "oneWay").refusing(noSum),
+		edit{
+			name: "one limit in every cell", change: []string{"const lambda = 0.2", "const lambda = 0.4"}, // past that of G × H, but not of W
+			runs: []string{"course.G, course.H", "oneWay"}, shows: []string{"At λ = 0.4, Theorem 1", "G, with one-way edges"},
+		},
 		edit{
 			name: "an answer that panics", change: []string{"return nil", "var x mat.Dense\n\tx.Mul(q, m)\n\treturn &x"},
 			shows: []string{"Your function failed at the line “x.Mul(q, m)”: mat: dimension mismatch"},
@@ -128,10 +134,21 @@ func init() {
 			runs: []string{"dataset.Stats", "grwnn.Fit"}, shows: []string{"planted motif has 60 graphs", "of 6 test graphs", "preset auto and λ = 0.8."},
 		},
 	)
+	invite("00-start.ipynb", edit{
+		name: "a regression", change: []string{"catalog.MUTAG()", `func() *data.Dataset {
+			d := catalog.MUTAG()
+			d.Classes, d.ClassNames = nil, nil
+			for _, g := range d.Graphs {
+				d.Values = append(d.Values, float64(g.Size())/10)
+			}
+			return d
+		}()`, "Epochs: 150", "Epochs: 3"},
+		shows: []string{"with values from 1 to 3.3", "It has R² = "}, hides: []string{"classes", "right"},
+	})
 	if os.Getenv("GRWNN_DATA") != "" { // no test downloads
 		invite("00-start.ipynb", edit{
 			name: "ENZYMES", change: []string{"catalog.MUTAG()", `nb.Must(catalog.Open(nb.Context(), "ENZYMES", data.ReadOptions{}))`, "Epochs: 150", "Epochs: 1"},
-			shows: []string{"ENZYMES has 600 graphs", "in 6 classes", "of 60 test graphs"},
+			shows: []string{"ENZYMES has 600 graphs", "6 classes", "of 60 test graphs"},
 		})
 	}
 	invite("03-the-kernel-at-work.ipynb",
@@ -165,7 +182,7 @@ func init() {
 		edit{name: "other λ and lengths", change: []string{"{0.05, 0.2, 0.5}", "{0.3}", "largest = 30", "largest = 8"}, shows: []string{"λ = 0.3"}, hides: []string{"\n30\n"}},
 		edit{name: "λ past the limit", change: []string{"{0.05, 0.2, 0.5}", "{0.9}"}, refuses: "the series diverges at λ = 0.9"},
 		edit{
-			name: "other models", change: []string{`"rwnn6"`, `"rwnn1"`, "Lambda: 0.8", "Lambda: 9", "[]int{3, 5, 8}", "[]int{4}", "400, 16", "2, 16"},
+			name: "other models", change: []string{`"rwnn6"`, `"rwnn1"`, "Lambda: 0.8", "Lambda: 9", "[]int{3, 5, 8}", "[]int{4}", "Epochs: 400", "Epochs: 2"},
 			shows: []string{"model | n = 4", "rwnn1 with", "λ = 9 | ", "grwnn, n = 4: Of the pairs"},
 		},
 	)

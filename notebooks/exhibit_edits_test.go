@@ -7,7 +7,11 @@ func init() {
 		edit{
 			name:   "λ past the limit, on MUTAG, for one epoch",
 			change: []string{"1.0 / 8, 1.0 / 15, 1.0 / 100", "2, 1.0 / 7", `nb.Context(), "ENZYMES"`, `nb.Context(), "MUTAG"`, "Epochs: 20", "Epochs: 1"},
-			shows:  []string{"λ = 2", "λ = 1/7", "MUTAG, preset paper, first fold, 1 epoch"}, hides: []string{"λ = 1/8", "published for epoch 300"},
+			shows:  []string{"λ = 2", "λ = 1/7", "MUTAG, preset paper, first fold, 1 epoch", "--epochs 1 ", "--lambdas 2,1/7 --datasets MUTAG"}, hides: []string{"λ = 1/8", "published for epoch 300"},
+		},
+		edit{
+			name: "a λ in the settings", change: []string{`nb.Context(), "ENZYMES"`, `nb.Context(), "MUTAG"`, "Epochs: 20", "Epochs: 1, Lambda: 0.03"},
+			shows: []string{"λ = 1/8", "λ = 0.03", "--lambda 0.03"},
 		},
 		edit{name: "a fraction of whole numbers", change: []string{"1.0 / 15", "1 / 15"}, refuses: "1.0"},
 	)

@@ -20,18 +20,12 @@ const usualImports = `import (
 	"github.com/grwnn/grwnn/plots"
 )`
 
-// notebookOf returns a notebook whose first cell connects to the project and imports it, and whose
-// further cells have these sources.
+// notebookOf returns a notebook whose first cell imports the project, and whose further cells
+// have these sources.
 func notebookOf(t testing.TB, sources ...string) *jupyter.Notebook {
 	notebook := Must(jupyter.Read(jupyter.StartNotebook))(t)
-	var first string
-	for _, cell := range notebook.Cells {
-		if strings.HasPrefix(cell.Source(), "%noautoget") {
-			first = cell.Source() + "\n" + usualImports
-		}
-	}
 	notebook.Cells = nil
-	for i, source := range append([]string{first}, sources...) {
+	for i, source := range append([]string{usualImports}, sources...) {
 		notebook.Cells = append(notebook.Cells, codeCell(fmt.Sprint("cell-", i), source))
 	}
 	return notebook

@@ -35,12 +35,17 @@ func (d lab) command(id string) {
 func (d lab) open(t *testing.T, sources ...string) (name string) {
 	name = filepath.Base(t.Name()) + ".ipynb"
 	Must(0, notebookOf(t, sources...).Write(filepath.Join(d.folder, name)))(t)
+	d.show(name)
+	return name
+}
+
+// show opens a notebook of the folder, and waits for its kernel.
+func (d lab) show(name string) {
 	d.MustEval(`path => window.jupyterapp.commands.execute('docmanager:open', {path}).then(() => true)`, name)
 	d.MustWait(`path => {
 		const panel = window.jupyterapp.shell.currentWidget;
 		return panel?.context?.path === path && panel.sessionContext.session?.kernel?.connectionStatus === 'connected'
 	}`, name)
-	return name
 }
 
 const outputsOf = `JSON.stringify(window.jupyterapp.shell.currentWidget.content.model.cells.get(i).outputs.toJSON())`
@@ -54,6 +59,15 @@ func (d lab) awaitOutput(cell int, text string) {
 // awaitIdle waits until no cell runs or waits.
 func (d lab) awaitIdle() {
 	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.widgets.every(cell => cell.model.executionState === 'idle')`)
+}
+
+// fetch clicks the link that downloads a file, and returns the file.
+func (d lab) fetch(t *testing.T, name string) []byte {
+	link := d.MustElement(fmt.Sprintf(`.jp-NotebookPanel:not(.lm-mod-hidden) a[download=%q]`, name))
+	dir := t.TempDir()
+	wait := d.Browser().Context(d.GetContext()).WaitDownload(dir)
+	link.MustClick()
+	return Must(os.ReadFile(filepath.Join(dir, wait().GUID)))(t)
 }
 
 // overwrite is a cell that must not run after a Stop or an error.
@@ -175,19 +189,12 @@ func download(t *testing.T, d lab) {
 nb.Show(plots.Chart{Title: "Mine", Series: []plots.Series{{Name: "squares", Y: []float64{1, 4}}}})
 nb.Show(plots.Table{Header: []string{"λ"}, Rows: [][]string{{"0.1"}}})`)
 	d.command("notebook:run-all-cells")
-	fetch := func(name string) []byte {
-		link := d.MustElement(fmt.Sprintf(`.jp-NotebookPanel:not(.lm-mod-hidden) a[download=%q]`, name))
-		dir := t.TempDir()
-		wait := d.Browser().Context(d.GetContext()).WaitDownload(dir)
-		link.MustClick()
-		return Must(os.ReadFile(filepath.Join(dir, wait().GUID)))(t)
-	}
 	for name, want := range map[string]string{"mine.svg": ">squares</text>", "mine.pdf": "%%EOF", "mine.csv": "squares,2,4\n", "table.csv": "λ\n0.1\n"} {
-		if got := fetch(name); !bytes.Contains(got, []byte(want)) {
+		if got := d.fetch(t, name); !bytes.Contains(got, []byte(want)) {
 			t.Errorf("%s lacks %q: %.200q", name, want, got)
 		}
 	}
-	picture := Must(png.Decode(bytes.NewReader(fetch("mine.png"))))(t)
+	picture := Must(png.Decode(bytes.NewReader(d.fetch(t, "mine.png"))))(t)
 	size, dark := picture.Bounds().Size(), 0
 	for at := range size.X * size.Y {
 		if red, _, _, opacity := picture.At(at%size.X, at/size.X).RGBA(); red < 0x8000 && opacity > 0x8000 {

@@ -62,7 +62,7 @@ func TestAFailedProgramOrShellLineFailsItsCell(t *testing.T) {
 	for name, source := range map[string]string{"panic": "%%\npanic(\"planted\")", "shell": "!echo planted >&2; false"} {
 		t.Run(name, func(t *testing.T) {
 			notebook := Must(jupyter.Read(jupyter.StartNotebook))(t)
-			notebook.Cells = []jupyter.Cell{codeCell("only", "%noautoget\n"+source)}
+			notebook.Cells = []jupyter.Cell{codeCell("only", source)}
 			_, err := j.Execute(t.Context(), notebook)
 			for _, want := range []string{"cell 1 failed", "planted", "exit status"} {
 				if !strings.Contains(fmt.Sprint(err), want) {

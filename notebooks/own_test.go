@@ -18,15 +18,15 @@ func init() {
 		example  = `"example-graphs/edges.csv", data.ReadOptions{}`
 		defaults = "var settings = grwnn.Settings{}"
 		short    = "var settings = grwnn.Settings{Epochs: 2, HiddenGraphs: 4}"
-		writes   = "course.WriteTables"
+		writes   = "course.WriteExamples"
 		trains   = "func trained"
 		predicts = "var newPath"
-		explains = "func explain"
+		explains = "model.Explain"
 	)
 	invite("own-graphs.ipynb",
 		edit{
 			name: "all test graphs are predicted", change: []string{defaults, short}, runs: []string{writes, predicts},
-			shows: []string{"compound 1", ", probability "},
+			shows: []string{"compound 1", "probability_mutagenic | outcome"},
 		},
 		edit{
 			name: "a second run keeps the model", change: []string{defaults, short}, runs: []string{trains},
@@ -46,8 +46,12 @@ func init() {
 		},
 		edit{
 			name: "molecules with two values", change: []string{example, ownTable + `, data.ReadOptions{Target: "size,oxygens"}`, defaults, short},
-			runs:  []string{"d.Stats()", "func crossValidate", predicts, explains},
-			shows: []string{"36 graphs", "is left out", "\noxygens | ", "RMSE", "| oxygens: "}, hides: []string{"compound"},
+			runs:  []string{"d.Stats()", "experiment.CrossValidate", predicts, explains},
+			shows: []string{"36 graphs", "is left out", "\noxygens | ", "RMSE", "| oxygens_prediction |", "| unreadable |", "| C1CC"}, hides: []string{"compound"},
+		},
+		edit{
+			name: "the example molecules", change: []string{`"example-graphs/edges.csv"`, `"example-molecules.csv"`, defaults, short}, runs: []string{predicts, explains},
+			shows: []string{"The model is example-molecules-", "probability_alert", "| smiles"}, hides: []string{"compound", "mutagenic"},
 		},
 		edit{
 			name: "a mistyped path", change: []string{example, `"nowhere.csv", data.ReadOptions{}`}, runs: []string{predicts},
