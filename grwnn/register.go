@@ -46,6 +46,7 @@ type Family struct {
 
 // Register makes an architecture a model like any other, for the rest of this process: it can be trained,
 // saved, cross-validated and put into Table 1. A program must register it before it loads a saved one.
+// Registering a name again replaces its architecture. The names of the built-in models are refused.
 //
 // Records and checkpoints are kept under the name, the revision and a digest of the computation that the
 // architecture builds. So a changed forward function is trained anew even if its revision stays, and a model that

@@ -347,3 +347,14 @@ func TestARegisteredArchitectureMeasuresEdgesAndFindsClusters(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRegisteringANameAgainReplacesIt(t *testing.T) {
+	s := register(t, grwnn.Family{Build: stacked, Defaults: grwnn.Settings{Width: 3}})
+	Must(0, grwnn.Register(grwnn.Family{Name: s.Model, Build: stacked, Defaults: grwnn.Settings{Width: 5}}))(t)
+	if err := grwnn.Register(grwnn.Family{Name: s.Model, Build: stacked, Defaults: grwnn.Settings{Width: -1}}); err == nil {
+		t.Error("a width of -1 was registered")
+	}
+	if width := Must(s.Resolve(mutag))(t).Width; width != 5 {
+		t.Errorf("the width is %d, want the second registration's 5", width)
+	}
+}

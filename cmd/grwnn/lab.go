@@ -81,6 +81,7 @@ func setupCommand() *cobra.Command {
 			notice(cmd, "some lessons will compile their programs when they first run: "+err.Error())
 		}
 		cmd.Println("Everything is set up. `grwnn lab` opens the notebooks.")
+		cmd.Println("A Jupyter of your own finds the kernel with JUPYTER_PATH=" + j.Kernels)
 		return nil
 	}
 	return cmd

@@ -71,3 +71,20 @@ func BenchmarkCells(b *testing.B) {
 		fmt.Printf("The start page's first curve shows after %.2f s, %.1f times that.\n", firstCurve, firstCurve/unit)
 	}
 }
+
+// BenchmarkCompletion times completion and help in a new kernel, from five seconds after its start.
+func BenchmarkCompletion(b *testing.B) {
+	requests := []request{
+		atCaret("complete", "catalog.MU‸", "MUTAG"),
+		atCaret("complete", "s := grwnn.Settings{Epo‸", "Epochs"),
+		{Kind: "execute", Code: "var d = catalog.MUTAG()"},
+		atCaret("complete", "nb.Show(d.Gra‸", "Graphs"),
+		atCaret("complete", "func f(b nn.Batch) { graph.Ad‸", "Add"),
+		atCaret("complete", "tw‸", ""),
+		atCaret("inspect", "experiment.CrossValidate(‸", "func experiment.CrossValidate"),
+	}
+	requests[0].Pause = 5
+	for i, answer := range ask(b, Must(Setup(b.Context(), true, os.Stderr))(b), requests) {
+		fmt.Printf("%.2f s to %s %s\n", answer.Seconds, requests[i].Kind, requests[i].Code)
+	}
+}

@@ -1,7 +1,6 @@
 package jupyter
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -12,22 +11,6 @@ import (
 	"github.com/grwnn/grwnn/internal/cache"
 )
 
-// installKernel builds the GoNB that go.mod names, and describes it to Jupyter as it comes.
-func installKernel(ctx context.Context, dir string) error {
-	source, err := Source(ctx)
-	if err != nil {
-		return err
-	}
-	// A cell's workspace needs more of the modules than a build does, and must find them offline.
-	if err := cache.Run(ctx, nil, "go", "-C", source, "mod", "download"); err != nil {
-		return err
-	}
-	if err := cache.Run(ctx, nil, "go", "-C", source, "build", "-o", filepath.Join(dir, "bin", "gonb"), "github.com/janpfeifer/gonb"); err != nil {
-		return err
-	}
-	return describeKernel(dir, "gonb", "--kernel", "{connection_file}", "--raw_error")
-}
-
 // relayedKernel describes GoNB behind relay.py, and returns the folder for JUPYTER_PATH.
 func relayedKernel(source string) (string, error) {
 	dir, err := folderFor(source)
@@ -35,7 +18,9 @@ func relayedKernel(source string) (string, error) {
 		return "", err
 	}
 	relay := filepath.Join(source, "internal", "jupyter", "relay.py")
-	return dir, describeKernel(dir, cache.Python(), "-I", relay, "{connection_file}", "gonb", "--raw_error")
+	installed, _ := kernel.Find()
+	// Python is to heed neither the user's variables nor her packages, and to write nothing into the source.
+	return dir, describeKernel(dir, cache.Python(), "-EsB", relay, "{connection_file}", filepath.Join(installed, "bin", "gonb"), "--raw_error")
 }
 
 // folderFor returns a folder for files that name a path, since several clones and programs may share the cache.

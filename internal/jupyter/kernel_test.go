@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/grwnn/grwnn/internal/cache"
 	. "github.com/grwnn/grwnn/internal/testenv"
 	"github.com/grwnn/grwnn/internal/xla/programs"
 )
@@ -42,8 +44,11 @@ func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {
 		t.Errorf("warming twice left %d files, and said %q", warmed, &progress)
 	}
 
-	plain, _ := kernel.Find()
+	plain := t.TempDir()
+	Must(0, cache.Run(t.Context(), nil, "go", "-C", j.source, "build", "-o", plain, gonbModule))(t)
+	Must(0, describeKernel(plain, filepath.Join(plain, "gonb"), "--kernel", "{connection_file}", "--raw_error"))(t)
 	j.env = append(j.env, "JUPYTER_PATH="+plain)
+	start.Cells = slices.Insert(start.Cells, 0, codeCell("connect", connect))
 	executed := Must(j.Execute(t.Context(), start))(t)
 	if !strings.Contains(fmt.Sprint(executed.Cells), "Trained on xla:") {
 		t.Error("the start page did not train")

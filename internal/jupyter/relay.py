@@ -1,8 +1,7 @@
 """Stands between Jupyter and GoNB: relay.py CONNECTION-FILE COMMAND...
 
-GoNB runs the cells that wait even after a failure or a Stop, and cannot be interrupted while it
-compiles. The relay passes every message on, but hands GoNB one cell at a time, so that it can drop
-the cells behind one that went wrong.
+The relay passes every message on, but hands GoNB one request at a time. So it can stop a cell at any stage,
+undo one that went wrong and drop those behind it, and replace a GoNB that hangs or has crashed.
 """
 
 from __future__ import annotations
@@ -11,10 +10,9 @@ import contextlib
 import json
 import os
 import re
+import shlex
 import signal
-import subprocess
 import sys
-import tempfile
 import time
 from collections import deque
 from dataclasses import dataclass, field
@@ -23,15 +21,19 @@ from typing import Any
 
 import psutil
 import zmq
+from gonb import CHANNELS, GoNB, address
 from jupyter_client.session import Session
 
 Frames = list[bytes]
 Message = dict[str, Any]
 
-CHANNELS = ["shell", "control", "stdin", "iopub", "hb"]
+HELP = {"inspect_request", "complete_request"}
 OUTPUTS = {"stream", "display_data", "update_display_data", "execute_result", "error"}
-TICK_MILLISECONDS = 50
+TICK_SECONDS = 0.05
 PATIENCE_SECONDS = 2  # after which a cell with no output says what it is doing
+KILL_SECONDS = 5  # from a Stop until a program that still runs is killed
+RESTART_SECONDS = 8  # from a Stop until a GoNB that has not answered is replaced
+HELP_SECONDS = 30  # after which help counts as stopped
 NOBODY = b"nobody"  # the sender of the relay's own requests, so that no client gets their replies
 
 # A new kernel builds against the project's source, with no download and no debugging tables.
@@ -39,106 +41,94 @@ CONNECT = """%noautoget
 %goflags -ldflags=-w
 !*rm -f go.work && go work init . "$GRWNN_SOURCE"
 """
-# It also knows these packages. GoNB drops those that a cell does not use, whereas for a missing
-# one goimports would search all modules, and might take another of the same name.
-PACKAGES = {
-    "": "bytes cmp context errors flag fmt io maps math os path/filepath slices sort strconv strings time",
-    "github.com/grwnn/grwnn/": "data data/catalog plots notebooks/nb notebooks/course notebooks/course/probe "
-    "grwnn grwnn/experiment grwnn/fixedpoint grwnn/history grwnn/kernel grwnn/nn",
-    "github.com/gomlx/": "compute/dtypes gomlx/core/autodiff gomlx/core/graph",
-    "gonum.org/v1/gonum/": "floats mat",
-}
-IMPORTS = "".join(f'import "{root}{path}"\n' for root, paths in PACKAGES.items() for path in paths.split())
-
 # GoNB writes this to standard error when a process fails. Unless that is a `!` line, it also reports an error.
 EXIT_STATUS = re.compile(r"(exit status \d+|signal: .+)\n")
-# The frame of a stack trace in which Go computes the global variables.
-IN_GLOBALS = re.compile(r"^main\.init\(\)\n.*?(/.*main\.go):(\d+)", re.MULTILINE)
-DECLARATION = re.compile(r"^\t(\w+(?:, \w+)*)(?: [^=\n]+)? = ", re.MULTILINE)
+# What must not happen again when a new GoNB takes in the cells: a cell that is not Go, and lines that act.
+ACTIONS = re.compile(r"\A(//gonb:)?%%\w[\s\S]*|^(//gonb:)?(!|%capture|%wasm|%widgets|%with_)(.*\\\n)*.*", re.MULTILINE)
 
 
 @dataclass
-class Cell:
-    """A request to execute, and what has come of it."""
+class Job:
+    """A request to execute or to help, and what has come of it."""
 
     frames: Frames
     sender: list[bytes]
     request: Message
     started: float = 0
-    stopped: bool = False
+    stopped: float = 0  # the time of the Stop
+    searched: float = 0  # when its processes were last looked for
+    spared: set[int] = field(default_factory=set)  # processes that are older than the job, or were interrupted
+    interrupted: list[psutil.Process] = field(default_factory=list)
     exit_status: str = ""
     has_output: bool = False
     status: str = ""  # the line that shows until there is output
-    stderr: deque[str] = field(default_factory=lambda: deque(maxlen=100))
     reply: Message | None = None
-    idle: Frames | None = None  # GoNB's last message about the cell
+    idle: bool = False  # GoNB has sent its last message about the job
 
+    @property
+    def is_own(self) -> bool:
+        return self.sender == [NOBODY]
 
-def advice_on_panic(stderr: str) -> list[str]:
-    """Names the global variable whose value panicked, if one did."""
-    frame = IN_GLOBALS.search(stderr)
-    if frame is None or not Path(frame[1]).is_file():
-        return []
-    above = Path(frame[1]).read_text(encoding="utf-8").split("\n")[: int(frame[2])]
-    declared = DECLARATION.findall("\n".join(above))
-    if not declared:
-        return []
-    names = [name for name in declared[-1].split(", ") if name != "_"]
-    removal = "run a cell that holds only this line:\n%rm " + " ".join(names) if names else "restart the kernel."
-    return [
-        f"This comes from `var {declared[-1]}`, which stays in every later cell, even if you delete its line.",
-        f"Correct it and run its cell again. To remove it, {removal}",
-    ]
+    @property
+    def is_cell(self) -> bool:
+        return self.request["msg_type"] == "execute_request" and not self.is_own
 
 
 class Relay:
-    """Has a socket towards Jupyter (outer) and one towards GoNB (inner) for each channel."""
+    """Has a socket towards Jupyter for each channel, as GoNB has one towards the relay."""
 
-    def __init__(self, outer: dict[str, Any], inner: dict[str, Any], gonb: subprocess.Popen[bytes]) -> None:
-        self.gonb = gonb
-        self.session = Session(key=outer["key"].encode(), signature_scheme=outer["signature_scheme"])
+    def __init__(self, connection_file: Path, command: list[str]) -> None:
+        connection = json.loads(connection_file.read_bytes())
+        self.session = Session(key=connection["key"].encode(), signature_scheme=connection["signature_scheme"])
         self.context = zmq.Context()
         self.context.setsockopt(zmq.SNDHWM, 0)  # no message is dropped, however many wait
         self.context.setsockopt(zmq.RCVHWM, 0)
         self.context.setsockopt(zmq.RECONNECT_IVL, 10)
-        self.outer: dict[str, zmq.Socket[bytes]] = {}
-        self.inner: dict[str, zmq.Socket[bytes]] = {}
-        self.poller = zmq.Poller()
+        self.sockets: dict[str, zmq.Socket[bytes]] = {}
         for channel in CHANNELS:
-            self.outer[channel] = self.context.socket(zmq.PUB if channel == "iopub" else zmq.ROUTER)
-            self.outer[channel].bind(address(outer, channel))
-            self.inner[channel] = self.context.socket(zmq.SUB if channel == "iopub" else zmq.DEALER)
-            self.inner[channel].identity = b"relay"  # GoNB asks for input from whoever sent the cell
-            self.inner[channel].connect(address(inner, channel))
-            self.poller.register(self.outer[channel], zmq.POLLIN)
-            self.poller.register(self.inner[channel], zmq.POLLIN)
-        self.inner["iopub"].subscribe(b"")
-        self.subscribed = False  # until a first message shows it, the end of a cell could be missed
-        self.waiting: deque[Cell] = deque([self.hidden_cell(CONNECT + IMPORTS)])
-        self.running: Cell | None = None
+            self.sockets[channel] = self.context.socket(zmq.PUB if channel == "iopub" else zmq.ROUTER)
+            self.sockets[channel].bind(address(connection, channel))
+        self.new_gonb = lambda: GoNB(self.context, connection_file, command)
+        self.history: list[Message] = []  # requests that bring a new GoNB to this one's declarations and cell number
+        self.waiting: deque[Job] = deque()
+        self.running: Job | None = None
+        self.ending = False
+        self.start_gonb()
 
-    def hidden_cell(self, code: str) -> Cell:
-        content = {"code": code, "silent": True, "store_history": False, "stop_on_error": False}
-        request = self.session.msg("execute_request", content)
-        return Cell(self.session.serialize(request, ident=NOBODY), [NOBODY], request)
+    def start_gonb(self, *afterwards: Message) -> None:
+        self.gonb = self.new_gonb()
+        link = f'!ln -s "$GONB_TMP_DIR" {shlex.quote(str(self.gonb.cells))}'
+        self.first_execute({"code": CONNECT + link}, *self.history, *afterwards)
+
+    def first_execute(self, *contents: Message) -> None:
+        """Puts requests of the relay's own before all that wait."""
+        for content in reversed(contents):
+            request = self.session.msg("execute_request", {"code": "", "silent": True, "store_history": False, **content})
+            self.waiting.appendleft(Job(self.session.serialize(request, ident=NOBODY), [NOBODY], request))
 
     def serve(self) -> None:
-        """Passes messages on until GoNB has ended."""
+        """Passes messages on until Jupyter ends the kernel, or GoNB cannot start."""
         while True:
-            ready = dict(self.poller.poll(TICK_MILLISECONDS))
+            ready = zmq.select([*self.sockets.values(), *self.gonb.sockets.values()], [], [], TICK_SECONDS)[0]
             for channel in CHANNELS:
-                while self.outer[channel] in ready and self.outer[channel].poll(0):
-                    self.from_jupyter(channel, self.outer[channel].recv_multipart())
-                while self.inner[channel] in ready and self.inner[channel].poll(0):
-                    self.from_gonb(channel, self.inner[channel].recv_multipart())
-            if not ready and self.gonb.poll() is not None:
-                return
+                outer, inner = self.sockets[channel], self.gonb.sockets[channel]
+                if outer in ready:
+                    self.from_jupyter(channel, outer.recv_multipart())
+                if inner in ready:
+                    self.from_gonb(channel, inner.recv_multipart())
+            if not ready and self.gonb.has_ended():
+                restoring = self.running is not None and "declare" in self.running.request["content"]
+                if self.ending or restoring or not self.gonb.cells.is_symlink():
+                    return
+                self.replace_gonb()
+            elif not ready and not self.gonb.subscribed:
+                self.session.send(self.gonb.sockets["shell"], "kernel_info_request", {}, ident=NOBODY)
             if self.running is not None:
-                self.attend(self.running, idle=not ready)
-            if self.running is None and self.waiting and self.subscribed:
+                self.attend(self.running, quiet=not ready)
+            if self.running is None and self.waiting and self.gonb.subscribed:
                 self.running = self.waiting.popleft()
-                self.running.started = time.monotonic()
-                self.inner["shell"].send_multipart(self.running.frames)
+                self.running.started, self.running.spared = time.monotonic(), set(psutil.pids())
+                self.gonb.sockets["shell"].send_multipart(self.running.frames)
 
     def from_jupyter(self, channel: str, frames: Frames) -> None:
         if channel in ("shell", "control"):
@@ -147,70 +137,94 @@ class Relay:
                 message = self.session.deserialize(parts)
             except (ValueError, TypeError):
                 return  # it is not signed with this kernel's key
-            if message["msg_type"] == "execute_request":
-                self.waiting.append(Cell(frames, sender, message))
+            kind = message["msg_type"]
+            if kind == "interrupt_request":
+                self.stop()
+                self.session.send(self.sockets[channel], "interrupt_reply", {"status": "ok"}, parent=message, ident=sender)
                 return
-            if message["msg_type"] == "interrupt_request" and self.running is not None:
-                self.running.stopped = True
-        self.inner[channel].send_multipart(frames)
+            if kind in HELP:  # the cursor has moved on from the earlier ones
+                self.drop([job for job in self.waiting if job.request["msg_type"] == kind])
+            if kind in HELP or kind == "execute_request":
+                self.waiting.append(Job(frames, sender, message))
+                return
+            self.ending |= kind == "shutdown_request"
+        self.gonb.sockets[channel].send_multipart(frames)
 
     def from_gonb(self, channel: str, frames: Frames) -> None:
-        self.subscribed |= channel == "iopub"
-        cell = self.running
-        if cell is not None and channel in ("shell", "iopub"):
+        self.gonb.subscribed |= channel == "iopub"
+        if channel in ("shell", "iopub"):
             message = self.session.deserialize(self.session.feed_identities(frames)[1])
-            if message["parent_header"].get("msg_id") == cell.request["msg_id"]:
-                self.about_cell(cell, message, frames)
+            parent, job = message["parent_header"], self.running
+            is_about_job = job is not None and parent.get("msg_id") == job.request["msg_id"]
+            if job is not None and is_about_job and self.holds_back(job, message):
                 return
-        self.outer[channel].send_multipart(frames)
+            if parent.get("session") == self.session.session:
+                return
+        self.sockets[channel].send_multipart(frames)
 
-    def about_cell(self, cell: Cell, message: Message, frames: Frames) -> None:
-        """Passes the running cell's outputs on, and holds back the two messages that end it."""
+    def holds_back(self, job: Job, message: Message) -> bool:
+        """Notes a message about the running job. Jupyter gets those that end it from finish."""
         kind, content = message["msg_type"], message["content"]
-        if kind == "execute_reply":
-            cell.reply = content
-            return
+        if kind.endswith("_reply"):
+            job.reply = content
+            return True
         if content.get("execution_state") == "idle":
-            cell.idle = frames
-            return
-        if kind == "error" and cell.stopped:
-            return  # only the complaint that the compiler or the program was interrupted
+            job.idle = True
+            return True
+        if kind == "error" and job.stopped:
+            return True  # only the complaint that the compiler or the program was interrupted
         if kind in OUTPUTS:
-            self.show_status(cell, "")
-            cell.has_output = True
-        if kind == "stream" and content["name"] == "stderr":
-            if EXIT_STATUS.fullmatch(content["text"]):
-                cell.exit_status = content["text"].strip()
-                return  # an error will say it
-            cell.stderr.append(content["text"])
-        self.outer["iopub"].send_multipart(frames)
+            self.show_status(job, "")
+            job.has_output = True
+        if kind == "stream" and content["name"] == "stderr" and EXIT_STATUS.fullmatch(content["text"]):
+            job.exit_status = content["text"].strip()
+            return True  # an error will say it
+        return False
 
-    def attend(self, cell: Cell, idle: bool) -> None:
-        seconds = time.monotonic() - cell.started
-        if cell.reply is not None and cell.idle is not None:
-            self.finish(cell, cell.reply, cell.idle)
-        elif cell.stopped and idle:
-            self.interrupt_again()
-        elif idle and not cell.has_output and seconds >= PATIENCE_SECONDS:
-            self.show_status(cell, f"{'Compiling' if self.compilers() else 'Running'}, {seconds:.0f} s")
+    def stop(self) -> None:
+        if self.running is not None:
+            self.running.stopped = self.running.stopped or time.monotonic()
+        if self.running is None or not self.running.is_cell:
+            self.drop([job for job in self.waiting if job.is_cell])
 
-    def compilers(self) -> list[psutil.Process]:
-        """Returns the processes that are making the cell into a program."""
-        found = []
-        with contextlib.suppress(psutil.Error):  # one has just ended
-            for child in psutil.Process(self.gonb.pid).children():
-                if child.name() in ("go", "goimports"):
-                    found += [child, *child.children(recursive=True)]
-        return found
+    def attend(self, job: Job, quiet: bool) -> None:
+        now = time.monotonic()
+        if job.reply is not None and job.idle:
+            self.finish(job, job.reply)
+        elif job.stopped and now - job.stopped > RESTART_SECONDS:
+            self.replace_gonb()
+        elif job.stopped and job.is_cell and now - job.searched > TICK_SECONDS:
+            self.interrupt(job, kill=now - job.stopped > KILL_SECONDS)
+        elif job.request["msg_type"] in HELP and now - job.started > HELP_SECONDS:
+            job.stopped = job.stopped or now
+        elif job.is_cell and quiet and not job.has_output and now - job.started >= PATIENCE_SECONDS:
+            self.show_status(job, f"{'Compiling' if self.gonb.is_compiling() else 'Running'}, {now - job.started:.0f} s")
 
-    def interrupt_again(self) -> None:
-        """Interrupts the compiler, or a program that began after the Stop. GoNB signals a program only once."""
-        for process in self.compilers():
+    def interrupt(self, cell: Job, kill: bool) -> None:
+        """Interrupts each of the cell's processes once, also one that began after the Stop."""
+        cell.searched = time.monotonic()
+        for process in self.gonb.offspring(gopls=False):
+            if process.pid not in cell.spared:
+                cell.spared.add(process.pid)
+                cell.interrupted.append(process)
+                with contextlib.suppress(psutil.Error):
+                    process.send_signal(signal.SIGINT)
+        while kill and cell.interrupted:
             with contextlib.suppress(psutil.Error):
-                process.send_signal(signal.SIGINT)
-        self.session.send(self.inner["control"], "interrupt_request", {}, ident=NOBODY)
+                cell.interrupted.pop().kill()
 
-    def show_status(self, cell: Cell, status: str) -> None:
+    def replace_gonb(self) -> None:
+        """Ends the running job, and starts a GoNB that has this one's declarations and files."""
+        if self.running is not None:
+            self.interrupt(self.running, kill=True)
+            self.running.exit_status = "GoNB did not answer. A new one has taken over its declarations."
+            self.finish(self.running, None)
+        old = shlex.quote(str(self.gonb.cells.resolve()))
+        self.gonb.close()
+        self.waiting = deque(job for job in self.waiting if not job.is_own)
+        self.start_gonb({"code": f'!cd {old} && rm -f gopls_socket other.go && cp -R . "$GONB_TMP_DIR" && rm -r {old}'})
+
+    def show_status(self, cell: Job, status: str) -> None:
         if status == cell.status:
             return
         cell.status = status
@@ -218,64 +232,76 @@ class Relay:
         if status:
             self.publish(cell, "stream", {"name": "stdout", "text": status})
 
-    def finish(self, cell: Cell, reply: Message, idle: Frames) -> None:
+    def finish(self, job: Job, reply: Message | None) -> None:
         self.running = None
-        self.show_status(cell, "")
-        shell_failed = cell.exit_status != "" and reply["status"] == "ok"
-        failed = shell_failed or reply["status"] != "ok"
-        dropped: deque[Cell] = deque()
-        if cell.stopped or failed and cell.request["content"].get("stop_on_error", True):
-            dropped, self.waiting = self.waiting, dropped
+        if job.is_cell:
+            self.finish_cell(job, reply or {"status": "ok"})
+        elif not job.is_own:
+            self.answer(job, reply)
 
-        lines = ["Stopped."] if cell.stopped else advice_on_panic("".join(cell.stderr))
-        if shell_failed:
+    def finish_cell(self, cell: Job, reply: Message) -> None:
+        self.show_status(cell, "")
+        content = cell.request["content"]
+        unreported = cell.exit_status != "" and reply["status"] == "ok"
+        failed = bool(cell.stopped) or unreported or reply["status"] != "ok"
+
+        declared = "" if failed else ACTIONS.sub(lambda action: "\n" * action[0].count("\n"), content["code"])
+        self.history.append({"declare": declared, "store_history": content.get("store_history", True)})
+        if failed:
+            self.first_execute({"undo": True})
+
+        ends_run_all = cell.stopped or failed and content.get("stop_on_error", True)
+        dropped = [job for job in self.waiting if job.is_cell and ends_run_all]
+        lines = ["Stopped."] if cell.stopped else []
+        if unreported:
             lines.append(cell.exit_status)
         if dropped:
             lines.append("The cells after this one were not run.")
         error = {"ename": "Stopped" if cell.stopped else "Failed", "evalue": "", "traceback": lines}
         if lines:
             self.publish(cell, "error", error)
-        if cell.stopped or shell_failed:
-            reply = {"status": "error", "execution_count": reply.get("execution_count"), **error}
+        if cell.stopped or unreported:
+            reply = {"status": "error", "execution_count": sum(entry["store_history"] for entry in self.history), **error}
         self.answer(cell, reply)
-        self.outer["iopub"].send_multipart(idle)
+        self.drop(dropped)
 
-        for other in dropped:
-            self.publish(other, "status", {"execution_state": "busy"})
-            self.answer(other, {"status": "aborted"})
-            self.publish(other, "status", {"execution_state": "idle"})
+    def drop(self, jobs: list[Job]) -> None:
+        for job in jobs:
+            self.waiting.remove(job)
+            self.publish(job, "status", {"execution_state": "busy"})
+            self.answer(job, {"status": "aborted"} if job.is_cell else None)
 
-    def publish(self, cell: Cell, kind: str, content: Message) -> None:
-        self.session.send(self.outer["iopub"], kind, content, parent=cell.request)
+    def publish(self, job: Job, kind: str, content: Message) -> None:
+        self.session.send(self.sockets["iopub"], kind, content, parent=job.request)
 
-    def answer(self, cell: Cell, content: Message) -> None:
-        self.session.send(self.outer["shell"], "execute_reply", content, parent=cell.request, ident=cell.sender)
+    def answer(self, job: Job, reply: Message | None) -> None:
+        """Ends a job for Jupyter. Help with no reply has found nothing."""
+        if reply is None:
+            cursor = job.request["content"].get("cursor_pos", 0)
+            reply = {"status": "ok", "metadata": {}, "found": False, "data": {}}
+            reply |= {"matches": [], "cursor_start": cursor, "cursor_end": cursor}
+        kind = job.request["msg_type"].replace("_request", "_reply")
+        self.session.send(self.sockets["shell"], kind, reply, parent=job.request, ident=job.sender)
+        self.publish(job, "status", {"execution_state": "idle"})
 
-
-def address(connection: dict[str, Any], channel: str) -> str:
-    separator = ":" if connection["transport"] == "tcp" else "-"
-    return f"{connection['transport']}://{connection['ip']}{separator}{connection[channel + '_port']}"
+    def end(self, *_: object) -> None:
+        self.ending = True
+        self.gonb.process.terminate()
 
 
 def main() -> int:
     os.environ.setdefault("GRWNN_SOURCE", str(Path(__file__).resolve().parents[2]))
-    file = Path(sys.argv[1])
-    outer = json.loads(file.read_text(encoding="utf-8"))
-    # GoNB listens on sockets in a private folder. It reads the kernel's id from the file's name.
-    with tempfile.TemporaryDirectory(prefix="grwnn-") as folder:
-        inner = {**outer, "transport": "ipc", "ip": folder + "/s"}
-        inner_file = Path(folder, file.name)
-        inner_file.write_text(json.dumps(inner), encoding="utf-8")
-        gonb = subprocess.Popen([*sys.argv[2:], "--kernel", str(inner_file)])
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, lambda *_: gonb.terminate())
-        try:
-            relay = Relay(outer, inner, gonb)
-            relay.serve()
-            relay.context.destroy(linger=200)
-        finally:
-            gonb.terminate()
-        return gonb.wait()
+    with contextlib.suppress(PermissionError):  # Jupyter has given the relay a session already
+        os.setsid()
+    signal.signal(signal.SIGINT, lambda *_: None)  # a handler, because GoNB's programs would inherit SIG_IGN
+    relay = Relay(Path(sys.argv[1]), sys.argv[2:])
+    signal.signal(signal.SIGTERM, relay.end)
+    try:
+        relay.serve()
+    finally:
+        relay.gonb.close()
+        relay.context.destroy(linger=200)
+    return relay.gonb.process.returncode
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ import (
 // The tools, in the order in which they are set up.
 var (
 	lab       = cache.PythonPackage("JupyterLab", "jupyterlab-4.6.4", "jupyterlab==4.6.4", "nbconvert==7.17.2", "latex2mathml==3.81.1", "psutil==7.2.2")
-	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.5", Install: installKernel}
+	kernel    = cache.Package{Title: "the GoNB kernel", Folder: "gonb-0.11.5-" + mendsDigest(), Install: installKernel}
 	goimports = goTool("goimports", "golang.org/x/tools/cmd/goimports", "v0.54.0")
 	gopls     = goTool("gopls", "golang.org/x/tools/gopls", "v0.25.0")
 )
@@ -36,6 +36,8 @@ func goTool(name, path, version string) cache.Package {
 type Jupyter struct {
 	// Notebooks is the folder of the project's notebooks.
 	Notebooks string
+	// Kernels is the folder that JUPYTER_PATH must name, for a Jupyter to find the kernel.
+	Kernels string
 
 	source string
 	static string // the folder of the playground
@@ -81,12 +83,14 @@ func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, 
 	if err != nil {
 		return nil, err
 	}
-	kernels, err := relayedKernel(source)
+	j.Kernels, err = relayedKernel(source)
 	if err != nil {
 		return nil, err
 	}
 
-	j.env = append(os.Environ(), sourceVariable+"="+source, "JUPYTER_PATH="+kernels, "GRWNN_CACHE="+filepath.Dir(state))
+	j.env = append(os.Environ(), sourceVariable+"="+source, "JUPYTER_PATH="+j.Kernels, "GRWNN_CACHE="+filepath.Dir(state))
+	// These settings hide test files from the file browser, and turn off the question about news.
+	j.env = append(j.env, "JUPYTER_CONFIG_PATH="+filepath.Join(source, "internal", "jupyter", "config"))
 	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE", "NPM_CONFIG_CACHE"} {
 		j.env = append(j.env, name+"="+filepath.Join(state, strings.ToLower(name)))
 	}

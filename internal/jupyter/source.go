@@ -18,7 +18,7 @@ import (
 
 const (
 	module = "github.com/grwnn/grwnn"
-	// sourceVariable tells a notebook's first cell where the module's source is.
+	// sourceVariable tells the kernel where the module's source is.
 	sourceVariable = "GRWNN_SOURCE"
 )
 

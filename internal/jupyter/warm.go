@@ -8,8 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/grwnn/grwnn/internal/cache"
 	"github.com/grwnn/grwnn/internal/xla/backend"
@@ -38,6 +38,8 @@ func (j *Jupyter) Warm(ctx context.Context, progress io.Writer) error {
 	return nil
 }
 
+var usesBackend = regexp.MustCompile(`\b(grwnn|probe)\.[A-Z]`)
+
 // warm leaves a mark among the programs, so that it works once, and again if they are deleted.
 func (j *Jupyter) warm(ctx context.Context, name string, notebook *Notebook, hardware string, progress io.Writer) error {
 	code := ""
@@ -46,7 +48,7 @@ func (j *Jupyter) warm(ctx context.Context, name string, notebook *Notebook, har
 			code += cell.Source()
 		}
 	}
-	if !strings.Contains(code, module+`/grwnn"`) && !strings.Contains(code, module+`/notebooks/course/probe"`) {
+	if !usesBackend.MatchString(code) {
 		return nil
 	}
 	mark, err := cache.Path(programs.Folder, fmt.Sprintf("warmed-%x", sha256.Sum256([]byte(Version()+hardware+code))))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
 	"github.com/grwnn/grwnn/internal/train"
+	"github.com/grwnn/grwnn/internal/usercode"
 )
 
 // A name is part of file names and of lists with commas.
@@ -67,26 +69,36 @@ type own struct {
 	fingerprint string // keeps programs apart if Build reads a variable that changes
 }
 
-func (m own) Params() []nn.Param { return (*m.build)(m.shape).Params() }
+func (m own) Params() []nn.Param {
+	return usercode.Call(func() []nn.Param { return (*m.build)(m.shape).Params() })
+}
 
 func (m own) Forward(b nn.Batch) nn.Output {
 	pass := batch.Inside(b)
 	pass.Solver = m.solver
-	out := (*m.build)(m.shape).Forward(b)
+	architecture := (*m.build)(m.shape)
+	out := usercode.Call(func() nn.Output { return architecture.Forward(b) })
 	out.Embedding = cmp.Or(out.Embedding, out.Logits)
-	graphs := b.GraphMask().Shape().Dim(0)
-	switch {
-	case len(pass.Solves) > 0 && m.solver == fixedpoint.Settings{}:
-		panic(errors.New("the forward function counts walks, so its registered defaults need a number of HiddenGraphs"))
-	case out.Logits == nil:
-		panic(errors.New("the forward function returns no Logits"))
-	case !slices.Equal(out.Logits.Shape().Dimensions, []int{graphs, m.shape.Outputs}):
-		panic(fmt.Errorf("the Logits are %v, but must be [%d %d]: a row for each graph, as pooling gives, and Shape.Outputs columns",
-			out.Logits.Shape().Dimensions, graphs, m.shape.Outputs))
-	case out.Embedding.Rank() != 2 || out.Embedding.Shape().Dim(0) != graphs:
-		panic(fmt.Errorf("the Embedding is %v, but must be a matrix with a row for each of the %d graphs", out.Embedding.Shape().Dimensions, graphs))
-	case out.Penalty != nil && !out.Penalty.IsScalar():
-		panic(fmt.Errorf("the Penalty is %v, but must be a scalar", out.Penalty.Shape().Dimensions))
+	if err := m.check(out, b.GraphMask().Shape().Dim(0), len(pass.Solves)); err != nil {
+		forward, _ := reflect.TypeOf(architecture).MethodByName("Forward") // every architecture has it
+		panic(fmt.Errorf("%w%s", err, usercode.Declaration(forward.Func)))
 	}
 	return out
+}
+
+func (m own) check(out nn.Output, graphs, solves int) error {
+	switch {
+	case solves > 0 && m.solver == fixedpoint.Settings{}:
+		return errors.New("the forward function counts walks, so its registered defaults need a number of HiddenGraphs")
+	case out.Logits == nil:
+		return errors.New("the forward function returns no Logits")
+	case !slices.Equal(out.Logits.Shape().Dimensions, []int{graphs, m.shape.Outputs}):
+		return fmt.Errorf("the Logits are %v, but must be [%d %d]: a row for each graph, as pooling gives, and Shape.Outputs columns",
+			out.Logits.Shape().Dimensions, graphs, m.shape.Outputs)
+	case out.Embedding.Rank() != 2 || out.Embedding.Shape().Dim(0) != graphs:
+		return fmt.Errorf("the Embedding is %v, but must be a matrix with a row for each of the %d graphs", out.Embedding.Shape().Dimensions, graphs)
+	case out.Penalty != nil && !out.Penalty.IsScalar():
+		return fmt.Errorf("the Penalty is %v, but must be a scalar", out.Penalty.Shape().Dimensions)
+	}
+	return nil
 }

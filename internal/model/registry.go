@@ -26,13 +26,14 @@ func families() []*Family {
 	return slices.Clone(registry.families)
 }
 
-// add takes a user's family, whose name must be new.
+// add takes a user's family. It replaces one of hers that has the same name.
 func add(f *Family) error {
 	registry.Lock()
 	defer registry.Unlock()
+	registry.families = slices.DeleteFunc(registry.families, func(other *Family) bool { return other.Registered && other.Name == f.Name })
 	taken := func(other *Family) bool { return other.Name == f.Name || other.Numbered && other.number(f.Name) > 0 }
 	if slices.ContainsFunc(registry.families, taken) {
-		return errors.New("there is a model of that name already")
+		return errors.New("there is a built-in model of that name already")
 	}
 	registry.families = append(registry.families, f)
 	return nil

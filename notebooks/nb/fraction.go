@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/token"
 	"strconv"
+
+	"github.com/grwnn/grwnn/internal/usercode"
 )
 
 // checkFractions returns an error for the first fraction of whole numbers that Go makes 0, such as
@@ -20,9 +22,8 @@ func (c *cell) checkFractions() error {
 		if !topIsWhole || !bottomIsWhole || top == 0 || bottom == 0 || top/bottom != 0 {
 			continue
 		}
-		line := c.lines.Line(fraction.Pos())
-		return fmt.Errorf("%s is 0 in Go, which divides whole numbers without a remainder: write %d.0/%s%s%s",
-			c.textOf(fraction), top, c.textOf(fraction.Y), c.place(line), c.advice(line))
+		return fmt.Errorf("%s is 0 in Go, which divides whole numbers without a remainder: write %d.0/%s%s",
+			c.textOf(fraction), top, c.textOf(fraction.Y), usercode.Place(c.lines.Name(), c.lines.Line(fraction.Pos())))
 	}
 	return nil
 }

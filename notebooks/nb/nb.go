@@ -15,6 +15,8 @@ import (
 	"sync"
 
 	"github.com/janpfeifer/gonb/gonbui"
+
+	"github.com/grwnn/grwnn/internal/usercode"
 )
 
 // A cell with a fraction such as 1/20, which is 0 in Go, ends before it computes anything with it.
@@ -44,7 +46,7 @@ func Must[T any](value T, err error) T {
 		os.Exit(0)
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "Error: %v%s\n", err, here())
+		fmt.Fprintf(os.Stderr, "Error: %v%s\n", err, usercode.Callers())
 		os.Exit(1)
 	}
 	return value
@@ -55,15 +57,6 @@ func Tolerate(err, tolerated error) {
 	if !errors.Is(err, tolerated) {
 		Must(0, err)
 	}
-}
-
-// here is empty outside a notebook.
-func here() string {
-	source, err := thisCell()
-	if err != nil {
-		return ""
-	}
-	return source.trace()
 }
 
 // Scratch returns a path for a file that lasts as long as the kernel, to carry a value between cells.

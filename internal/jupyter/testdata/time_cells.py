@@ -30,10 +30,10 @@ def run(client: BlockingKernelClient, source: str) -> dict[str, Any]:
 
 
 def main() -> None:
-    connect, *cells = [cell.source for cell in nbformat.read(sys.argv[1], as_version=4).cells if cell.cell_type == "code"]
+    cells = [cell.source for cell in nbformat.read(sys.argv[1], as_version=4).cells if cell.cell_type == "code"]
     manager, client = start_new_kernel(kernel_name="gonb", stderr=subprocess.DEVNULL)
     try:
-        run(client, connect)
+        run(client, "%%")  # the kernel has started
         printing = [run(client, f"%%\nfmt.Println({i})") for i in range(3)]
         timed = []
         for source in cells:
