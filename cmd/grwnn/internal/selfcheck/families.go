@@ -11,6 +11,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
+	_ "github.com/grwnn/grwnn/grwnn" // registers the built-in families
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"

@@ -14,7 +14,11 @@ import (
 )
 
 func TestEveryFamilyHasItsPrograms(t *testing.T) {
-	for _, f := range Must(Families())(t) {
+	families := Must(Families())(t)
+	if !slices.Contains(families, Family{"grwnn", "paper"}) {
+		t.Fatalf("the families are %v, and lack the paper's", families)
+	}
+	for _, f := range families {
 		programs := Must(f.Programs(t.Context(), XLA(t)))(t)
 		want := 3
 		if f.Vmappable() {
