@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/grwnn/grwnn/internal/jupyter"
 	. "github.com/grwnn/grwnn/internal/testenv"
@@ -37,7 +38,8 @@ func chemistsFiles(t *testing.T) (assay, library string) {
 // upload gives files to the button above the file browser.
 func (d lab) upload(paths ...string) {
 	choose := d.MustHandleFileDialog()
-	d.MustElement(`[data-jp-item-name=uploader]`).MustClick()
+	button := d.MustElement(`[data-jp-item-name=uploader]`).MustShape().OnePointInside()
+	d.Mouse.MustMoveTo(button.X, button.Y).MustClick(proto.InputMouseButtonLeft)
 	choose(paths...)
 	for _, path := range paths {
 		d.MustElementR(".jp-DirListing-itemText", "^"+filepath.Base(path)+"$")
@@ -66,7 +68,8 @@ func TestInABrowserAChemistGetsHerPredictions(t *testing.T) {
 		})
 	}, func(page *rod.Page) {
 		d := lab{page, folder}
-		d.MustWait(`() => window.jupyterapp?.shell.currentWidget?.content?.widgets?.length > 0`)
+		d.MustElement(".jp-OutputArea img") // the first page is open
+		d.MustWait(`() => !document.getElementById('jupyterlab-splash')`)
 		d.upload(assay, library)
 		d.show(name)
 

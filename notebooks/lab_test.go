@@ -58,7 +58,7 @@ func (d lab) awaitOutput(cell int, text string) {
 
 // awaitIdle waits until no cell runs or waits.
 func (d lab) awaitIdle() {
-	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.widgets.every(cell => cell.model.executionState === 'idle')`)
+	d.MustWait(`() => window.jupyterapp.shell.currentWidget.content.widgets.every(cell => cell.model.type !== 'code' || cell.model.executionState === 'idle')`)
 }
 
 // fetch clicks the link that downloads a file, and returns the file.

@@ -45,7 +45,7 @@ func init() {
 			shows: []string{"wl with the preset paper", "There is no explanation"},
 		},
 		edit{
-			name: "molecules with two values", change: []string{example, ownTable + `, data.ReadOptions{Target: "size,oxygens"}`, defaults, short},
+			name: "molecules with two values", change: []string{example, ownTable + `, data.ReadOptions{Target: "size,oxygens"}`, defaults, short, `newPath = ""`, "newPath = path"},
 			runs:  []string{"d.Stats()", "experiment.CrossValidate", predicts, explains},
 			shows: []string{"36 graphs", "is left out", "\noxygens | ", "RMSE", "| oxygens_prediction |", "| unreadable |", "| C1CC"}, hides: []string{"compound"},
 		},
