@@ -101,8 +101,8 @@ func (b *builder) setFeatures(rows []int, columns *Columns) error {
 	var unused []string
 	var labels [][]int
 	var attributes [][]float64
-	for at, name := range b.draft.Vertices.Names {
-		switch s := b.draft.Vertices.Column(at, rows); {
+	for _, name := range b.draft.Vertices.Names {
+		switch s := b.draft.Vertices.Column(name, rows); {
 		case !rules.uses(s):
 			unused = append(unused, name)
 			if text.Plain(name) == "name" {

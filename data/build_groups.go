@@ -2,7 +2,6 @@ package data
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,8 +35,14 @@ func (b *builder) setFolds() error {
 			return err
 		}
 	}
-	if err := set.groupByKeywords(g.keywords); err != nil {
-		return b.draft.FirstFile.Located(err)
+	if slices.Contains(g.keywords, byScaffold) {
+		if !set.areMolecules() {
+			return b.draft.FirstFile.Fault("the graphs have no column %q, and scaffolds are computed only for molecules from SMILES or SDF", byScaffold)
+		}
+		set.groupMolecules(true)
+	}
+	if slices.Contains(g.keywords, byGraph) {
+		set.groupTwins()
 	}
 	var own *splitColumn
 	if len(g.splits) > 0 {
@@ -86,18 +91,5 @@ func (d *Dataset) groupByColumn(s text.Column) error {
 		names[i] = strings.ToLower(text.NameID(cell))
 	}
 	d.joinGroups(s.Name, func(i int) []string { return names[i : i+1] })
-	return nil
-}
-
-func (d *Dataset) groupByKeywords(keywords []string) error {
-	if slices.Contains(keywords, byScaffold) {
-		if !d.areMolecules() {
-			return fmt.Errorf("the graphs have no column %q, and scaffolds are computed only for molecules from SMILES or SDF", byScaffold)
-		}
-		d.groupMolecules(true)
-	}
-	if slices.Contains(keywords, byGraph) {
-		d.groupTwins()
-	}
 	return nil
 }

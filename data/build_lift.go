@@ -43,7 +43,7 @@ func (b *builder) liftGraphColumns(vertexRows, graphRows []int) error {
 		if !b.draft.Options.DescribesGraphs(name) {
 			continue
 		}
-		s := b.draft.Vertices.Column(slices.Index(b.draft.Vertices.Names, name), vertexRows)
+		s := b.draft.Vertices.Column(name, vertexRows)
 		values, known := b.dataset.byGraph(s), text.IndexOfName(b.draft.About.Names, name) >= 0
 		isTarget := text.Lists(text.CommaList(o.Target), name) || o.Target == "" && text.Lists(draft.TargetKeys, name) && (known || !hasTarget)
 		isFeature := text.Lists(slices.Concat(o.Features, o.Categorical, o.Numeric), name)

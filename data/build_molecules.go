@@ -63,7 +63,7 @@ func (b *builder) needsParents() bool {
 	if split < 0 || o.Group != "" {
 		return true
 	}
-	cells := b.draft.About.Column(split, draft.UpTo(len(b.draft.Graphs))).Texts
+	cells := b.draft.About.Column(b.draft.About.Names[split], draft.UpTo(len(b.draft.Graphs))).Texts
 	isValidation := func(cell string) bool { return splitNames[text.Plain(cell)] == splitNames["validation"] }
 	isTraining := func(cell string) bool { return strings.HasPrefix(text.Plain(cell), "train") }
 	return !slices.ContainsFunc(cells, isValidation) || !slices.ContainsFunc(cells, isTraining)

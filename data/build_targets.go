@@ -16,26 +16,26 @@ type graphColumns struct {
 	free  []string // the names, with "" for those that are taken
 }
 
-// take returns the first of the named columns that is free. Its texts are nil if there is none.
-func (c *graphColumns) take(names ...string) text.Column {
+// take returns the first of the named columns that is free, or nothing.
+func (c *graphColumns) take(names ...string) []text.Column {
 	at := text.IndexOfName(c.free, names...)
 	if at < 0 {
-		return text.Column{}
+		return nil
 	}
 	c.free[at] = ""
-	return c.about.Column(at, c.rows)
+	return []text.Column{c.about.Column(c.about.Names[at], c.rows)}
 }
 
 // takeListed takes the columns of a list with commas, or the one whose name is the whole list.
 // It returns the names among builtIn that no column has, and an error for any other.
 func (c *graphColumns) takeListed(list string, builtIn ...string) (columns []text.Column, others []string, err error) {
-	if whole := c.take(list); whole.Texts != nil {
-		return []text.Column{whole}, nil, nil
+	if whole := c.take(list); whole != nil {
+		return whole, nil, nil
 	}
 	for _, name := range text.CommaList(list) {
 		switch column := c.take(name); {
-		case column.Texts != nil:
-			columns = append(columns, column)
+		case column != nil:
+			columns = append(columns, column...)
 		case text.IndexOfName(builtIn, name) >= 0:
 			others = append(others, text.Plain(name))
 		case text.IndexOfName(c.about.Names, name) >= 0:
@@ -51,26 +51,14 @@ func (c *graphColumns) left() []string {
 	return slices.DeleteFunc(slices.Clone(c.free), func(name string) bool { return name == "" })
 }
 
-// orUsual returns the columns, or if there are none, the first with one of the usual names.
-func (c *graphColumns) orUsual(columns []text.Column, usual []string) []text.Column {
-	if len(columns) > 0 {
-		return columns
-	}
-	if found := c.take(usual...); found.Texts != nil {
-		return []text.Column{found}
-	}
-	return nil
-}
-
 // takeGroups takes the columns whose names say that they are groups.
 func (c *graphColumns) takeGroups() (groups []text.Column) {
-	for at, name := range c.free {
+	for _, name := range c.free {
 		if !draft.IsGroupName(name) {
 			continue
 		}
-		column := c.about.Column(at, c.rows)
-		if kinds, _ := column.Categories(); len(kinds) >= fewestGroups || !draft.KindName.MatchString(text.Plain(name)) {
-			groups = append(groups, c.take(name))
+		if kinds, _ := c.about.Column(name, c.rows).Categories(); len(kinds) >= fewestGroups || !draft.KindName.MatchString(text.Plain(name)) {
+			groups = append(groups, c.take(name)...)
 		}
 	}
 	return groups
@@ -92,14 +80,18 @@ func (b *builder) setTargets(rows []int) error {
 	if len(splits) > 1 {
 		return file.Fault("the split must be one column, not %q", o.Split)
 	}
-	targets = columns.orUsual(targets, draft.TargetKeys)
-	splits = columns.orUsual(splits, draft.SplitKeys)
+	if targets == nil {
+		targets = columns.take(draft.TargetKeys...)
+	}
+	if splits == nil {
+		splits = columns.take(draft.SplitKeys...)
+	}
 	usualGroups := columns.takeGroups()
 
 	switch left := columns.left(); {
 	case len(targets) > 0:
 	case len(left) == 1:
-		targets = columns.orUsual(nil, left)
+		targets = columns.take(left[0])
 	case len(left) > 1:
 		b.dataset.notice("there is no target unless ReadOptions.Target names one of these columns, or several with commas: %s", text.Listed(left))
 	default:
@@ -113,7 +105,7 @@ func (b *builder) setTargets(rows []int) error {
 	}
 	b.grouping = grouping{named: groups, usual: usualGroups, keywords: keywords, splits: splits}
 	for _, name := range columns.left() {
-		b.grouping.others = append(b.grouping.others, columns.take(name))
+		b.grouping.others = append(b.grouping.others, columns.take(name)...)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,7 +80,7 @@ func atomWords(column string, label int, spelt string) string {
 	case ogbChirality:
 		return pick(label, "an atom that is no stereocentre", "a clockwise stereocentre", "an anticlockwise stereocentre", "a stereocentre that is not tetrahedral")
 	case stereocentre:
-		return centreWords(spelt)
+		return cmp.Or(centreWords[spelt], "an ("+spelt+") stereocentre")
 	case "degree":
 		return "an atom with " + counted(label, 10, "neighbour") + " including hydrogens"
 	case "charge":
@@ -100,16 +101,10 @@ func atomWords(column string, label int, spelt string) string {
 	return pick(label, "an atom outside a ring", "an atom in a ring")
 }
 
-func centreWords(code string) string {
-	switch code {
-	case "none":
-		return "an atom that is no stereocentre"
-	case "other":
-		return "a stereocentre that is racemic or not tetrahedral"
-	case unnamedCentre:
-		return "a stereocentre that OGB does not name as R or S"
-	}
-	return "an (" + code + ") stereocentre"
+var centreWords = map[string]string{
+	"none":        "an atom that is no stereocentre",
+	"other":       "a stereocentre that is racemic or not tetrahedral",
+	unnamedCentre: "a stereocentre that OGB does not name as R or S",
 }
 
 func bondWords(column, label int) string {

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,7 +16,7 @@ import (
 // labels. Columns are matched by name where both sides have names, and else by position. A label
 // that the encoding cannot spell gets a new number. It is an error if a column is missing.
 func (e Encoding) Conform(graphs []*Graph) ([]*Graph, error) {
-	c := conformer{Encoding: e, matches: map[layout]*match{}}
+	c := conformer{Encoding: e, matches: map[layout]match{}}
 	for column := range e.Labels {
 		c.labels = append(c.labels, newRenumbering(e.Columns.categories(column)))
 	}
@@ -40,8 +41,8 @@ func (e Encoding) Conform(graphs []*Graph) ([]*Graph, error) {
 
 type conformer struct {
 	Encoding
-	labels, edgeLabels []*renumbering
-	matches            map[layout]*match
+	labels, edgeLabels []*text.Numbering
+	matches            map[layout]match
 }
 
 // layout is what decides a graph's match.
@@ -53,50 +54,35 @@ type layout struct {
 // match has the graph's column for each of the encoding's.
 type match struct{ attributes, labels, edgeLabels []int }
 
-// renumbering gives the labels of one column the encoding's numbers. It is nil if those stand for themselves.
-type renumbering struct{ text.Numbering }
-
-func newRenumbering(categories []string) *renumbering {
+// newRenumbering gives the labels of one column the encoding's numbers. It is nil if those stand for themselves.
+func newRenumbering(categories []string) *text.Numbering {
 	if categories == nil {
 		return nil
 	}
-	r := &renumbering{text.Numbering{Texts: slices.Clone(categories), Numbers: map[string]int{}}}
+	r := &text.Numbering{Texts: slices.Clone(categories), Numbers: map[string]int{}}
 	for number, text := range slices.Backward(categories) {
 		r.Numbers[text] = number
 	}
 	return r
 }
 
-// apply takes labels with their spellings, which may be nil.
-func (r *renumbering) apply(labels []int, categories []string) ([]int, error) {
-	if r == nil && categories == nil {
-		return slices.Clone(labels), nil
-	}
-	numbers := make([]int, len(labels))
-	for i, label := range labels {
-		text := spell(categories, label)
-		if r != nil {
-			numbers[i] = r.OfAnySpelling(text)
-			continue
-		}
-		var err error
-		if numbers[i], err = strconv.Atoi(text); err != nil {
-			return nil, fmt.Errorf("has the label %q, where whole numbers are expected", text)
-		}
-	}
-	return numbers, nil
-}
-
 // renumber returns the picked columns of a graph's labels, and their spellings so far.
-func renumber(by []*renumbering, picked []int, labels [][]int, categories func(column int) []string) (columns [][]int, spellings [][]string, err error) {
+func renumber(by []*text.Numbering, picked []int, labels [][]int, categories func(column int) []string) (columns [][]int, spellings [][]string, err error) {
 	for i, from := range picked {
-		column, err := by[i].apply(labels[from], categories(from))
-		if err != nil {
-			return nil, nil, err
-		}
+		column, spelt := slices.Clone(labels[from]), categories(from)
 		columns, spellings = append(columns, column), append(spellings, nil)
-		if by[i] != nil {
+		switch {
+		case by[i] != nil:
+			for at, label := range column {
+				column[at] = by[i].OfAnySpelling(spell(spelt, label))
+			}
 			spellings[i] = by[i].Texts
+		case spelt != nil:
+			for at, label := range column {
+				if column[at], err = strconv.Atoi(spell(spelt, label)); err != nil {
+					return nil, nil, fmt.Errorf("has the label %q, where whole numbers are expected", spell(spelt, label))
+				}
+			}
 		}
 	}
 	return columns, spellings, nil
@@ -132,20 +118,16 @@ func (c conformer) conform(g *Graph) (*Graph, error) {
 	return &own, nil
 }
 
-func (c conformer) match(g *Graph) (m *match, err error) {
+func (c conformer) match(g *Graph) (m match, err error) {
 	key := layout{g.Columns, g.attributeCount(), len(g.Labels), len(g.EdgeLabels)}
-	if c.matches[key] != nil {
-		return c.matches[key], nil
+	if known, met := c.matches[key]; met {
+		return known, nil
 	}
-	m = &match{}
-	if m.edgeLabels, err = c.matchEdgeLabels(g); err != nil {
-		return nil, err
-	}
-	if m.attributes, m.labels, err = c.matchFeatures(g); err != nil {
-		return nil, err
-	}
-	c.matches[key] = m
-	return m, nil
+	var edgeErr error
+	m.edgeLabels, edgeErr = c.matchEdgeLabels(g)
+	m.attributes, m.labels, err = c.matchFeatures(g)
+	c.matches[key] = m // an error ends Conform
+	return m, cmp.Or(edgeErr, err)
 }
 
 // matchEdgeLabels goes by position where the names differ, since the reader was told which columns to take.

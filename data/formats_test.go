@@ -144,6 +144,8 @@ func TestFaultsHaveAFileAndALine(t *testing.T) {
 		"g.graphml:1: XML syntax":                         {"g.graphml", "<graphml><graph>"},
 		"g.json:2: invalid character 'N'":                 {"g.json", "{\"nodes\": [\n{\"id\": 1, \"x\": NaN}]}"},
 		"g.json:1: the file is cut short":                 {"g.json", `[{"nodes": [{"id": 1}]}`},
+		"g.jsonl:2: the file is cut short":                {"g.jsonl", `{"edges": [[0, 1]]}` + "\n" + `{"edges": [["a", "b`},
+		"h.json:1: the file is cut short":                 {"h.json", `{"edges": [["a", "b`},
 		"g.g6:2: this is not a graph":                     {"g.g6", "Bw\nBww"},
 		"g.g6:1: the graph claims more vertices":          {"g.g6", "~~~~~~~~"},
 		"l.txt:1: the line is too long":                   {"l.txt", strings.Repeat("1", 17<<20)},

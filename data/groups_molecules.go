@@ -30,19 +30,16 @@ func (d *Dataset) groupMolecules(byScaffolds bool) {
 	})
 }
 
-// partners lists, for each component of a mixture, the other components that it occurs with.
-func (d *Dataset) partners() map[string]map[string]bool {
-	partners := map[string]map[string]bool{}
+// partners counts, for each component of a mixture, the other components that it occurs with.
+func (d *Dataset) partners() map[string]int {
+	partners, met := map[string]int{}, map[[2]string]bool{}
 	for _, g := range d.Graphs {
 		for _, component := range g.molecule.Parents {
 			for _, other := range g.molecule.Parents {
-				if other.Name == component.Name {
-					continue
+				if pair := [2]string{component.Name, other.Name}; other.Name != component.Name && !met[pair] {
+					met[pair] = true
+					partners[component.Name]++
 				}
-				if partners[component.Name] == nil {
-					partners[component.Name] = map[string]bool{}
-				}
-				partners[component.Name][other.Name] = true
 			}
 		}
 	}
@@ -51,13 +48,9 @@ func (d *Dataset) partners() map[string]map[string]bool {
 
 // withoutCounterIons drops the components that no list knows for salts, but that accompany many more molecules
 // than another component does. They would join all their salts into one group.
-func withoutCounterIons(components []molecule.Parent, partners map[string]map[string]bool) []molecule.Parent {
+func withoutCounterIons(components []molecule.Parent, partners map[string]int) []molecule.Parent {
 	const timesAsMany = 3
-	fewest := len(partners[components[0].Name])
-	for _, component := range components {
-		fewest = min(fewest, len(partners[component.Name]))
-	}
-	return slices.DeleteFunc(slices.Clone(components), func(component molecule.Parent) bool {
-		return len(partners[component.Name]) >= timesAsMany*max(1, fewest)
-	})
+	rarest := slices.MinFunc(components, func(a, b molecule.Parent) int { return partners[a.Name] - partners[b.Name] })
+	limit := timesAsMany * max(1, partners[rarest.Name])
+	return slices.DeleteFunc(slices.Clone(components), func(c molecule.Parent) bool { return partners[c.Name] >= limit })
 }

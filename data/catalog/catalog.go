@@ -52,18 +52,14 @@ var entries = []Entry{
 	{"REDDIT-BINARY", 1.0 / 500, 3062, true, "b080771b45c711d14b92105d65fb85ce", "e44b76b60ded17189f36b6b37b0ad744", "REDDIT-BINARY"},
 	{"REDDIT-MULTI-5K", 1.0 / 400, 2011, true, "2c2ec2a9e8a4b924775e2fe9ab965692", "ca389ca2efb8daf59d1b720aebe09017", "REDDIT-MULTI-5K"},
 	{"COLLAB", 1.0 / 2000, 491, true, "5282a16aac403ca1153a7590ee554aaa", "47d04d1ff0b1044e447f021bcdc3749c", "COLLAB"},
-}
-
-// The archive of ogbg-code2 has not been at hand, so it has no digests.
-var ogbEntries = []Entry{
 	{"ogbg-molhiv", 1.0 / 10, 10, false, "ca74dfeff81f4b0162f0b4ab66b593cf", "97c7239a552fc8071a97c067b86bdce4", "hiv"},
-	{"ogbg-code2", 0, 0, false, "", "", "code2"},
+	{"ogbg-code2", 0, 0, false, "", "", "code2"}, // its archive has not been at hand, so it has no digests
 }
 
 const code2Graphs = 452_741
 
 // Entries lists the ten TU datasets in the order of the paper's tables.
-func Entries() []Entry { return slices.Clone(entries) }
+func Entries() []Entry { return slices.DeleteFunc(slices.Clone(entries), Entry.isOGB) }
 
 func (e Entry) isOGB() bool { return strings.HasPrefix(e.Name, "ogbg-") }
 
@@ -77,7 +73,7 @@ func (e Entry) places() (names, hosts []string) {
 
 // Lookup finds a dataset by name, in any letter case.
 func Lookup(name string) (Entry, bool) {
-	for _, e := range slices.Concat(entries, ogbEntries) {
+	for _, e := range entries {
 		if strings.EqualFold(strings.ReplaceAll(name, "_", "-"), e.Name) || strings.EqualFold(name, e.file) {
 			return e, true
 		}
@@ -138,7 +134,7 @@ func Open(ctx context.Context, source string, options data.ReadOptions) (*data.D
 func openPath(ctx context.Context, path string, options data.ReadOptions) (*data.Dataset, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		var names []string
-		for _, e := range slices.Concat(entries, ogbEntries) {
+		for _, e := range entries {
 			names = append(names, e.Name)
 		}
 		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s", path, strings.Join(names, ", "))

@@ -189,8 +189,7 @@ func (d *Draft) Finish() error {
 	}
 	d.tellOfFiles()
 	d.findDirections()
-	var err error
-	if d.EdgeLabels, err = d.numberEdgeLabels(); err != nil {
+	if err := d.numberEdgeLabels(); err != nil {
 		return err
 	}
 	for _, g := range d.Graphs {

@@ -12,7 +12,6 @@ const maxWeight = 1e12
 // Direction is what a file says of an edge's direction.
 type Direction int8
 
-// The directions.
 const (
 	Unstated Direction = iota
 	OneWay
@@ -64,9 +63,6 @@ func (d *Draft) roleOf(column string) edgeRole {
 	}
 	return role
 }
-
-// LabelsEdges reports whether the options take a column for a label of the edges.
-func (d *Draft) LabelsEdges(column string) bool { return d.roleOf(column).label }
 
 func (c *edgeColumns) leaveOut(v Value) {
 	if _, met := c.unused.Numbers[v.Name]; met || v.Text == "" {

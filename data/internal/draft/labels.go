@@ -1,7 +1,6 @@
 package draft
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/grwnn/grwnn/data/internal/text"
@@ -31,34 +30,33 @@ func (l EdgeLabels) Of(edges []Edge) (columns [][]int) {
 }
 
 // numberEdgeLabels turns the columns that the options name into categories, in the options' order.
-func (d *Draft) numberEdgeLabels() (l EdgeLabels, err error) {
-	wanted, table := d.Options.EdgeLabel, &d.edges.labels
+func (d *Draft) numberEdgeLabels() error {
+	wanted, table, l := d.Options.EdgeLabel, &d.edges.labels, &d.EdgeLabels
 	if len(wanted) == 0 {
-		return l, nil
+		return nil
 	}
 	if len(d.Molecules.Graphs) > 0 {
-		return l, d.FirstFile.Fault("molecules bring the labels of their bonds, so ReadOptions.EdgeLabel has no column to name")
+		return d.FirstFile.Fault("molecules bring the labels of their bonds, so ReadOptions.EdgeLabel has no column to name")
 	}
 	if err := table.checkSize(); err != nil {
-		return l, err
+		return err
 	}
 	names, index := table.Names, text.IndexNames(wanted...)
 	if d.Options.FromModel && len(table.Places) == 0 { // graphs with no edge lack no label
-		return EdgeLabels{wanted, make([][]string, len(wanted)), make([][]int, len(wanted))}, nil
+		*l = EdgeLabels{wanted, make([][]string, len(wanted)), make([][]int, len(wanted))}
+		return nil
 	}
 	if name, absent := text.FirstAbsent(wanted, names); absent {
-		return l, d.FirstFile.Fault("no edge has a value for %q; ReadOptions.EdgeLabel names another column, and the edges have: %s", name, text.Listed(slices.Concat(names, d.edges.unused.Texts)))
+		return d.FirstFile.Fault("no edge has a value for %q; ReadOptions.EdgeLabel names another column, and the edges have: %s", name, text.Listed(slices.Concat(names, d.edges.unused.Texts)))
 	}
-	order, rows := UpTo(len(names)), UpTo(len(table.Places))
-	rank := func(column int) int { return index.Find(names[column], text.ArrayOf(names[column])) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
-	for _, column := range order {
-		s := table.Column(column, rows)
+	rank := func(name string) int { return index.Find(name, text.ArrayOf(name)) }
+	for _, name := range slices.SortedStableFunc(slices.Values(names), func(a, b string) int { return rank(a) - rank(b) }) {
+		s := table.Column(name, UpTo(len(table.Places)))
 		texts, numbers := s.Categories()
 		if _, fractions, _ := s.Looks(); fractions > 0 && len(texts) > text.MaxNumberedClasses && !d.Options.FromModel {
-			return l, d.FirstFile.Fault("%q has %d different real numbers, but an edge's label is a category: use ReadOptions.Weight for a number", s.Name, len(texts))
+			return d.FirstFile.Fault("%q has %d different real numbers, but an edge's label is a category: use ReadOptions.Weight for a number", s.Name, len(texts))
 		}
 		l.Names, l.Texts, l.numbers = append(l.Names, s.Name), append(l.Texts, texts), append(l.numbers, numbers)
 	}
-	return l, nil
+	return nil
 }

@@ -11,10 +11,8 @@ import (
 // that were set, so that its memory follows the file's size until checkSize has passed.
 type Properties struct {
 	Names   []string
-	columns [][]rowCell  // of two cells for one row, the later counts
-	Places  []text.Place // where each row was first met
-
-	positions map[string]int
+	Places  []text.Place         // where each row was first met
+	columns map[string][]rowCell // of two cells for one row, the later counts
 }
 
 // Cell is a text, with its place if that is not its row's.
@@ -39,37 +37,25 @@ func (p *Properties) Set(row int, name, text string) { p.SetAt(row, name, Cell{T
 
 // SetAt is Set for a cell with a place of its own.
 func (p *Properties) SetAt(row int, name string, c Cell) {
-	column, known := p.positions[name]
-	if !known {
-		if p.positions == nil {
-			p.positions = map[string]int{}
-		}
-		column = len(p.Names)
-		p.positions[name] = column
-		p.Names = append(p.Names, name)
-		p.columns = append(p.columns, nil)
+	if p.columns == nil {
+		p.columns = map[string][]rowCell{}
 	}
-	p.columns[column] = append(p.columns[column], rowCell{row, Cell{strings.TrimSpace(c.Text), c.At}})
+	cells := p.columns[name]
+	if cells == nil {
+		p.Names = append(p.Names, name)
+	}
+	p.columns[name] = append(cells, rowCell{row, Cell{strings.TrimSpace(c.Text), c.At}})
 }
 
 // IsSet reports whether a row has a cell in the named column.
 func (p *Properties) IsSet(row int, name string) bool {
-	column, known := p.positions[name]
-	return known && slices.ContainsFunc(p.columns[column], func(c rowCell) bool { return c.row == row })
+	return slices.ContainsFunc(p.columns[name], func(c rowCell) bool { return c.row == row })
 }
 
 // Remove takes a column away, if there is one of this name.
 func (p *Properties) Remove(name string) {
-	at, known := p.positions[name]
-	if !known {
-		return
-	}
-	p.Names = slices.Delete(p.Names, at, at+1)
-	p.columns = slices.Delete(p.columns, at, at+1)
-	delete(p.positions, name)
-	for i, name := range p.Names {
-		p.positions[name] = i
-	}
+	p.Names = slices.DeleteFunc(p.Names, func(other string) bool { return other == name })
+	delete(p.columns, name)
 }
 
 func (p *Properties) checkSize() error {
@@ -81,8 +67,8 @@ func (p *Properties) checkSize() error {
 }
 
 // Column returns one column, for some rows.
-func (p *Properties) Column(column int, rows []int) text.Column {
-	cells := p.columns[column]
+func (p *Properties) Column(name string, rows []int) text.Column {
+	cells := p.columns[name]
 	positions := make([]int32, len(p.Places)) // of each row's cell, counted from 1
 	for i, c := range cells {
 		positions[c.row] = int32(i + 1)
@@ -97,7 +83,7 @@ func (p *Properties) Column(column int, rows []int) text.Column {
 	for i := range rows {
 		texts[i] = cellOf(i).Text
 	}
-	return text.Column{Name: p.Names[column], Texts: texts, Places: func(i int) text.Place {
+	return text.Column{Name: name, Texts: texts, Places: func(i int) text.Place {
 		if own := cellOf(i).At; own != nil {
 			return *own
 		}

@@ -231,7 +231,7 @@ func (t *edgeTable) readEdges(s *text.Table) error {
 		ofEdges = append(ofEdges, weight)
 	}
 	for _, column := range s.Rest() {
-		if name := s.Header[column]; graph >= 0 && t.Options.DescribesGraphs(name) && !t.LabelsEdges(name) {
+		if name := s.Header[column]; graph >= 0 && t.Options.DescribesGraphs(name) && !text.Lists(t.Options.EdgeLabel, name) {
 			ofGraphs = append(ofGraphs, column)
 		} else {
 			ofEdges = append(ofEdges, column)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -42,13 +41,14 @@ type jsonObject struct {
 var jsonLists = []string{"nodes", "vertices", "links", "edges", "edge_list"}
 
 func (r *Reader) readJSON(name string) error {
-	content, err := jsonText(r.files, name)
+	content, err := text.ReadAll(r.files, name)
 	if err != nil {
 		return err
 	}
+	content = bytes.TrimRight(content, " \t\n") // so that a file which ends inside a value is cut short
 	j := &jsonReader{Draft: r.Draft, Decoder: json.NewDecoder(bytes.NewReader(content)), text: content, at: text.Place{File: name, Line: 1}}
 	j.UseNumber()
-	for end := int64(len(bytes.TrimRight(content, " \t\r\n"))); err == nil && j.InputOffset() < end; {
+	for err == nil && j.InputOffset() < int64(len(content)) {
 		err = j.topLevel()
 	}
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
@@ -61,25 +61,8 @@ func (r *Reader) readJSON(name string) error {
 	return j.here().Located(err)
 }
 
-// jsonText holds a file with a graph on each line to the limit on lines. All of a .json file may be one line.
-func jsonText(files fs.FS, name string) ([]byte, error) {
-	if text.Extension(name) != ".json" {
-		return text.ReadAll(files, name)
-	}
-	file, err := text.Open(files, name, text.MaxFileBytes)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(file)
-	if err != nil {
-		return nil, text.Place{File: name}.Located(err)
-	}
-	return content, text.CheckUTF8(name, content)
-}
-
 // rest returns the text from the next value on.
-func (r *jsonReader) rest() []byte { return bytes.TrimLeft(r.text[r.InputOffset():], " \t\r\n,:") }
+func (r *jsonReader) rest() []byte { return bytes.TrimLeft(r.text[r.InputOffset():], " \t\n,:") }
 
 // here returns the line on which the next value starts.
 func (r *jsonReader) here() text.Place {

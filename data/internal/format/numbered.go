@@ -3,11 +3,36 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"strconv"
 	"strings"
 
 	"github.com/grwnn/grwnn/data/internal/text"
 )
+
+// numberedFolder is what the readers of TU and OGB share. Each of their tables is a file.
+type numberedFolder struct {
+	*Reader
+	prefix, suffix string // of the files' names
+	orders         []int  // each graph's number of vertices
+}
+
+func (r *numberedFolder) file(table string) string { return r.prefix + table + r.suffix }
+
+func (r *numberedFolder) has(table string) bool {
+	_, err := fs.Stat(r.files, r.file(table))
+	return err == nil
+}
+
+// inTurn takes the steps until one fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // setNumberedTargets takes the targets from rows that have no header.
 func (r *Reader) setNumberedTargets(file string, rows [][]string) error {

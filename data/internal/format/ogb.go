@@ -26,29 +26,18 @@ const maxDepth = 20
 // ogbReader reads a graph dataset of Hu et al., "Open Graph Benchmark" (2020). Each table is read
 // as a stream, and what it holds is allocated graph by graph.
 type ogbReader struct {
-	*Reader
-	root string
-
-	orders, sizes []int          // each graph's numbers of vertices and of edges
-	listed        [][]sparse.Arc // each graph's edges, kept only for their labels
+	numberedFolder
+	sizes  []int          // each graph's number of edges
+	listed [][]sparse.Arc // each graph's edges, kept only for their labels
 }
 
 func (r *Reader) readOGB(mark string) error {
-	ogb := &ogbReader{Reader: r, root: path.Dir(path.Dir(mark))}
-	if ogb.root != "." {
-		r.Name = path.Base(ogb.root)
+	ogb := &ogbReader{Reader: r, prefix: strings.TrimSuffix(mark, ogbMark), suffix: ".csv.gz"}
+	if ogb.prefix != "" {
+		r.Name = path.Base(ogb.prefix)
 	}
 	r.Numbered.SyntaxTrees = ogb.has("raw/node_depth")
-	steps := []func() error{ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTargets, ogb.readSplit}
-	if r.Numbered.SyntaxTrees {
-		steps = []func() error{ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTrees, ogb.readWords, ogb.readSplit}
-	}
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
+	return inTurn(ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTrees, ogb.readTargets, ogb.readSplit)
 }
 
 // OGBFiles lists the tables of a folder that holds an OGB dataset, and nothing for any other.
@@ -59,13 +48,6 @@ func OGBFiles(folder string) []string {
 	}
 	splits, _ := filepath.Glob(filepath.Join(folder, "split", "*", "*.gz"))
 	return append(tables, splits...)
-}
-
-func (r *ogbReader) file(table string) string { return path.Join(r.root, table+".csv.gz") }
-
-func (r *ogbReader) has(table string) bool {
-	_, err := fs.Stat(r.files, r.file(table))
-	return err == nil
 }
 
 func (r *ogbReader) readCounts() (err error) {
@@ -91,7 +73,7 @@ func sum(values []int) (total int) {
 
 // eachBlock reads a table that has so many rows for each graph, and calls visit with each graph's
 // values, row after row. They are valid only during the call.
-func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(graph int, field []byte) (T, error), visit func(graph int, values []T)) error {
+func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(field []byte) (T, error), visit func(graph int, values []T)) error {
 	var values []T
 	graph, rows, all := 0, 0, 0
 	flush := func() {
@@ -108,7 +90,7 @@ func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(graph
 			return nil
 		}
 		for _, field := range fields {
-			value, err := parse(graph, field)
+			value, err := parse(field)
 			if err != nil {
 				return err
 			}
@@ -124,12 +106,10 @@ func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(graph
 	return err
 }
 
-func anyInt(_ int, field []byte) (int, error)       { return text.ParseInt(field) }
-func anyFloat(_ int, field []byte) (float64, error) { return text.ParseFloat(field) }
-
 func (r *ogbReader) readEdges() error {
 	directed, labelled := r.Numbered.SyntaxTrees || r.Options.Directed, r.has("raw/edge-feat")
-	parseEnd := func(graph int, field []byte) (int, error) {
+	parseEnd := func(field []byte) (int, error) {
+		graph := len(r.Numbered.Graphs) // those before it are made
 		v, err := text.ParseInt(field)
 		if err == nil && (v < 0 || v >= r.orders[graph]) {
 			return 0, fmt.Errorf("there is no vertex %d: graph %d has vertices 0 to %d", v, graph, r.orders[graph]-1)
@@ -166,7 +146,7 @@ func (r *ogbReader) readEdgeLabels() error {
 		return nil
 	}
 	width := 0
-	err := eachBlock(r, "raw/edge-feat", r.sizes, anyInt, func(graph int, values []int) {
+	err := eachBlock(r, "raw/edge-feat", r.sizes, text.ParseInt, func(graph int, values []int) {
 		if len(values) > 0 {
 			width = len(values) / r.sizes[graph]
 			r.Numbered.Graphs[graph].LabelEdges(r.listed[graph], values)
@@ -190,13 +170,13 @@ func (r *ogbReader) readFeatures() error {
 		return nil
 	}
 	graphs := r.Numbered.Graphs
-	err := eachBlock(r, "raw/node-feat", r.orders, anyInt, func(graph int, values []int) {
+	err := eachBlock(r, "raw/node-feat", r.orders, text.ParseInt, func(graph int, values []int) {
 		graphs[graph].AddLabels(values)
 	})
 	if !errors.Is(err, text.ErrNotWhole) {
 		return err
 	}
-	return eachBlock(r, "raw/node-feat", r.orders, anyFloat, func(graph int, values []float64) {
+	return eachBlock(r, "raw/node-feat", r.orders, text.ParseFloat, func(graph int, values []float64) {
 		graphs[graph].Labels = nil
 		graphs[graph].SetAttributes(slices.Clone(values))
 	})
@@ -204,14 +184,17 @@ func (r *ogbReader) readFeatures() error {
 
 // readTrees adds each vertex's depth as a label, and finds the tokens.
 func (r *ogbReader) readTrees() error {
+	if !r.Numbered.SyntaxTrees {
+		return nil
+	}
 	graphs := r.Numbered.Graphs
 	var tokens []int32 // is used again, so that each graph's copy takes no more memory than it needs
-	return cmp.Or(eachBlock(r, "raw/node_depth", r.orders, anyInt, func(graph int, depths []int) {
+	return cmp.Or(eachBlock(r, "raw/node_depth", r.orders, text.ParseInt, func(graph int, depths []int) {
 		for v := range depths {
 			depths[v] = min(depths[v], maxDepth)
 		}
 		graphs[graph].AddLabels(depths)
-	}), eachBlock(r, "raw/node_is_attributed", r.orders, anyInt, func(graph int, marks []int) {
+	}), eachBlock(r, "raw/node_is_attributed", r.orders, text.ParseInt, func(graph int, marks []int) {
 		tokens = tokens[:0]
 		for v, mark := range marks[:r.orders[graph]] {
 			if mark != 0 {
@@ -222,46 +205,36 @@ func (r *ogbReader) readTrees() error {
 	}))
 }
 
-// labelRows returns the fields of each graph's row of targets. A missing target is an empty field.
-func (r *ogbReader) labelRows() (rows [][]string, err error) {
+// readTargets reads a row for each graph: its targets, of which a missing one is an empty field, or a syntax tree's words.
+func (r *ogbReader) readTargets() error {
+	if !r.Numbered.SyntaxTrees && (r.Options.NoTarget || !r.has("raw/graph-label")) {
+		return nil
+	}
 	name := r.file("raw/graph-label")
 	file, err := text.Open(r.files, name, text.MaxFileBytes)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
-	if rows, err = csv.NewReader(file).ReadAll(); err != nil {
-		return nil, text.CSVError(name, 0, err)
+	rows, err := csv.NewReader(file).ReadAll()
+	switch {
+	case err != nil:
+		return text.CSVError(name, 0, err)
+	case len(rows) != len(r.orders):
+		return text.WrongLength(name, len(rows), len(r.orders), "there are %d graphs")
+	case !r.Numbered.SyntaxTrees:
+		return r.setNumberedTargets(name, rows)
 	}
-	if len(rows) != len(r.orders) {
-		return nil, text.WrongLength(name, len(rows), len(r.orders), "there are %d graphs")
-	}
-	return rows, nil
-}
-
-func (r *ogbReader) readWords() error {
-	rows, err := r.labelRows()
 	for _, row := range rows {
 		r.Numbered.Words = append(r.Numbered.Words, strings.Split(row[0], " "))
 	}
-	return err
-}
-
-func (r *ogbReader) readTargets() error {
-	if r.Options.NoTarget || !r.has("raw/graph-label") {
-		return nil
-	}
-	rows, err := r.labelRows()
-	if err != nil {
-		return err
-	}
-	return r.setNumberedTargets(r.file("raw/graph-label"), rows)
+	return nil
 }
 
 // readSplit reads the official split, or the one of several that the options name.
 func (r *ogbReader) readSplit() (err error) {
 	var found []string
-	if splits, err := fs.Sub(r.files, path.Join(r.root, "split")); err == nil {
+	if splits, err := fs.Sub(r.files, path.Join(r.prefix, "split")); err == nil {
 		found, _ = fs.Glob(splits, "*/train.csv.gz") // the pattern is sound
 	}
 	kind := r.Options.Split
@@ -279,7 +252,7 @@ func (r *ogbReader) readSplit() (err error) {
 			return err
 		}
 	}
-	folder := text.Place{File: path.Join(r.root, "split", kind)}
+	folder := text.Place{File: path.Join(r.prefix, "split", kind)}
 	r.Numbered.Split = &draft.Split{Name: kind, Folder: folder, Train: lists[0], Validation: lists[1], Test: lists[2]}
 	return nil
 }

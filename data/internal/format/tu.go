@@ -20,42 +20,29 @@ const tuMark = "_graph_indicator.txt"
 
 // readTU reads a dataset in the format of Morris et al., "TUDataset" (2020).
 func (r *Reader) readTU(mark string) error {
-	tu := &tuReader{Reader: r, prefix: strings.TrimSuffix(mark, tuMark)}
-	r.Name = path.Base(tu.prefix)
-	for _, required := range []func() error{tu.readIndicator, tu.readEdges} {
-		if err := required(); err != nil {
+	name := strings.TrimSuffix(mark, tuMark)
+	r.Name = path.Base(name)
+	tu := &tuReader{Reader: r, prefix: name + "_", suffix: ".txt"}
+	return inTurn(tu.readIndicator, tu.readEdges, optional(tu.readTargets), optional(tu.readLabels), optional(tu.readAttributes), tu.readEdgeLabels)
+}
+
+// optional lets a step's file be absent.
+func optional(step func() error) func() error {
+	return func() error {
+		if err := step(); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
+		return nil
 	}
-	for _, optional := range []func() error{tu.readTargets, tu.readLabels, tu.readAttributes} {
-		if err := optional(); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	if tu.has("edge_attributes") {
-		r.Remark("%s is not read", tu.file("edge_attributes"))
-	}
-	return tu.readEdgeLabels()
 }
 
 type tuReader struct {
-	*Reader
-	prefix string // of the files' names
-
-	numbers []int   // the file's number for each graph, ascending
-	orders  []int   // each graph's number of vertices
-	owner   []int32 // each vertex's graph
-	local   []int32 // each vertex's position in its graph
-
-	listed []tuEdge // kept only for their labels
+	numberedFolder
+	numbers []int    // the file's number for each graph, ascending
+	owner   []int32  // each vertex's graph
+	local   []int32  // each vertex's position in its graph
+	listed  []tuEdge // kept only for their labels
 }
-
-func (r *tuReader) has(table string) bool {
-	_, err := fs.Stat(r.files, r.file(table))
-	return err == nil
-}
-
-func (r *tuReader) file(table string) string { return r.prefix + "_" + table + ".txt" }
 
 func (r *tuReader) readIndicator() error {
 	numbers, err := text.ReadWholeNumbers(r.files, r.file("graph_indicator"), 1, math.MaxInt)
@@ -249,6 +236,9 @@ type tuEdge struct {
 // readEdgeLabels reads the columns of NAME_edge_labels.txt that the options name by their numbers.
 // The table has a row for each line of NAME_A.txt.
 func (r *tuReader) readEdgeLabels() error {
+	if r.has("edge_attributes") {
+		r.Remark("%s is not read", r.file("edge_attributes"))
+	}
 	name := r.file("edge_labels")
 	if len(r.Options.EdgeLabel) == 0 {
 		if r.has("edge_labels") {

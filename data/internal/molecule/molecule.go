@@ -39,7 +39,6 @@ type Source struct {
 // Extra is a field of Molecule that is computed only on request. Empty asks for none.
 type Extra string
 
-// The extras.
 const (
 	Parents   Extra = "parents"
 	Positions Extra = "positions"

@@ -72,24 +72,10 @@ func Open(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 
 var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark")
 
-func isUTF8(line []byte) bool { return utf8.Valid(line) && bytes.IndexByte(line, 0) < 0 }
-
-// CheckUTF8 returns an error at the first line that is not.
-func CheckUTF8(name string, text []byte) error {
-	at := Place{File: name}
-	for line := range bytes.Lines(text) {
-		at.Line++
-		if !isUTF8(line) {
-			return at.Located(errNotUTF8)
-		}
-	}
-	return nil
-}
-
 // ReadAll returns all of a file, with every line ending in a line feed alone.
 func ReadAll(files fs.FS, name string) (text []byte, err error) {
 	err = ReadLines(files, name, MaxFileBytes, func(_ int, line []byte) error {
-		if !isUTF8(line) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return errNotUTF8
 		}
 		text = append(append(text, line...), '\n')
@@ -123,7 +109,7 @@ func ReadLines(files fs.FS, name string, limit int64, visit func(line int, text 
 	}
 	defer file.Close()
 	lines, at := bufio.NewScanner(file), Place{File: name, Line: 1}
-	lines.Buffer(make([]byte, 4<<10), maxLineBytes)
+	lines.Buffer(make([]byte, 4<<10), longestLine(name))
 	lines.Split(new(lineSplitter).split)
 	for ; lines.Scan(); at.Line++ {
 		if err := visit(at.Line, lines.Bytes()); err != nil {

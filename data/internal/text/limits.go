@@ -16,6 +16,14 @@ const (
 	MaxFileBytes = 1 << 30
 )
 
+// longestLine lets all of a .json file be one line.
+func longestLine(name string) int {
+	if Extension(name) == ".json" {
+		return MaxFileBytes + 1
+	}
+	return maxLineBytes
+}
+
 // limited fails where io.LimitReader would end in silence.
 type limited struct {
 	r           io.Reader

@@ -24,7 +24,6 @@ func (e *ParseError) Error() string {
 	return fmt.Sprintf("%s:%d: %v", e.File, e.Line, e.Err)
 }
 
-// Unwrap returns the cause.
 func (e *ParseError) Unwrap() error { return e.Err }
 
 // Place is a line of a file.
