@@ -88,21 +88,22 @@ func (r featureRules) isAttribute(s text.Column) bool {
 	return fractions > 0 || !categoryColumns.Lists(s.Name) && !r.declared.Lists(s.Name)
 }
 
-// setFeatures makes each of the vertices' columns a label or an attribute, and adds its name to columns.
-// Rows lists the vertices of all graphs.
-func (b *builder) setFeatures(rows []int, columns *Columns) error {
-	if len(rows) == 0 { // molecules bring their own
+// setFeatures makes each of the vertices' columns a label or an attribute.
+func (b *builder) setFeatures() error {
+	if len(b.vertexRows) == 0 { // molecules bring their own
 		return nil
 	}
 	rules, err := b.featureRules()
 	if err != nil {
 		return err
 	}
+	edges := b.draft.EdgeLabels
+	columns := &Columns{Weight: b.options.Weight, Negative: b.options.Negative, EdgeLabels: edges.Names, EdgeCategories: edges.Texts}
 	var unused []string
 	var labels [][]int
 	var attributes [][]float64
 	for _, name := range b.draft.Vertices.Names {
-		switch s := b.draft.Vertices.Column(name, rows); {
+		switch s := b.draft.Vertices.Column(name, b.vertexRows); {
 		case !rules.uses(s):
 			unused = append(unused, name)
 			if text.Plain(name) == "name" {

@@ -33,7 +33,7 @@ func (d *Dataset) byGraph(s text.Column) (values []string) {
 }
 
 // liftGraphColumns moves the vertices' columns that describe their graphs to the graphs' own.
-func (b *builder) liftGraphColumns(vertexRows, graphRows []int) error {
+func (b *builder) liftGraphColumns() error {
 	o := b.options
 	if o.NoTarget {
 		return nil
@@ -43,7 +43,7 @@ func (b *builder) liftGraphColumns(vertexRows, graphRows []int) error {
 		if !b.draft.Options.DescribesGraphs(name) {
 			continue
 		}
-		s := b.draft.Vertices.Column(name, vertexRows)
+		s := b.draft.Vertices.Column(name, b.vertexRows)
 		values, known := b.dataset.byGraph(s), text.IndexOfName(b.draft.About.Names, name) >= 0
 		isTarget := text.Lists(text.CommaList(o.Target), name) || o.Target == "" && text.Lists(draft.TargetKeys, name) && (known || !hasTarget)
 		isFeature := text.Lists(slices.Concat(o.Features, o.Categorical, o.Numeric), name)
@@ -56,18 +56,18 @@ func (b *builder) liftGraphColumns(vertexRows, graphRows []int) error {
 			continue
 		}
 		for i := 0; i < len(values) && !known; i++ {
-			b.draft.About.Set(graphRows[i], name, values[i])
+			b.draft.About.Set(b.graphRows[i], name, values[i])
 		}
 		b.draft.Vertices.Remove(name)
 		b.dataset.remark("the vertices' column %q describes their graphs, so it is no feature", name)
 	}
-	return b.checkNoVertexTarget(graphRows)
+	return b.checkNoVertexTarget()
 }
 
 const perVertex = "%s has a value for each vertex, and only whole graphs are predicted"
 
 // checkNoVertexTarget refuses a target that is an array as long as its graph, as y is in a task on vertices.
-func (b *builder) checkNoVertexTarget(graphRows []int) error {
+func (b *builder) checkNoVertexTarget() error {
 	graphs := b.dataset.Graphs
 	sizesDiffer := slices.ContainsFunc(graphs, func(g *Graph) bool { return g.Order() != graphs[0].Order() })
 	if len(graphs) > 1 && !sizesDiffer {
@@ -75,7 +75,7 @@ func (b *builder) checkNoVertexTarget(graphRows []int) error {
 	}
 	for _, array := range slices.Concat(text.CommaList(b.options.Target), draft.TargetKeys) {
 		has := func(graph, entry int) bool {
-			return b.draft.About.IsSet(graphRows[graph], fmt.Sprintf("%s[%d]", array, entry))
+			return b.draft.About.IsSet(b.graphRows[graph], fmt.Sprintf("%s[%d]", array, entry))
 		}
 		otherLength := func(graph int) bool { return !has(graph, graphs[graph].Order()-1) || has(graph, graphs[graph].Order()) }
 		if !slices.ContainsFunc(draft.UpTo(len(graphs)), otherLength) && (b.options.Target == "" || b.options.Target == array) {

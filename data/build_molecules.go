@@ -78,11 +78,9 @@ func moleculeGraph(m molecule.Molecule, source molecule.Source) *Graph {
 		bonds = append(bonds, m.Bonds[bond*bondColumns:][:bondColumns]...)
 		bonds = append(bonds, cip)
 	}
-	atoms := &draft.NumberedGraph{Matrix: sparse.FromArcs(len(m.Symbols), slices.Clone(arcs), false), EdgeLabels: make([][]int, bondColumns+1)}
+	atoms := &draft.NumberedGraph{Matrix: sparse.FromArcs(len(m.Symbols), slices.Clone(arcs), false)}
 	atoms.AddLabels(m.Atoms)
-	if len(arcs) > 0 {
-		atoms.LabelEdges(arcs, bonds)
-	}
+	atoms.LabelEdges(arcs, bonds, bondColumns+1)
 	g := graphOfNumbered(atoms, cipColumns)
 	g.molecule = &moleculeSource{source, m.Parents, g.Labels[stereoColumn], g.EdgeLabels[bondStereoColumn]}
 	g.Labels[stereoColumn] = m.Centres

@@ -1,23 +1,15 @@
 package data
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"github.com/grwnn/grwnn/data/internal/draft"
-	"github.com/grwnn/grwnn/data/internal/format"
 )
 
-// buildNumbered is build for TU and OGB, whose columns have no names to decide by.
-func buildNumbered(ctx context.Context, r *format.Reader, o ReadOptions) (*Dataset, error) {
-	if err := o.checkForFolderFormat(r.FolderFormat); err != nil {
-		return nil, err
-	}
-	if err := r.ReadGraphs(ctx); err != nil {
-		return nil, err
-	}
-	d, from := emptyDataset(r.Draft), r.Numbered
+// buildNumbered makes a dataset of TU or OGB, whose columns have no names to decide by.
+func buildNumbered(filled *draft.Draft, o ReadOptions) (*Dataset, error) {
+	d, from := emptyDataset(filled), filled.Numbered
 	d.Words = from.Words
 	columns := columnsOfNumbered(from)
 	for i, g := range from.Graphs {

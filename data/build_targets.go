@@ -64,13 +64,13 @@ func (c *graphColumns) takeGroups() (groups []text.Column) {
 	return groups
 }
 
-// setTargets finds the targets, the groups and the split among the graphs' columns, for these rows.
-func (b *builder) setTargets(rows []int) error {
+// setTargets finds the targets, the groups and the split among the graphs' columns.
+func (b *builder) setTargets() error {
 	o, file := b.options, text.Place{File: b.draft.About.Places[0].File}
 	if o.NoTarget {
 		return nil
 	}
-	columns := graphColumns{&b.draft.About, rows, slices.Clone(b.draft.About.Names)}
+	columns := graphColumns{&b.draft.About, b.graphRows, slices.Clone(b.draft.About.Names)}
 	targets, _, targetErr := columns.takeListed(o.Target)
 	groups, keywords, groupErr := columns.takeListed(o.Group, byScaffold, byGraph, draft.None)
 	splits, _, splitErr := columns.takeListed(o.Split)

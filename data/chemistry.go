@@ -44,12 +44,10 @@ func (e Encoding) unknownChemistry(g *Graph) (names []string) {
 		}
 	}
 	for column, known := range e.EdgeLabels {
-		at := 0
-		for edge := range g.Edges() {
+		for at, edge := range slices.Collect(g.Edges()) {
 			if label := g.EdgeLabels[column][at]; !slices.Contains(known, label) {
 				say(bondWords(column, label), atom(edge.From)+"–"+atom(edge.To))
 			}
-			at++
 		}
 	}
 	return names

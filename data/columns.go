@@ -27,18 +27,17 @@ func (c *Columns) orNone() Columns {
 	return *c
 }
 
+func (c *Columns) categories(column int) []string { return spellingsOf(c.orNone().Categories, column) }
+
 func (c *Columns) edgeCategories(column int) []string {
-	if c == nil || column >= len(c.EdgeCategories) {
-		return nil
-	}
-	return c.EdgeCategories[column]
+	return spellingsOf(c.orNone().EdgeCategories, column)
 }
 
-func (c *Columns) categories(column int) []string {
-	if c == nil || column >= len(c.Categories) {
+func spellingsOf(all [][]string, column int) []string {
+	if column >= len(all) {
 		return nil
 	}
-	return c.Categories[column]
+	return all[column]
 }
 
 func spell(categories []string, label int) string {

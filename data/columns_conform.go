@@ -23,7 +23,7 @@ func (e Encoding) Conform(graphs []*Graph) ([]*Graph, error) {
 	for column := range e.EdgeLabels {
 		c.edgeLabels = append(c.edgeLabels, newRenumbering(e.Columns.edgeCategories(column)))
 	}
-	conformed := slices.Clone(graphs)
+	conformed := make([]*Graph, len(graphs))
 	for i, g := range graphs {
 		if g == nil {
 			return nil, fmt.Errorf("graph %d is nil", i)

@@ -36,7 +36,7 @@ func NewEncoding(graphs []*Graph) Encoding {
 	for _, g := range graphs {
 		e.Directed, e.Weighted, e.Tokens = e.Directed || g.Directed(), e.Weighted || g.Weighted(), e.Tokens || len(g.Tokens) > 0
 		for v := 0; v < g.Order() && !e.SelfLoops; v++ {
-			e.SelfLoops = g.weight(v, v) > 0
+			e.SelfLoops = g.hasEdge(v, v)
 		}
 	}
 	return e
@@ -127,10 +127,11 @@ func (e Encoding) Unknown(g *Graph) (names []string) {
 		return e.unknownChemistry(g)
 	}
 	unknown := func(labels, values []int) []int {
-		return slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(labels), func(label int) bool {
+		distinct := slices.Compact(slices.Sorted(slices.Values(labels)))
+		return slices.DeleteFunc(distinct, func(label int) bool {
 			_, known := slices.BinarySearch(values, label)
 			return known
-		}))))
+		})
 	}
 	for column, values := range e.Labels {
 		for _, label := range unknown(g.Labels[column], values) {

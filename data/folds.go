@@ -235,16 +235,14 @@ func (d dealer) class(graph int) int {
 	return d.strata[graph]
 }
 
-func (d dealer) groups(graphs []int) (groups [][]int) {
-	position := map[string]int{}
+func (d dealer) groups(graphs []int) [][]int {
+	var names text.Numbering
+	groups := make([][]int, len(graphs))
 	for _, i := range graphs {
-		at, seen := position[d.Groups[i]]
-		if !seen {
-			at, position[d.Groups[i]], groups = len(groups), len(groups), append(groups, nil)
-		}
+		at := names.Of(d.Groups[i])
 		groups[at] = append(groups[at], i)
 	}
-	return groups
+	return groups[:len(names.Texts)]
 }
 
 // handsOfGroups gives each group, the largest first, to the hand that has the least of its classes.

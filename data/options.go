@@ -81,6 +81,9 @@ func (o ReadOptions) check() error {
 
 // checkForFolderFormat refuses the options that name a column, for a format that has no names.
 func (o ReadOptions) checkForFolderFormat(format string) error {
+	if format == "" {
+		return nil
+	}
 	needsColumn := func(group string) bool { return !text.Lists([]string{byGraph, draft.None}, group) }
 	for _, option := range []struct {
 		field string

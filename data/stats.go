@@ -30,7 +30,7 @@ func (d *Dataset) Stats() Stats {
 			s.MaxDegree = max(s.MaxDegree, g.Degree(v))
 		}
 		for e := range g.Edges() {
-			if e.From < e.To || e.From > e.To && g.weight(e.To, e.From) == 0 {
+			if e.From < e.To || e.From > e.To && !g.hasEdge(e.To, e.From) {
 				s.Edges++
 			}
 		}
@@ -38,14 +38,8 @@ func (d *Dataset) Stats() Stats {
 	return s
 }
 
-// weight returns an entry of the adjacency matrix.
-func (g *Graph) weight(from, to int) float64 {
-	switch at, found := slices.BinarySearch(g.matrix.Row(from), int32(to)); {
-	case !found:
-		return 0
-	case g.matrix.Weights == nil:
-		return 1
-	default:
-		return g.matrix.Weights[int(g.matrix.First[from])+at]
-	}
+// hasEdge reports whether an entry of the adjacency matrix is not zero.
+func (g *Graph) hasEdge(from, to int) bool {
+	_, found := slices.BinarySearch(g.matrix.Row(from), int32(to))
+	return found
 }

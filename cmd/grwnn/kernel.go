@@ -3,13 +3,14 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
@@ -106,19 +107,8 @@ func writeKernelCSV(out io.Writer, matrix *mat.Dense, rows, columns []*data.Grap
 }
 
 func writeKernelJSON(out io.Writer, matrix *mat.Dense, lambda float64) error {
-	before := `{"backend":"float64","kernel":[`
-	for i := range matrix.RawMatrix().Rows {
-		row, err := json.Marshal(matrix.RawRowView(i))
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(out, "%s%s", before, row); err != nil {
-			return err
-		}
-		before = ","
-	}
-	_, err := fmt.Fprintf(out, "],\"lambda\":%v}\n", lambda)
-	return err
+	object := map[string]any{"backend": "float64", "kernel": xslices.Map(xslices.Iota(0, matrix.RawMatrix().Rows), matrix.RawRowView), "lambda": lambda}
+	return json.MarshalEncode(jsontext.NewEncoder(out), object, json.Deterministic(true))
 }
 
 // appendNumbers writes values with all the digits that a float of so many bits has.

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data"
 )
 
@@ -133,10 +134,7 @@ func Open(ctx context.Context, source string, options data.ReadOptions) (*data.D
 
 func openPath(ctx context.Context, path string, options data.ReadOptions) (*data.Dataset, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		var names []string
-		for _, e := range entries {
-			names = append(names, e.Name)
-		}
+		names := xslices.Map(entries, func(e Entry) string { return e.Name })
 		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s", path, strings.Join(names, ", "))
 	}
 	d, err := data.Open(ctx, path, options)

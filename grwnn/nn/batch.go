@@ -2,6 +2,7 @@ package nn
 
 import (
 	"errors"
+	"fmt"
 
 	. "github.com/gomlx/gomlx/core/graph"
 
@@ -19,7 +20,13 @@ func (b Batch) pass() *batch.Pass    { return batch.Inside(b) }
 func (b Batch) graphs() batch.Graphs { return b.pass().Graphs }
 
 // Weight returns the tensor of the [Param] with this name.
-func (b Batch) Weight(name string) *Node { return b.pass().Weight(name) }
+func (b Batch) Weight(name string) *Node {
+	weight, listed := b.pass().Weights[name]
+	if !listed {
+		panic(fmt.Errorf("the forward function reads the weight %q, which Params does not list", name))
+	}
+	return weight
+}
 
 // Training is false when the graphs are only scored.
 func (b Batch) Training() bool { return b.pass().Training }

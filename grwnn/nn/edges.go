@@ -7,6 +7,7 @@ import (
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Edges lists the m edges of a batch, each in both directions, for messages that depend on the edge.
@@ -33,10 +34,12 @@ func (e Edges) From(x *Node) *Node { return Gather(x, e.list.From) }
 func (e Edges) To(x *Node) *Node { return Gather(x, e.list.To) }
 
 // Sum turns messages [m, d] into [n, d] by adding up those that arrive at each vertex.
-func (e Edges) Sum(messages *Node) *Node { return e.list.Collect(messages) }
+func (e Edges) Sum(messages *Node) *Node { return ops.SumByGroup(messages, e.list.To, e.list.Rows) }
 
 // Degrees returns [n, 1], the number of edges that arrive at each vertex.
-func (e Edges) Degrees() *Node { return e.list.Degrees() }
+func (e Edges) Degrees() *Node {
+	return StopGradient(e.Sum(OnesLike(ConvertDType(e.list.To, e.list.DType))))
+}
 
 // Mean turns messages [m, d] into [n, d] by the mean of those that arrive at each vertex, or zero if none do.
 func (e Edges) Mean(messages *Node) *Node { return over(e.Sum(messages), e.Degrees()) }

@@ -7,6 +7,7 @@ package batch
 import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 )
@@ -75,11 +76,7 @@ func NewPacker(graphs []*data.Graph, features [][]float32, batch int, dtype dtyp
 func (p *Packer) addBothWays(graphs []*data.Graph) (d depth) {
 	d.Levels = p.addAdjacency(graphs)
 	if p.Directed {
-		reverses := make([]*data.Graph, len(graphs))
-		for i, g := range graphs {
-			reverses[i] = g.Reverse()
-		}
-		d.ReverseLevels = p.addAdjacency(reverses)
+		d.ReverseLevels = p.addAdjacency(xslices.Map(graphs, (*data.Graph).Reverse))
 	}
 	return d
 }
@@ -149,17 +146,8 @@ func (p *Packer) MeanRows() int {
 	return int(mean)
 }
 
-// Splits tells whether a batch is packed in micro-batches.
-func (p *Packer) Splits() bool { return p.split }
-
 // Slots returns the most graphs in one micro-batch, or in a batch that stays whole.
 func (p *Packer) Slots() int { return p.slots }
 
 // All returns the positions of all graphs.
-func (p *Packer) All() []int {
-	all := make([]int, len(p.sizes))
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
+func (p *Packer) All() []int { return xslices.Iota(0, len(p.sizes)) }

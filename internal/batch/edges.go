@@ -3,8 +3,6 @@ package batch
 import (
 	"github.com/gomlx/compute/dtypes"
 	. "github.com/gomlx/gomlx/core/graph"
-
-	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // EdgeList lists the messages that pass in one graph, each with a row of features.
@@ -58,21 +56,11 @@ type Edges struct {
 	From, To, Features, Measures *Node
 	// Rows counts the rows to which they can lead.
 	Rows int
-
-	dtype dtypes.DType
+	// DType is that of the batch's real numbers.
+	DType dtypes.DType
 }
 
 // edges returns a list that leads to the batch's rows.
 func (b Graphs) edges(from, to *Node) *Edges {
-	return &Edges{From: from, To: to, Rows: b.Mask.Shape().Dim(0), dtype: b.Mask.DType()}
-}
-
-// Collect adds up the messages [edges, d] that arrive at each row.
-func (e *Edges) Collect(messages *Node) *Node {
-	return ops.SumByGroup(messages, e.To, e.Rows)
-}
-
-// Degrees returns the number of messages that arrive at each row: [n, 1].
-func (e *Edges) Degrees() *Node {
-	return StopGradient(e.Collect(OnesLike(ConvertDType(e.To, e.dtype))))
+	return &Edges{From: from, To: to, Rows: b.Mask.Shape().Dim(0), DType: b.Mask.DType()}
 }

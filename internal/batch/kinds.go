@@ -1,6 +1,10 @@
 package batch
 
-import "github.com/grwnn/grwnn/data"
+import (
+	"slices"
+
+	"github.com/grwnn/grwnn/data"
+)
 
 // MaxKinds bounds the kinds of edge, each of which costs a product in every iteration of a solve.
 const MaxKinds = 8
@@ -15,12 +19,10 @@ func (p *Packer) AddKinds(graphs []*data.Graph, kinds int, kindOf func(g *data.G
 		subgraphs := make([]*data.Graph, len(graphs))
 		for i, g := range graphs {
 			var edges []data.Edge
-			position := 0
-			for edge := range g.Edges() {
+			for position, edge := range slices.Collect(g.Edges()) {
 				if kindOf(g, position) == kind {
 					edges = append(edges, edge)
 				}
-				position++
 			}
 			subgraphs[i] = withEdges(g, g.Order(), edges)
 		}

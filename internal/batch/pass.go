@@ -1,9 +1,8 @@
 package batch
 
 import (
-	"fmt"
-
 	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/support/xslices"
 
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 )
@@ -31,11 +30,7 @@ type Pass struct {
 
 // Outcomes returns those of all the solves, side by side: [G, ·].
 func (p *Pass) Outcomes() *Node {
-	var outcomes []*Node
-	for _, solve := range p.Solves {
-		outcomes = append(outcomes, solve.Forward.Outcome)
-	}
-	return Concatenate(outcomes, 1)
+	return Concatenate(xslices.Map(p.Solves, func(solve *fixedpoint.Result) *Node { return solve.Forward.Outcome }), 1)
 }
 
 // SealedPass is a Pass as the public API hands it round, with its fields out of users' reach.
@@ -46,12 +41,3 @@ func SealPass(p *Pass) SealedPass { return SealedPass{p} }
 
 // Inside returns the pass of an nn.Batch.
 func Inside[Batch ~struct{ pass *Pass }](b Batch) *Pass { return SealedPass(b).pass }
-
-// Weight returns a tensor of weights, and panics if the architecture has none of that name.
-func (p *Pass) Weight(name string) *Node {
-	weight, listed := p.Weights[name]
-	if !listed {
-		panic(fmt.Errorf("the forward function reads the weight %q, which Params does not list", name))
-	}
-	return weight
-}

@@ -43,10 +43,7 @@ const (
 
 // sum returns the mean and the deviation of the size of so many graphs on an axis, and the largest graph's.
 func (p *Packer) sum(axis int, graphs float64) (mean, deviation, largest float64) {
-	sizes := make([]float64, len(p.sizes))
-	for i, s := range p.sizes {
-		sizes[i] = float64(s[axis])
-	}
+	sizes := xslices.Map(p.sizes, func(s size) float64 { return float64(s[axis]) })
 	mean, variance := stat.PopMeanVariance(sizes, nil)
 	all := float64(len(sizes))
 	graphs = min(graphs, all)

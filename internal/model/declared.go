@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Setting is one field of Settings, with what its tags say. [Settings] explains the tags.
@@ -128,10 +130,4 @@ func Among(setting, value string, allowed ...string) error {
 }
 
 // either returns "a, b or c".
-func either(words []string) string {
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], ", ") + " or " + words[last]
-}
+func either(words []string) string { return english.WordSeries(words, "or") }

@@ -11,7 +11,9 @@ import (
 	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
+	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/support/exceptions"
+	"github.com/gomlx/gomlx/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/nn"
@@ -157,9 +159,5 @@ func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
 	if measurer, is := m.written().(nn.EdgeMeasurer); is {
 		packer.AddMeasures(measurer.EdgeMeasures(), make([][]float32, len(graphs)))
 	}
-	var nodes []*Node
-	for _, tensor := range packer.Pack(packer.All()) {
-		nodes = append(nodes, input(tensor.Shape()))
-	}
-	return packer.Read(nodes)
+	return packer.Read(xslices.Map(packer.Pack(packer.All()), func(t *tensors.Tensor) *Node { return input(t.Shape()) }))
 }

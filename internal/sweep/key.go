@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -27,13 +26,13 @@ type Setup struct {
 // Key names the record of a run with resolved settings. It is a hash of all that decides the run's numbers.
 func (s Setup) Key(ctx context.Context, fold int, resolved model.Settings) (string, error) {
 	settings := model.InKey(resolved, s.Dataset)
-	changed, err := changedSettings(settings)
+	paper, err := model.Settings{Preset: "paper"}.Resolve(nil)
 	if err != nil {
 		return "", err
 	}
 	identity := map[string]any{
 		"dataset": s.Digest, "folds": s.FoldsDigest, "fold": fold,
-		"model": settings.Model, "revision": settings.Family().Revision, "settings": changed,
+		"model": settings.Model, "revision": settings.Family().Revision, "settings": changedSettings(settings, paper),
 	}
 	if s.Folds != nil {
 		maps.Copy(identity, s.undigested(fold, resolved))
@@ -56,22 +55,14 @@ func (s Setup) Key(ctx context.Context, fold int, resolved model.Settings) (stri
 
 // changedSettings returns those that are set and differ from the paper's, by their names in files. The others are
 // left out of a key, so that a new setting does not orphan old records.
-func changedSettings(s model.Settings) (map[string]json.RawMessage, error) {
-	paper, err := model.Settings{Preset: "paper"}.Resolve(nil)
-	if err != nil {
-		return nil, err
-	}
-	changed := map[string]json.RawMessage{}
+func changedSettings(s, paper model.Settings) map[string]any {
+	changed := map[string]any{}
 	for _, setting := range model.Declared {
-		value := setting.In(&s)
-		if value.IsZero() || value.Equal(setting.In(&paper)) {
-			continue
-		}
-		if changed[setting.Name], err = json.Marshal(value.Interface()); err != nil {
-			return nil, err
+		if value := setting.In(&s); !value.IsZero() && !value.Equal(setting.In(&paper)) {
+			changed[setting.Name] = value.Interface()
 		}
 	}
-	return changed, nil
+	return changed
 }
 
 // undigested returns what decides a run's numbers though neither digest covers it. It is empty for

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/molecule"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -58,15 +59,14 @@ type Graph struct {
 	// Row is the graph's in Draft.About, and Rows has each vertex's in Draft.Vertices.
 	Row  int
 	Rows []int
-	// IDs numbers the vertices by what identifies them.
-	IDs text.Numbering
+	// IDs numbers the vertices by what identifies them, and Typed has their names as they were first written.
+	IDs   text.Numbering
+	Typed []string
 	// NamedMatrix marks an adjacency matrix whose rows have names.
 	NamedMatrix bool
 	// Edges are distinct and in ascending order after Draft.Finish, which also sets Directed.
 	Edges    []Edge
 	Directed bool
-
-	typed map[int]string // the vertices' names, where they differ from their ids
 }
 
 // Molecules holds those of all files, so that one RDKit process parses them. Their graphs have no vertices.
@@ -129,6 +129,7 @@ func (d *Draft) Vertex(g *Graph, at text.Place, name string) int {
 	v := g.IDs.Of(name)
 	if v == len(g.Rows) {
 		g.Rows = append(g.Rows, d.Vertices.AddRow(at))
+		g.Typed = append(g.Typed, name)
 	}
 	return v
 }
@@ -161,26 +162,6 @@ func (g *Graph) Has(vertex string) bool {
 	return known
 }
 
-// Spell keeps the way in which a new vertex was typed.
-func (g *Graph) Spell(v int, typed string) {
-	if typed == g.IDs.Texts[v] {
-		return
-	}
-	if g.typed == nil {
-		g.typed = map[int]string{}
-	}
-	g.typed[v] = typed
-}
-
-// TypedNames returns the vertices' names as they were typed. It overwrites their IDs.
-func (g *Graph) TypedNames() []string {
-	names := g.IDs.Texts
-	for v, typed := range g.typed {
-		names[v] = typed
-	}
-	return names
-}
-
 // Finish settles what can only be decided when all files are read: the directions of the edges, their
 // labels, and which of an edge's several listings counts.
 func (d *Draft) Finish() error {
@@ -200,10 +181,14 @@ func (d *Draft) Finish() error {
 }
 
 // UpTo returns the numbers from 0 to n−1.
-func UpTo(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
+func UpTo(n int) []int { return xslices.Iota(0, n) }
+
+// InTurn takes the steps until one fails.
+func InTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	return all
+	return nil
 }

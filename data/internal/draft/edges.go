@@ -18,14 +18,6 @@ const (
 	BothWays
 )
 
-// Stated returns the direction of an edge whose file says whether it is directed.
-func Stated(directed bool) Direction {
-	if directed {
-		return OneWay
-	}
-	return BothWays
-}
-
 // Edge is one listing of an edge.
 type Edge struct {
 	sparse.Arc

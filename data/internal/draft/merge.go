@@ -31,7 +31,7 @@ func (d *Draft) distinctEdges(edges []Edge, directed bool) []Edge {
 	}
 	for i, e := range edges {
 		if !directed {
-			edges[i].Arc = min(e.Arc, e.Reverse())
+			edges[i].Arc = e.Key(false)
 		} else if e.Direction == BothWays || e.Direction == Unstated && !d.Options.Directed {
 			e.Arc = e.Reverse()
 			edges = append(edges, e)

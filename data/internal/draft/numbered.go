@@ -58,10 +58,10 @@ func (g *NumberedGraph) SetAttributes(values []float64) {
 	g.Attributes = mat.NewDense(g.Order(), len(values)/g.Order(), values)
 }
 
-// LabelEdges sets EdgeLabels from a row of values for each of the arcs that the graph was made of.
+// LabelEdges sets EdgeLabels from a row of so many values for each of the arcs that the graph was made of.
 // Of an edge's several rows the last counts. It returns how many differ from the one before.
-func (g *NumberedGraph) LabelEdges(arcs []sparse.Arc, values []int) (conflicts int) {
-	rows, width := make(map[sparse.Arc]int, len(arcs)), len(values)/len(arcs)
+func (g *NumberedGraph) LabelEdges(arcs []sparse.Arc, values []int, width int) (conflicts int) {
+	rows := make(map[sparse.Arc]int, len(arcs))
 	labelsOf := func(row int) []int { return values[row*width:][:width] }
 	for row, a := range arcs {
 		a = a.Key(g.Directed)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -35,11 +36,7 @@ func graphFiles(names []string, options draft.Options) []string {
 
 // companion returns the table among the names whose stem is the prefix and one of the words.
 func companion(names []string, prefix, words string) string {
-	stems := make([]string, len(names))
-	for i, name := range names {
-		stems[i] = text.Stem(name)
-	}
-	index := text.IndexNames(stems...)
+	index := text.IndexNames(xslices.Map(names, text.Stem)...)
 	for word := range strings.SplitSeq(words, "|") {
 		if at := index.Find(prefix + word); at >= 0 {
 			return names[at]

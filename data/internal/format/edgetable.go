@@ -158,7 +158,7 @@ func (t *edgeTable) readVertexTable(files fs.FS, name string, edgesNameGraphs bo
 			if row, err = t.Declare(g, at, id); err != nil {
 				return err
 			}
-			g.Spell(g.IDs.Of(id), cells[vertex])
+			g.Typed[g.IDs.Of(id)] = cells[vertex]
 			if t.owners != nil {
 				t.owners[id] = g
 			}
@@ -198,8 +198,9 @@ func (t *edgeTable) end(g *draft.Graph, at text.Place, typed string, column *spe
 	owner := t.owners[id]
 	if w := t.waiting[id]; w != nil {
 		if w.owner == nil {
-			w.owner, g.Rows = g, append(g.Rows, w.row)
-			g.Spell(g.IDs.Of(id), typed)
+			w.owner = g
+			g.IDs.Of(id)
+			g.Rows, g.Typed = append(g.Rows, w.row), append(g.Typed, typed)
 		}
 		owner = w.owner
 	}
@@ -215,7 +216,7 @@ func (t *edgeTable) end(g *draft.Graph, at text.Place, typed string, column *spe
 	known := len(g.Rows)
 	v := t.Vertex(g, at, id)
 	if v == known {
-		g.Spell(v, typed)
+		g.Typed[v] = typed
 	}
 	return v, nil
 }

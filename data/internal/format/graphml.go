@@ -32,55 +32,30 @@ type graphmlData struct {
 	} `xml:",any"`
 }
 
-// graphmlItem is a graph, a node or an edge.
+// graphmlItem is the whole file, a graph, a node or an edge.
 type graphmlItem struct {
-	line       int
-	attributes map[string]string
-	data       []graphmlData
-	keys       []graphmlKey
-	inner      map[string][]*graphmlItem // by the element's name
+	line        int
+	ID          string         `xml:"id,attr"`
+	Source      string         `xml:"source,attr"`
+	Target      string         `xml:"target,attr"`
+	Directed    string         `xml:"directed,attr"`
+	EdgeDefault string         `xml:"edgedefault,attr"`
+	Keys        []graphmlKey   `xml:"key"`
+	Data        []graphmlData  `xml:"data"`
+	Graphs      []*graphmlItem `xml:"graph"`
+	Nodes       []*graphmlItem `xml:"node"`
+	Edges       []*graphmlItem `xml:"edge"`
+	Hyperedge   *graphmlItem   `xml:"hyperedge"`
 }
 
-// maxNesting bounds the groups within groups.
-const maxNesting = 200
-
-func (item *graphmlItem) decode(r *xml.Decoder, start xml.StartElement, depth int) error {
+// UnmarshalXML adds the line to what the tags read. Package xml bounds the groups within groups.
+func (item *graphmlItem) UnmarshalXML(r *xml.Decoder, start xml.StartElement) error {
+	if start.Name.Local == "hyperedge" {
+		return errors.New("hyperedges are not supported")
+	}
+	type byTags graphmlItem
 	item.line, _ = r.InputPos()
-	item.attributes = map[string]string{}
-	for _, a := range start.Attr {
-		item.attributes[a.Name.Local] = a.Value
-	}
-	for {
-		token, err := r.Token()
-		if _, ended := token.(xml.EndElement); ended || err != nil {
-			return err
-		}
-		child, opens := token.(xml.StartElement)
-		switch kind := child.Name.Local; {
-		case !opens:
-		case depth > maxNesting:
-			err = errors.New("the groups are nested too deep")
-		case kind == "hyperedge":
-			err = errors.New("hyperedges are not supported")
-		case kind == "key":
-			item.keys = append(item.keys, graphmlKey{})
-			err = r.DecodeElement(&item.keys[len(item.keys)-1], &child)
-		case kind == "data":
-			item.data = append(item.data, graphmlData{})
-			err = r.DecodeElement(&item.data[len(item.data)-1], &child)
-		case kind == "graph" || kind == "node" || kind == "edge":
-			if item.inner == nil {
-				item.inner = map[string][]*graphmlItem{}
-			}
-			item.inner[kind] = append(item.inner[kind], &graphmlItem{})
-			err = item.inner[kind][len(item.inner[kind])-1].decode(r, child, depth+1)
-		default:
-			err = r.Skip()
-		}
-		if err != nil {
-			return err
-		}
-	}
+	return r.DecodeElement((*byTags)(item), &start)
 }
 
 func parseGraphML(files fs.FS, name string) (*graphmlItem, error) {
@@ -89,7 +64,7 @@ func parseGraphML(files fs.FS, name string) (*graphmlItem, error) {
 		return nil, err
 	}
 	defer file.Close()
-	r, root := xml.NewDecoder(file), &graphmlItem{}
+	r, root := xml.NewDecoder(text.Decode(file)), &graphmlItem{}
 	r.CharsetReader = func(declared string, text io.Reader) (io.Reader, error) {
 		encoding, err := ianaindex.IANA.Encoding(declared)
 		if encoding == nil || strings.HasPrefix(strings.ToLower(declared), "utf") { // decoded already
@@ -102,7 +77,7 @@ func parseGraphML(files fs.FS, name string) (*graphmlItem, error) {
 		if token, err = r.Token(); errors.Is(err, io.EOF) {
 			err = errors.New("there is no graphml element")
 		} else if start, opens := token.(xml.StartElement); opens && start.Name.Local == "graphml" {
-			if err = root.decode(r, start, 0); err == nil {
+			if err = r.DecodeElement(root, &start); err == nil {
 				return root, nil
 			}
 		} else if refusal, known := unread["."+start.Name.Local]; opens && known { // GEXF and GXL
@@ -120,10 +95,10 @@ func (r *Reader) readGraphML(name string) error {
 	if err != nil {
 		return err
 	}
-	keys := indexKeys(root.keys)
+	keys := indexKeys(root.Keys)
 	r.ByGephi = r.ByGephi || keys.byID["size"] != nil // other programs number their keys, or give them a prefix
-	for _, top := range root.inner["graph"] {
-		g := r.AddGraph(text.Place{File: name, Line: top.line}, top.attributes["id"])
+	for _, top := range root.Graphs {
+		g := r.AddGraph(text.Place{File: name, Line: top.line}, top.ID)
 		for _, v := range r.valuesOf(top, "graph", name, keys) {
 			r.Describe(g, v.Name, v.Text)
 		}
@@ -155,7 +130,7 @@ func indexKeys(all []graphmlKey) graphmlKeys {
 // valuesOf returns an item's data in the order of the keys, with their defaults.
 func (r *Reader) valuesOf(item *graphmlItem, kind, file string, keys graphmlKeys) (values []draft.Value) {
 	given, positions := map[string]graphmlData{}, slices.Clone(keys.defaults)
-	for _, data := range slices.Backward(item.data) {
+	for _, data := range slices.Backward(item.Data) {
 		given[data.Key] = data
 		positions = append(positions, keys.byID[data.Key]...)
 		if keys.byID[data.Key] == nil {
@@ -183,37 +158,36 @@ func (r *Reader) valuesOf(item *graphmlItem, kind, file string, keys graphmlKeys
 	return values
 }
 
-// flatten returns the nodes and edges of a graph and of all within it. Each edge gets its attribute directed.
-func (item *graphmlItem) flatten(directed string) (nodes, edges []*graphmlItem) {
-	directed = cmp.Or(map[string]string{"directed": "true", "undirected": "false"}[item.attributes["edgedefault"]], directed)
-	for _, e := range item.inner["edge"] {
-		e.attributes["directed"], edges = cmp.Or(e.attributes["directed"], directed), append(edges, e)
+// flatten appends the nodes and edges of a graph and of all within it. Each edge gets its attribute directed.
+func (item *graphmlItem) flatten(nodes, edges []*graphmlItem, directed string) (_, _ []*graphmlItem) {
+	directed = cmp.Or(map[string]string{"directed": "true", "undirected": "false"}[item.EdgeDefault], directed)
+	for _, e := range item.Edges {
+		e.Directed, edges = cmp.Or(e.Directed, directed), append(edges, e)
 	}
-	for _, node := range item.inner["node"] {
+	for _, node := range item.Nodes {
 		nodes = append(nodes, node)
-		for _, group := range node.inner["graph"] {
-			innerNodes, innerEdges := group.flatten(directed)
-			nodes, edges = append(nodes, innerNodes...), append(edges, innerEdges...)
+		for _, group := range node.Graphs {
+			nodes, edges = group.flatten(nodes, edges, directed)
 		}
 	}
 	return nodes, edges
 }
 
 func (r *Reader) addGraphML(g *draft.Graph, file string, keys graphmlKeys, top *graphmlItem) error {
-	nodes, edges := top.flatten("")
+	nodes, edges := top.flatten(nil, nil, "")
 	if (len(nodes)+len(edges)+len(r.Vertices.Places))*len(keys.defaults) > draft.MaxCells {
 		return text.Place{File: file, Line: top.line}.Fault("the keys' defaults would give more than the limit of %d values", draft.MaxCells)
 	}
 	ends, groups := map[string]bool{}, 0
 	for _, e := range edges {
-		ends[e.attributes["source"]], ends[e.attributes["target"]] = true, true
+		ends[e.Source], ends[e.Target] = true, true
 	}
 	for _, node := range nodes {
-		if len(node.inner["graph"]) > 0 && !ends[node.attributes["id"]] {
+		if len(node.Graphs) > 0 && !ends[node.ID] {
 			groups++
 			continue
 		}
-		row, err := r.Declare(g, text.Place{File: file, Line: node.line}, node.attributes["id"])
+		row, err := r.Declare(g, text.Place{File: file, Line: node.line}, node.ID)
 		if err != nil {
 			return err
 		}
@@ -225,8 +199,8 @@ func (r *Reader) addGraphML(g *draft.Graph, file string, keys graphmlKeys, top *
 		r.RemarkOn(file, "%d groups are dissolved into their vertices", groups)
 	}
 	for _, e := range edges {
-		way := map[string]draft.Direction{"true": draft.OneWay, "1": draft.OneWay, "false": draft.BothWays, "0": draft.BothWays}[e.attributes["directed"]]
-		if err := r.Join(g, text.Place{File: file, Line: e.line}, e.attributes["source"], e.attributes["target"], r.valuesOf(e, "edge", file, keys), way); err != nil {
+		way := map[string]draft.Direction{"true": draft.OneWay, "1": draft.OneWay, "false": draft.BothWays, "0": draft.BothWays}[e.Directed]
+		if err := r.Join(g, text.Place{File: file, Line: e.line}, e.Source, e.Target, r.valuesOf(e, "edge", file, keys), way); err != nil {
 			return err
 		}
 	}

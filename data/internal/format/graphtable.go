@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -68,12 +69,8 @@ func (r *Reader) readGraphTable(files fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
-	var columns []string
 	rest := s.Rest()
-	for _, column := range rest {
-		columns = append(columns, s.Header[column])
-	}
-	r.giveWayTo(name, columns)
+	r.giveWayTo(name, xslices.Gather(s.Header, rest))
 	for i, g := range r.Graphs {
 		row := &rows[rowOf[i]]
 		for _, column := range rest {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -177,11 +178,7 @@ func objectOf(at text.Place, fields map[string]any) jsonObject {
 }
 
 func itemsOf(at text.Place, values []any) []jsonItem {
-	items := make([]jsonItem, len(values))
-	for i, value := range values {
-		items[i] = jsonItem{at, value}
-	}
-	return items
+	return xslices.Map(values, func(value any) jsonItem { return jsonItem{at, value} })
 }
 
 func (o jsonObject) has(key string) bool {

@@ -178,7 +178,7 @@ func (j *jsonGraph) takeDescription() draft.Direction {
 		directed, isTruth := value.(bool)
 		switch {
 		case key == "directed" && isTruth:
-			way, fields = draft.Stated(directed), nil
+			way, fields = map[bool]draft.Direction{true: draft.OneWay, false: draft.BothWays}[directed], nil
 		case key == "multigraph" || key == "edge_index" || key == "num_edges" || slices.Contains(jsonLists, key):
 			fields = nil
 		case key == "graph" && isObject(value):

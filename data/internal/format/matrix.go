@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data/internal/draft"
@@ -320,10 +321,7 @@ func withZeroDiagonal(content []byte) []byte {
 }
 
 func namesColumns(cells []string) bool {
-	var names []string
-	for _, cell := range cells {
-		names = append(names, strings.Trim(cell, `" `))
-	}
+	names := xslices.Map(cells, func(cell string) string { return strings.Trim(cell, `" `) })
 	return !mostly(names, isEntry) || len(names) > 1 && countsUp(names)
 }
 

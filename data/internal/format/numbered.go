@@ -24,16 +24,6 @@ func (r *numberedFolder) has(table string) bool {
 	return err == nil
 }
 
-// inTurn takes the steps until one fails.
-func inTurn(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // setNumberedTargets takes the targets from rows that have no header.
 func (r *Reader) setNumberedTargets(file string, rows [][]string) error {
 	o := r.Options

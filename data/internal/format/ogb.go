@@ -37,7 +37,7 @@ func (r *Reader) readOGB(mark string) error {
 		r.Name = path.Base(ogb.prefix)
 	}
 	r.Numbered.SyntaxTrees = ogb.has("raw/node_depth")
-	return inTurn(ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTrees, ogb.readTargets, ogb.readSplit)
+	return draft.InTurn(ogb.readCounts, ogb.readEdges, ogb.readEdgeLabels, ogb.readFeatures, ogb.readTrees, ogb.readTargets, ogb.readSplit)
 }
 
 // OGBFiles lists the tables of a folder that holds an OGB dataset, and nothing for any other.
@@ -84,18 +84,12 @@ func eachBlock[T any](r *ogbReader, table string, counts []int, parse func(field
 		}
 	}
 	flush()
-	err := text.ReadNumbers(r.files, r.file(table), func(_ int, fields [][]byte) error {
+	err := text.ReadNumbers(r.files, r.file(table), parse, func(_ int, row []T) error {
 		all++
 		if graph == len(counts) {
 			return nil
 		}
-		for _, field := range fields {
-			value, err := parse(field)
-			if err != nil {
-				return err
-			}
-			values = append(values, value)
-		}
+		values = append(values, row...)
 		rows++
 		flush()
 		return nil
@@ -111,7 +105,7 @@ func (r *ogbReader) readEdges() error {
 	parseEnd := func(field []byte) (int, error) {
 		graph := len(r.Numbered.Graphs) // those before it are made
 		v, err := text.ParseInt(field)
-		if err == nil && (v < 0 || v >= r.orders[graph]) {
+		if err == nil && graph < len(r.orders) && (v < 0 || v >= r.orders[graph]) {
 			return 0, fmt.Errorf("there is no vertex %d: graph %d has vertices 0 to %d", v, graph, r.orders[graph]-1)
 		}
 		return v, err
@@ -149,7 +143,7 @@ func (r *ogbReader) readEdgeLabels() error {
 	err := eachBlock(r, "raw/edge-feat", r.sizes, text.ParseInt, func(graph int, values []int) {
 		if len(values) > 0 {
 			width = len(values) / r.sizes[graph]
-			r.Numbered.Graphs[graph].LabelEdges(r.listed[graph], values)
+			r.Numbered.Graphs[graph].LabelEdges(r.listed[graph], values, width)
 		}
 	})
 	if errors.Is(err, text.ErrNotWhole) {
@@ -216,7 +210,7 @@ func (r *ogbReader) readTargets() error {
 		return err
 	}
 	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
+	rows, err := csv.NewReader(text.Decode(file)).ReadAll()
 	switch {
 	case err != nil:
 		return text.CSVError(name, 0, err)

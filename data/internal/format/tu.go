@@ -23,17 +23,13 @@ func (r *Reader) readTU(mark string) error {
 	name := strings.TrimSuffix(mark, tuMark)
 	r.Name = path.Base(name)
 	tu := &tuReader{Reader: r, prefix: name + "_", suffix: ".txt"}
-	return inTurn(tu.readIndicator, tu.readEdges, optional(tu.readTargets), optional(tu.readLabels), optional(tu.readAttributes), tu.readEdgeLabels)
-}
-
-// optional lets a step's file be absent.
-func optional(step func() error) func() error {
-	return func() error {
-		if err := step(); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		return nil
+	readLabels := func() error {
+		return readVertexTable(tu, "node_labels", text.ParseInt, (*draft.NumberedGraph).AddLabels)
 	}
+	readAttributes := func() error {
+		return readVertexTable(tu, "node_attributes", text.ParseFloat, (*draft.NumberedGraph).SetAttributes)
+	}
+	return draft.InTurn(tu.readIndicator, tu.readEdges, tu.readTargets, readLabels, readAttributes, tu.readEdgeLabels)
 }
 
 type tuReader struct {
@@ -66,21 +62,16 @@ func (r *tuReader) readIndicator() error {
 func (r *tuReader) readEdges() error {
 	arcs, loops := make([][]sparse.Arc, len(r.orders)), map[int]bool{}
 	restart := restartWatch{largest: slices.Max(r.orders), seen: map[sparse.Arc]int{}}
-	err := text.ReadNumbers(r.files, r.file("A"), func(line int, fields [][]byte) error {
-		if len(fields) != 2 {
-			return fmt.Errorf("an edge is two vertex numbers, not %d values", len(fields))
+	err := text.ReadNumbers(r.files, r.file("A"), text.ParseInt, func(line int, row []int) error {
+		if len(row) != 2 {
+			return fmt.Errorf("an edge is two vertex numbers, not %d values", len(row))
 		}
-		var ends [2]int
-		for i, field := range fields {
-			v, err := text.ParseInt(field)
-			if err != nil {
-				return err
-			}
+		for _, v := range row {
 			if v < 1 || v > len(r.owner) {
 				return fmt.Errorf("there is no vertex %d: the graph indicator lists vertices 1 to %d", v, len(r.owner))
 			}
-			ends[i] = v - 1
 		}
+		ends := [2]int{row[0] - 1, row[1] - 1}
 		graph, other := r.owner[ends[0]], r.owner[ends[1]]
 		a := sparse.NewArc(int(r.local[ends[0]]), int(r.local[ends[1]]))
 		if len(r.Options.EdgeLabel) > 0 {
@@ -154,7 +145,7 @@ func (r *tuReader) checkNoRestart(watch restartWatch, arcs [][]sparse.Arc) error
 // readTargets reads the classes, or else the values for regression. The table has one line for
 // each graph, or, where graph numbers are skipped, one for each number.
 func (r *tuReader) readTargets() error {
-	if r.Options.NoTarget {
+	if r.Options.NoTarget || !r.has("graph_labels") && !r.has("graph_attributes") {
 		return nil
 	}
 	name, task := r.file("graph_labels"), draft.Classification
@@ -164,19 +155,18 @@ func (r *tuReader) readTargets() error {
 		r.Remark("%s is not read; ReadOptions.Task = \"regression\" reads it in place of the classes", r.file("graph_attributes"))
 	}
 	r.Numbered.Task = cmp.Or(r.Options.Task, task)
-	var rows [][]string
-	if err := text.ReadNumbers(r.files, name, func(_ int, fields [][]byte) (err error) {
-		row := make([]string, len(fields))
-		for i := 0; i < len(row) && err == nil; i++ {
-			row[i] = string(fields[i])
-			if r.Numbered.Task == draft.Classification {
-				_, err = text.ParseInt(fields[i])
-			} else {
-				_, err = text.ParseFloat(fields[i])
-			}
+	asWritten := func(field []byte) (_ string, err error) {
+		if r.Numbered.Task == draft.Classification {
+			_, err = text.ParseInt(field)
+		} else {
+			_, err = text.ParseFloat(field)
 		}
-		rows = append(rows, row)
-		return err
+		return string(field), err
+	}
+	var rows [][]string
+	if err := text.ReadNumbers(r.files, name, asWritten, func(_ int, row []string) error {
+		rows = append(rows, slices.Clone(row))
+		return nil
 	}); err != nil {
 		return err
 	}
@@ -192,19 +182,16 @@ func (r *tuReader) readTargets() error {
 	return r.setNumberedTargets(name, rows)
 }
 
-// readVertexTable reads one row for each vertex, and gives each graph its rows, one after another.
+// readVertexTable reads one row for each vertex, and gives each graph its rows, one after another. The table may be absent.
 func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, error), give func(g *draft.NumberedGraph, values []T)) error {
+	if !r.has(table) {
+		return nil
+	}
 	values, rows := make([][]T, len(r.orders)), 0
-	err := text.ReadNumbers(r.files, r.file(table), func(_ int, fields [][]byte) error {
+	err := text.ReadNumbers(r.files, r.file(table), parse, func(_ int, row []T) error {
 		graph := r.owner[min(rows, len(r.owner)-1)]
 		rows++
-		for _, field := range fields {
-			value, err := parse(field)
-			if err != nil {
-				return err
-			}
-			values[graph] = append(values[graph], value)
-		}
+		values[graph] = append(values[graph], row...)
 		return nil
 	})
 	if err != nil {
@@ -217,14 +204,6 @@ func readVertexTable[T any](r *tuReader, table string, parse func([]byte) (T, er
 		give(g, values[i])
 	}
 	return nil
-}
-
-func (r *tuReader) readLabels() error {
-	return readVertexTable(r, "node_labels", text.ParseInt, (*draft.NumberedGraph).AddLabels)
-}
-
-func (r *tuReader) readAttributes() error {
-	return readVertexTable(r, "node_attributes", text.ParseFloat, (*draft.NumberedGraph).SetAttributes)
 }
 
 // tuEdge is a line of NAME_A.txt.
@@ -249,7 +228,8 @@ func (r *tuReader) readEdgeLabels() error {
 	arcs, values := make([][]sparse.Arc, len(r.orders)), make([][]int, len(r.orders))
 	var columns []int
 	rows := 0
-	err := text.ReadNumbers(r.files, name, func(_ int, fields [][]byte) (err error) {
+	unparsed := func(field []byte) ([]byte, error) { return field, nil } // a column that is not named may hold anything
+	err := text.ReadNumbers(r.files, name, unparsed, func(_ int, fields [][]byte) (err error) {
 		if columns == nil {
 			if columns, err = numberedColumns(r.Options, len(fields)); err != nil {
 				return err
@@ -280,10 +260,7 @@ func (r *tuReader) readEdgeLabels() error {
 	r.Numbered.EdgeLabelNames = r.Options.EdgeLabel
 	conflicts := 0
 	for i, g := range r.Numbered.Graphs {
-		g.EdgeLabels = make([][]int, len(r.Options.EdgeLabel))
-		if len(arcs[i]) > 0 {
-			conflicts += g.LabelEdges(arcs[i], values[i])
-		}
+		conflicts += g.LabelEdges(arcs[i], values[i], len(r.Options.EdgeLabel))
 	}
 	if conflicts > 0 {
 		r.Notice("%d edges are listed again with another label, and the last is kept", conflicts)

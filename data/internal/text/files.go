@@ -27,8 +27,8 @@ type readCloser struct {
 	io.Closer
 }
 
-// openBytes opens a file, and unpacks it if its name ends in .gz.
-func openBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
+// Open opens a file, and unpacks it if its name ends in .gz.
+func Open(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 	file, err := files.Open(name)
 	if err != nil {
 		return nil, err
@@ -52,22 +52,13 @@ func openBytes(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
 
 // ReadBytes returns all of a file that is not text.
 func ReadBytes(files fs.FS, name string, limit int64) ([]byte, error) {
-	file, err := openBytes(files, name, limit)
+	file, err := Open(files, name, limit)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	content, err := io.ReadAll(file)
 	return content, Place{File: name}.Located(err)
-}
-
-// Open is openBytes for text, which it gives as UTF-8.
-func Open(files fs.FS, name string, limit int64) (io.ReadCloser, error) {
-	file, err := openBytes(files, name, limit)
-	if err != nil {
-		return nil, err
-	}
-	return readCloser{Decode(file), file}, nil
 }
 
 var errNotUTF8 = errors.New("this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte order mark")
@@ -108,7 +99,7 @@ func ReadLines(files fs.FS, name string, limit int64, visit func(line int, text 
 		return err
 	}
 	defer file.Close()
-	lines, at := bufio.NewScanner(file), Place{File: name, Line: 1}
+	lines, at := bufio.NewScanner(Decode(file)), Place{File: name, Line: 1}
 	lines.Buffer(make([]byte, 4<<10), longestLine(name))
 	lines.Split(new(lineSplitter).split)
 	for ; lines.Scan(); at.Line++ {

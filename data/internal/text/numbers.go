@@ -31,39 +31,44 @@ func appendFields(fields [][]byte, line []byte) [][]byte {
 	return fields
 }
 
-// ReadNumbers calls row with the fields of each line of numbers. All lines must have the same number
+// ReadNumbers calls visit with the parsed fields of each line of numbers. All lines must have the same number
 // of fields. Blank lines are skipped; callers check the number of rows, so a missing value cannot
-// shift the others unnoticed. The fields are valid only during the call.
-func ReadNumbers(files fs.FS, name string, row func(line int, fields [][]byte) error) error {
+// shift the others unnoticed. A row is valid only during the call.
+func ReadNumbers[T any](files fs.FS, name string, parse func(field []byte) (T, error), visit func(line int, row []T) error) error {
 	var fields [][]byte
-	width := 0
-	return ReadLines(files, name, maxStreamBytes, func(line int, text []byte) error {
+	var row []T
+	return ReadLines(files, name, maxStreamBytes, func(line int, text []byte) (err error) {
 		if fields = appendFields(fields[:0], text); len(fields) == 0 {
 			return nil
 		}
-		if width != 0 && len(fields) != width {
-			return fmt.Errorf("%d values, but earlier lines have %d", len(fields), width)
+		if row == nil {
+			row = make([]T, len(fields))
 		}
-		width = len(fields)
-		return row(line, fields)
+		if len(fields) != len(row) {
+			return fmt.Errorf("%d values, but earlier lines have %d", len(fields), len(row))
+		}
+		for i, field := range fields {
+			if row[i], err = parse(field); err != nil {
+				return err
+			}
+		}
+		return visit(line, row)
 	})
 }
 
 // ReadWholeNumbers reads a table of one whole number a line.
 func ReadWholeNumbers(files fs.FS, name string, least, most int) (values []int, err error) {
-	err = ReadNumbers(files, name, func(_ int, fields [][]byte) error {
-		if len(fields) != 1 {
-			return fmt.Errorf("%d values, but one is expected", len(fields))
+	err = ReadNumbers(files, name, ParseInt, func(_ int, row []int) error {
+		switch {
+		case len(row) != 1:
+			return fmt.Errorf("%d values, but one is expected", len(row))
+		case row[0] < least:
+			return fmt.Errorf("%d is too small: numbers start at %d", row[0], least)
+		case row[0] > most:
+			return fmt.Errorf("%d is too large: numbers end at %d", row[0], most)
 		}
-		value, err := ParseInt(fields[0])
-		if err == nil && value < least {
-			return fmt.Errorf("%d is too small: numbers start at %d", value, least)
-		}
-		if err == nil && value > most {
-			return fmt.Errorf("%d is too large: numbers end at %d", value, most)
-		}
-		values = append(values, value)
-		return err
+		values = append(values, row[0])
+		return nil
 	})
 	return values, err
 }

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/internal/graphalg"
 )
 
@@ -106,10 +107,7 @@ func (g Graph) settle(colours []uint64) []uint64 {
 
 // byColour lists the vertices in the order of their colours.
 func byColour(colours []uint64) []int32 {
-	order := make([]int32, len(colours))
-	for v := range order {
-		order[v] = int32(v)
-	}
+	order := xslices.Iota[int32](0, len(colours))
 	slices.SortStableFunc(order, func(u, v int32) int { return cmp.Compare(colours[u], colours[v]) })
 	return order
 }

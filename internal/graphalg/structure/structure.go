@@ -27,7 +27,7 @@ func (a adjacency) joins(u, v int32) bool {
 }
 
 // Pair is an edge with its lower end first.
-type Pair [2]int32
+type Pair = [2]int32
 
 // NewPair returns the pair of an edge's ends.
 func NewPair(u, v int32) Pair { return Pair{min(u, v), max(u, v)} }

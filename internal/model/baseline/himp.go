@@ -27,11 +27,7 @@ type HIMP struct{ nn.Shape }
 // Cluster returns the junction tree.
 func (HIMP) Cluster(g *data.Graph) (nn.Clustering, error) {
 	tree, err := structure.JunctionTree(g)
-	found := nn.Clustering{Members: tree.Members, Labels: tree.Kinds}
-	for _, edge := range tree.Edges {
-		found.Edges = append(found.Edges, edge)
-	}
-	return found, err
+	return nn.Clustering{Members: tree.Members, Labels: tree.Kinds, Edges: tree.Edges}, err
 }
 
 // Params lists the weights.

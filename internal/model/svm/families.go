@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/model"
 )
@@ -47,10 +48,7 @@ func NewSearch(s model.Settings, graphs []*data.Graph) Search {
 
 // walkKernels returns three decays below the one at which the kernel diverges on the graphs.
 func walkKernels(graphs []*data.Graph) (kernels []Kernel) {
-	radius := 0.0
-	for _, g := range graphs {
-		radius = max(radius, g.SpectralRadius())
-	}
+	radius := xslices.Max(xslices.Map(graphs, (*data.Graph).SpectralRadius))
 	for _, fraction := range []float64{0.1, 0.5, 0.9} {
 		lambda := float32(fraction / cmp.Or(radius*radius, 1)) // rounded, to be the same on every processor
 		kernels = append(kernels, Kernel{Name: Walks, Lambda: float64(lambda)})

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/grwnn/grwnn/data"
@@ -39,11 +40,8 @@ type Counts struct {
 }
 
 func sorted(counts map[uint64]float64) Counts {
-	c := Counts{Keys: slices.Sorted(maps.Keys(counts))}
-	for _, key := range c.Keys {
-		c.Values = append(c.Values, counts[key])
-	}
-	return c
+	keys := slices.Sorted(maps.Keys(counts))
+	return Counts{keys, xslices.Map(keys, func(key uint64) float64 { return counts[key] })}
 }
 
 // Dot is the kernel's value.

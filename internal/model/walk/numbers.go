@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/graphalg/structure"
 	"github.com/grwnn/grwnn/internal/model"
@@ -26,13 +27,8 @@ func addedColumns(s model.Settings) (count int) {
 // they are standardised: log(1 + degree) and the return probabilities if those are in use, and then
 // the attributes or what stands for them.
 func numbers(m model.Spec, g *data.Graph) (columns [][]float64) {
-	column := func(value func(v int) float64) {
-		values := make([]float64, g.Order())
-		for v := range values {
-			values[v] = value(v)
-		}
-		columns = append(columns, values)
-	}
+	vertices := xslices.Iota(0, g.Order())
+	column := func(value func(v int) float64) { columns = append(columns, xslices.Map(vertices, value)) }
 	if uses(m.Settings, "degrees") {
 		degrees := weightedDegrees(g)
 		column(func(v int) float64 { return math.Log1p(degrees[v]) })
