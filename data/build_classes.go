@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -79,9 +80,7 @@ func (d *Dataset) setClasses(s text.Column, positive string) error {
 	for class, name := range d.ClassNames {
 		numbers[name] = class + 1
 	}
-	for _, at := range positions {
-		d.Classes = append(d.Classes, numbers[names[at]]-1)
-	}
+	d.Classes = xslices.Map(positions, func(at int) int { return numbers[names[at]] - 1 })
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/molecule"
 	"github.com/grwnn/grwnn/data/internal/sparse"
@@ -133,10 +134,6 @@ func (f atomFeatures) of(g *Graph) *Graph {
 	if f.ogb {
 		g = g.withOGBStereo()
 	}
-	all := g.Labels
-	g.Labels, g.Columns = nil, f.columns
-	for _, column := range f.kept {
-		g.Labels = append(g.Labels, all[column])
-	}
+	g.Labels, g.Columns = xslices.Gather(g.Labels, f.kept), f.columns
 	return g
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -25,14 +26,11 @@ func (d *Dataset) Only(target int) *Dataset {
 }
 
 // eachTarget returns a dataset for each target: none, the dataset itself, or Only of each of several.
-func (d *Dataset) eachTarget() (each []*Dataset) {
-	for target := range d.Targets {
-		each = append(each, d.Only(target))
-	}
-	if each == nil && d.Task() != "" {
+func (d *Dataset) eachTarget() []*Dataset {
+	if len(d.Targets) == 0 && d.Task() != "" {
 		return []*Dataset{d}
 	}
-	return each
+	return xslices.Map(draft.UpTo(len(d.Targets)), d.Only)
 }
 
 func (d *Dataset) checkSeveral() error {

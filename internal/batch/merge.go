@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gomlx/compute/dtypes"
+	"github.com/gomlx/gomlx/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/graphalg"
@@ -75,25 +76,20 @@ func stableColouring(g *data.Graph, features []float32) (classes []int, count in
 		}
 		colours, next = next, colours
 	}
-	for v := range classes {
-		classes[v] = v
-	}
-	return classes, n
+	return xslices.Iota(0, n), n
 }
 
 // quotient returns the graph of the classes, their features, and the roots of their sizes.
 func quotient(g *data.Graph, features []float32, classes []int, count int) (merged *data.Graph, kept []float32, roots []float64) {
 	width, firsts := len(features)/g.Order(), make([]int, 0, count)
-	roots = make([]float64, count)
+	sizes := make([]float64, count)
 	for v, class := range classes {
-		roots[class]++
+		sizes[class]++
 		if class == len(firsts) {
 			firsts, kept = append(firsts, v), append(kept, features[v*width:][:width]...)
 		}
 	}
-	for class, size := range roots {
-		roots[class] = math.Sqrt(size)
-	}
+	roots = xslices.Map(sizes, math.Sqrt)
 	var edges []data.Edge
 	into := make([]float64, count)
 	for from, v := range firsts {

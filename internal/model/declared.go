@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/gomlx/gomlx/support/xslices"
 )
 
 // Setting is one field of Settings, with what its tags say. [Settings] explains the tags.
@@ -89,11 +90,8 @@ func (s Setting) check(value reflect.Value) error {
 	case s.tag("oneof") != "":
 		return Among(s.called(), value.String(), s.choices()...)
 	case s.tag("anyof") != "":
-		var faults []error
-		for _, word := range Listed(value.String()) {
-			faults = append(faults, Among(s.called(), word, s.choices()...))
-		}
-		return errors.Join(faults...)
+		checkWord := func(word string) error { return Among(s.called(), word, s.choices()...) }
+		return errors.Join(xslices.Map(Listed(value.String()), checkWord)...)
 	}
 	return nil
 }

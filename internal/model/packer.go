@@ -50,11 +50,6 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	return packer, err
 }
 
-func (m Spec) byLabel() bool {
-	reads := m.Family().ByLabel
-	return reads != nil && reads(m)
-}
-
 // features returns each graph's rows of vertex features.
 func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	shape := m.Shape()
@@ -62,7 +57,7 @@ func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	if shape.LabelColumns > 0 {
 		encode = m.Encoding.Indices
 	}
-	if m.byLabel() {
+	if byLabel := m.Family().ByLabel; byLabel != nil && byLabel(m) {
 		encode, width = m.Encoding.Indices, 1
 	}
 	vertices := 0

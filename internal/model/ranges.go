@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/grwnn/grwnn/data"
@@ -85,11 +86,8 @@ func NewRanges(graphs []*data.Graph) *Ranges {
 			weighted++
 		}
 	}
-	r := &Ranges{Vertices: spanOf(vertices), MeanDegree: spanOf(degrees), Weighted: weighted / float64(max(1, len(byColumn[0])))}
-	for _, values := range byColumn {
-		r.Magnitudes = append(r.Magnitudes, spanOf(values))
-	}
-	return r
+	weighted /= float64(max(1, len(byColumn[0])))
+	return &Ranges{Vertices: spanOf(vertices), MeanDegree: spanOf(degrees), Magnitudes: xslices.Map(byColumn, spanOf), Weighted: weighted}
 }
 
 // Verdict says how one graph is unlike the training's.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/task"
 )
@@ -73,10 +74,7 @@ func LambdaBelowRadius(d *data.Dataset, hiddenVertices int) float64 {
 
 // CheckRanges returns what is wrong with resolved settings for any model.
 func (s Settings) CheckRanges() error {
-	var faults []error
-	for _, setting := range Declared {
-		faults = append(faults, setting.check(setting.In(&s)))
-	}
+	faults := xslices.Map(Declared, func(setting Setting) error { return setting.check(setting.In(&s)) })
 	if s.Counting && s.Probabilistic {
 		faults = append(faults, errors.New("counting is set, but must be left out with probabilistic"))
 	}

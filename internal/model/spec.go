@@ -69,19 +69,15 @@ func (m Spec) Learn(ctx context.Context, graphs []*data.Graph) (Learnt, error) {
 // Network returns the architecture of a neural model.
 func (m Spec) Network() nn.Architecture { return m.Family().Build(m) }
 
-// added counts the attributes that the family puts before the dataset's own.
-func (m Spec) added() int {
-	if count := m.Family().Added; count != nil {
-		return count(m.Settings)
-	}
-	return 0
-}
-
 // Shape returns the sizes of the network.
 func (m Spec) Shape() nn.Shape {
 	f := m.Family()
+	added := 0 // the attributes that the family puts before the dataset's own
+	if f.Added != nil {
+		added = f.Added(m.Settings)
+	}
 	shape := nn.Shape{
-		Features: m.added() + m.Encoding.Width(), Outputs: m.Outputs, EdgeKinds: m.edgeKinds(),
+		Features: added + m.Encoding.Width(), Outputs: m.Outputs, EdgeKinds: m.edgeKinds(),
 		Width: m.Width, Layers: m.Layers, Dropout: max(m.Dropout, 0),
 		HiddenGraphs: m.HiddenGraphs, HiddenVertices: m.HiddenVertices,
 	}
@@ -89,7 +85,7 @@ func (m Spec) Shape() nn.Shape {
 		shape.EdgeFeatures = Messages{m.Encoding}.Width()
 	}
 	if categories := m.Encoding.Width() - m.Encoding.Attributes; f.ManyCategories && categories > maxOneHot {
-		shape.Attributes, shape.LabelColumns = m.added()+m.Encoding.Attributes, len(m.Encoding.Labels)
+		shape.Attributes, shape.LabelColumns = added+m.Encoding.Attributes, len(m.Encoding.Labels)
 	}
 	return shape
 }

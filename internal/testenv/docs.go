@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+
+	"github.com/gomlx/gomlx/support/xslices"
 )
 
 // Page is a Markdown page of the manual.
@@ -48,9 +50,6 @@ func (p Page) Blocks(language string) (blocks []string) {
 func (p Page) Prose() string { return fencedBlock.ReplaceAllString(p.Text, "") }
 
 // Spans returns what stands between backticks in the prose.
-func (p Page) Spans() (spans []string) {
-	for _, span := range codeSpan.FindAllStringSubmatch(p.Prose(), -1) {
-		spans = append(spans, span[1])
-	}
-	return spans
+func (p Page) Spans() []string {
+	return xslices.Map(codeSpan.FindAllStringSubmatch(p.Prose(), -1), func(span []string) string { return span[1] })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
+	"github.com/gomlx/gomlx/support/xslices"
 
 	"github.com/grwnn/grwnn/data"
 )
@@ -16,20 +17,11 @@ import (
 // output's values in order.
 func Compute(t testing.TB, b compute.Backend, dtype dtypes.DType, build func(in []*graph.Node) []*graph.Node, inputs ...any) [][]float64 {
 	t.Helper()
-	exec := graph.MustNewExec(b, func(in []*graph.Node) []*graph.Node {
-		var converted, outputs []*graph.Node
-		for _, n := range in {
-			converted = append(converted, graph.ConvertDType(n, dtype))
-		}
-		for _, n := range build(converted) {
-			outputs = append(outputs, graph.ConvertDType(n, dtypes.Float64))
-		}
-		return outputs
-	})
-	var values [][]float64
-	for _, tensor := range Must(exec.Call(inputs...))(t) {
-		values = append(values, tensors.MustCopyFlatData[float64](tensor))
+	convert := func(nodes []*graph.Node, to dtypes.DType) []*graph.Node {
+		return xslices.Map(nodes, func(n *graph.Node) *graph.Node { return graph.ConvertDType(n, to) })
 	}
+	exec := graph.MustNewExec(b, func(in []*graph.Node) []*graph.Node { return convert(build(convert(in, dtype)), dtypes.Float64) })
+	values := xslices.Map(Must(exec.Call(inputs...))(t), tensors.MustCopyFlatData[float64])
 	exec.Finalize() // not deferred: after a failed compilation it would wait for ever
 	return values
 }

@@ -3,6 +3,7 @@ package draft
 import (
 	"slices"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
@@ -20,11 +21,7 @@ func (l EdgeLabels) differ(a, b Edge) bool {
 // Of returns the columns of labels of these edges.
 func (l EdgeLabels) Of(edges []Edge) (columns [][]int) {
 	for _, numbers := range l.numbers {
-		column := make([]int, len(edges))
-		for i, e := range edges {
-			column[i] = numbers[e.row]
-		}
-		columns = append(columns, column)
+		columns = append(columns, xslices.Map(edges, func(e Edge) int { return numbers[e.row] }))
 	}
 	return columns
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
@@ -73,18 +74,15 @@ func (p *Properties) Column(name string, rows []int) text.Column {
 	for i, c := range cells {
 		positions[c.row] = int32(i + 1)
 	}
-	cellOf := func(i int) Cell {
-		if at := positions[rows[i]]; at > 0 {
+	cellOf := func(row int) Cell {
+		if at := positions[row]; at > 0 {
 			return cells[at-1].Cell
 		}
 		return Cell{}
 	}
-	texts := make([]string, len(rows))
-	for i := range rows {
-		texts[i] = cellOf(i).Text
-	}
+	texts := xslices.Map(rows, func(row int) string { return cellOf(row).Text })
 	return text.Column{Name: name, Texts: texts, Places: func(i int) text.Place {
-		if own := cellOf(i).At; own != nil {
+		if own := cellOf(rows[i]).At; own != nil {
 			return *own
 		}
 		return p.Places[rows[i]]

@@ -128,8 +128,8 @@ func ascends(texts []string) bool {
 }
 
 // cells returns a row's name, if it has one, and its entries.
-func (m *matrixText) cells(row int) (name string, entries []string) {
-	entries = m.Fields(m.rows[row].text)
+func (m *matrixText) cells(row matrixRow) (name string, entries []string) {
+	entries = m.Fields(row.text)
 	if m.named && len(entries) > 0 {
 		return entries[0], entries[1:]
 	}
@@ -137,11 +137,10 @@ func (m *matrixText) cells(row int) (name string, entries []string) {
 }
 
 func (m *matrixText) rowNames() []string {
-	names := make([]string, len(m.rows))
-	for row := range names {
-		names[row], _ = m.cells(row)
-	}
-	return names
+	return xslices.Map(m.rows, func(row matrixRow) string {
+		name, _ := m.cells(row)
+		return name
+	})
 }
 
 // cannotBeEdges decides for two or three rows, which have the shape of a list of edges too. Such a list
@@ -173,7 +172,7 @@ func (m *matrixText) parse(withDiagonal bool) (a *mat.Dense, loops int, err erro
 	}
 	var values []float64 // grown row by row, so that short rows are refused before they take the memory of long ones
 	for v, row := range m.rows {
-		_, entries := m.cells(v)
+		_, entries := m.cells(row)
 		if len(entries) != n {
 			return nil, 0, row.at.Fault("%d values, but the matrix has %d rows", len(entries), n)
 		}

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/sparse"
 	"github.com/grwnn/grwnn/data/internal/text"
@@ -219,9 +220,7 @@ func (r *ogbReader) readTargets() error {
 	case !r.Numbered.SyntaxTrees:
 		return r.setNumberedTargets(name, rows)
 	}
-	for _, row := range rows {
-		r.Numbered.Words = append(r.Numbered.Words, strings.Split(row[0], " "))
-	}
+	r.Numbered.Words = xslices.Map(rows, func(row []string) []string { return strings.Split(row[0], " ") })
 	return nil
 }
 

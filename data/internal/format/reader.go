@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
@@ -136,11 +137,8 @@ type hostFiles struct{}
 func (hostFiles) Open(name string) (fs.File, error) { return os.Open(name) }
 
 // neighbours lists the paths in a file's folder, or none if that cannot be read.
-func neighbours(name string) (names []string) {
+func neighbours(name string) []string {
 	dir, _ := filepath.Split(name)
 	entries, _ := os.ReadDir(filepath.Dir(name))
-	for _, e := range entries {
-		names = append(names, dir+e.Name())
-	}
-	return names
+	return xslices.Map(entries, func(e fs.DirEntry) string { return dir + e.Name() })
 }

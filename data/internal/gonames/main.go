@@ -19,6 +19,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/gomlx/gomlx/support/xslices"
 )
 
 func main() {
@@ -105,11 +107,7 @@ func (all tables) add(name string, cells ...any) {
 		t.zipper, _ = gzip.NewWriterLevel(&t.packed, gzip.BestSpeed)
 		t.rows, all[name] = csv.NewWriter(t.zipper), t
 	}
-	row := make([]string, len(cells))
-	for i, cell := range cells {
-		row[i] = fmt.Sprint(cell)
-	}
-	_ = all[name].rows.Write(row)
+	_ = all[name].rows.Write(xslices.Map(cells, func(cell any) string { return fmt.Sprint(cell) }))
 }
 
 // mapping adds the table that numbers the texts, and returns the numbers.

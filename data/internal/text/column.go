@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gomlx/gomlx/support/xslices"
 )
 
 // Column holds the cells of one column, and knows the line of each.
@@ -78,10 +80,7 @@ func (c Column) Categories() (names []string, positions []int) {
 	if c.isTruths() {
 		number = seen.OfAnySpelling
 	}
-	positions = make([]int, len(c.Texts))
-	for i, text := range c.Texts {
-		positions[i] = number(Identifier(text))
-	}
+	positions = xslices.Map(c.Texts, func(text string) int { return number(Identifier(text)) })
 	names = slices.Sorted(slices.Values(seen.Texts))
 	if c.isTruths() && slices.Contains(names, "1") != slices.Contains(names, "0") { // "1" and "false": true comes last
 		slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(TruthOf(a), TruthOf(b)) })
@@ -96,10 +95,7 @@ func (c Column) Categories() (names []string, positions []int) {
 	for at, name := range names {
 		rank[seen.Of(name)] = at
 	}
-	for i := range positions {
-		positions[i] = rank[positions[i]]
-	}
-	return names, positions
+	return names, xslices.Gather(rank, positions)
 }
 
 // MaxNumberedClasses is the most distinct whole numbers that are taken for classes unasked.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gomlx/gomlx/support/xslices"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -64,11 +65,7 @@ func Lists(names []string, column string) bool         { return IndexNames(names
 
 // FirstAbsent returns the first of the wanted names that is neither a column nor an array of columns.
 func FirstAbsent(wanted, columns []string) (name string, absent bool) {
-	names := slices.Clone(columns)
-	for _, column := range columns {
-		names = append(names, ArrayOf(column))
-	}
-	index := IndexNames(names...)
+	index := IndexNames(slices.Concat(columns, xslices.Map(columns, ArrayOf))...)
 	for _, name := range wanted {
 		if index.Find(name) < 0 {
 			return name, true

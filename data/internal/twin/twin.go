@@ -114,15 +114,13 @@ func byColour(colours []uint64) []int32 {
 
 // renumbered returns the graph with its vertices in that order, and its arcs sorted.
 func (g Graph) renumbered(order []int32) Graph {
-	number, own := make([]int32, len(order)), Graph{make([]uint64, len(order)), make([]Arc, len(g.Arcs))}
+	number, colours := make([]int32, len(order)), make([]uint64, len(order))
 	for at, v := range order {
-		number[v], own.Colours[at] = int32(at), g.Colours[v]
+		number[v], colours[at] = int32(at), g.Colours[v]
 	}
-	for i, a := range g.Arcs {
-		own.Arcs[i] = Arc{number[a.From], number[a.To], a.Colour}
-	}
-	slices.SortFunc(own.Arcs, func(a, b Arc) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
-	return own
+	arcs := xslices.Map(g.Arcs, func(a Arc) Arc { return Arc{number[a.From], number[a.To], a.Colour} })
+	slices.SortFunc(arcs, func(a, b Arc) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+	return Graph{colours, arcs}
 }
 
 func identical(a, b Graph) bool {
