@@ -141,6 +141,8 @@ func TestFaultsHaveAFileAndALine(t *testing.T) {
 		`nodes.csv:3: the value of "mass" is missing`:     {"edges.csv", edges, "nodes.csv", "graph,node,mass\n1,a,0.5\n1,b,"},
 		"labels.csv:2: the table has rows for 1 of 2":     {"edges.csv", edges + "2,a,b,1", "labels.csv", "graph,label\n1,x"},
 		`g.graphml:2: the edge ends at "b"`:               {"g.graphml", "<graphml><graph><node id='a'/>\n<edge source='a' target='b'/></graph></graphml>"},
+		"g.graphml:1: the groups are nested too deep":     {"g.graphml", "<graphml>" + strings.Repeat("<graph><node>", 6000)},
+		"g.graphml:2: hyperedges are not supported":       {"g.graphml", "<graphml><graph>\n<hyperedge/></graph></graphml>"},
 		"g.graphml:1: XML syntax":                         {"g.graphml", "<graphml><graph>"},
 		"g.json:2: invalid character 'N'":                 {"g.json", "{\"nodes\": [\n{\"id\": 1, \"x\": NaN}]}"},
 		"g.json:1: the file is cut short":                 {"g.json", `[{"nodes": [{"id": 1}]}`},

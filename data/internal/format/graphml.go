@@ -84,6 +84,9 @@ func parseGraphML(files fs.FS, name string) (*graphmlItem, error) {
 			err = refusal
 		}
 	}
+	if strings.Contains(err.Error(), "max depth") { // package xml does not export that error
+		err = errors.New("the groups are nested too deep")
+	}
 	line, _ := r.InputPos()
 	return nil, text.Place{File: name, Line: line}.Located(err)
 }
