@@ -107,7 +107,7 @@ func init() {
 		},
 		edit{
 			name: "an answer that panics", change: []string{"return nil", "var x mat.Dense\n\tx.Mul(q, m)\n\treturn &x"},
-			shows: []string{"Your function failed at the line “x.Mul(q, m)”: mat: dimension mismatch"},
+			shows: []string{"Your function failed: mat: dimension mismatch", "Line 3 ]]"},
 		},
 		edit{
 			name: "λ past the limit", change: []string{"const lambda = 0.2", "const lambda = 2"}, hides: []string{"Theorem 1 gives", "implicit"},

@@ -6,9 +6,9 @@ import (
 	"math"
 	"os"
 	"reflect"
-	"runtime"
 	"slices"
-	"strings"
+
+	"github.com/grwnn/grwnn/internal/usercode"
 )
 
 // Check returns the verdict on an answer to an exercise, such as "1.2": a number, or the function
@@ -20,7 +20,8 @@ func Check(exercise string, answer any) (verdict string) {
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			verdict = fmt.Sprintf("✗ Your function failed%s: %v", failingLine(answer), fault)
+			fmt.Fprintf(os.Stderr, "Error: %v%s\n", fault, usercode.Callers()) // the kernel turns those into cells and lines
+			verdict = fmt.Sprint("✗ Your function failed: ", fault)
 		}
 	}()
 	got, fits := e.evaluate(answer)
@@ -55,30 +56,6 @@ func isShortened(got, value float64) bool {
 		}
 	}
 	return got == significant(value, 1)
-}
-
-// failingLine, called during a panic, quotes the innermost line that was running in the file of the
-// reader's function. A cell's lines have other numbers than those of the file that GoNB compiles.
-func failingLine(function any) string {
-	entry := reflect.ValueOf(function).Pointer()
-	if entry == 0 {
-		return ""
-	}
-	file, _ := runtime.FuncForPC(entry).FileLine(entry)
-	callers := make([]uintptr, 100)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
-	for frame, more := frames.Next(); more; frame, more = frames.Next() {
-		if frame.File != file {
-			continue
-		}
-		source, _ := os.ReadFile(file) // a program may run far from its source
-		lines := strings.Split(string(source), "\n")
-		if frame.Line > len(lines) {
-			return fmt.Sprintf(" at %s:%d", file, frame.Line)
-		}
-		return fmt.Sprintf(" at the line “%s”", strings.TrimSpace(lines[frame.Line-1]))
-	}
-	return ""
 }
 
 // exercise reduces an answer to one number. A function's is its result on a case with no symmetry.

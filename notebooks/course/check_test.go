@@ -115,13 +115,13 @@ func TestAnAnswerWithFewDigitsIsToldSo(t *testing.T) {
 	}
 }
 
-func TestAPanicInAnAnswerIsShownWithItsLine(t *testing.T) {
+func TestAPanicInAnAnswerIsItsVerdict(t *testing.T) {
 	verdict := Check("5.2", func(m, q *mat.Dense) *mat.Dense {
 		x := mat.DenseCopyOf(q)
 		x.Mul(q, m)
 		return x
 	})
-	if want := "✗ Your function failed at the line “x.Mul(q, m)”: mat: dimension mismatch"; verdict != want {
+	if want := "✗ Your function failed: mat: dimension mismatch"; verdict != want {
 		t.Errorf("got %q, want %q", verdict, want)
 	}
 }
