@@ -17,7 +17,8 @@ type Schedule struct {
 	// Anneal keeps the rate for half of the epochs, and then halves it five times in equal spans.
 	// An epoch of the first half is never the choice, so Patience and StopAfter count from its end.
 	Anneal bool
-	// ChooseEarly lets an epoch of that first half be the choice after all.
+	// ChooseEarly lets an epoch of that first half be the choice after all. The rate is still high there, and
+	// the weights are noisy, so each epoch then stands for their moving average.
 	ChooseEarly bool
 	// Average makes an epoch of the second half stand for the mean of the weights after it and after
 	// each earlier epoch of that half. The steps go on from the weights themselves.
@@ -36,10 +37,15 @@ func (s Schedule) isOver(p Progress) bool {
 	return done >= s.Epochs || stalled
 }
 
+// movingSpan is the number of epochs that the moving average mostly holds.
+const movingSpan = 10
+
 // average adds the weights of the epoch that is just ending to the mean.
 func (s Schedule) average(p *Progress) {
 	earlier := len(p.Epochs) - s.Epochs/2 // the epochs that the mean holds
-	if !s.Average || earlier < 0 {
+	if s.Anneal && s.ChooseEarly {
+		earlier = min(len(p.Epochs), movingSpan-1)
+	} else if !s.Average || earlier < 0 {
 		return
 	}
 	mean := slices.Clone(p.Weights) // a new slice, since a choice may hold the old one
