@@ -66,10 +66,18 @@ func setupCommand() *cobra.Command {
 			"their cells find their programs compiled.",
 	}
 	noWarm := cmd.Flags().Bool("no-warm", false, "only install, and do not run the lessons")
+	register := cmd.Flags().Bool("register", false, "offer the kernel to your own Jupyter, JupyterHub or editor")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		j, err := jupyter.Setup(cmd.Context(), true, cmd.ErrOrStderr())
 		if err != nil {
 			return err
+		}
+		if *register {
+			file, err := j.Register(cmd.Context())
+			if err != nil {
+				return err
+			}
+			cmd.Println("Your own Jupyter finds the kernel in", file)
 		}
 		if !*noWarm {
 			err = j.Warm(cmd.Context(), cmd.ErrOrStderr())
@@ -81,7 +89,6 @@ func setupCommand() *cobra.Command {
 			notice(cmd, "some lessons will compile their programs when they first run: "+err.Error())
 		}
 		cmd.Println("Everything is set up. `grwnn lab` opens the notebooks.")
-		cmd.Println("A Jupyter of your own finds the kernel with JUPYTER_PATH=" + j.Kernels)
 		return nil
 	}
 	return cmd

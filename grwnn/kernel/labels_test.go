@@ -89,3 +89,17 @@ func TestAKernelAllocatesLittleBesideItsResult(t *testing.T) {
 		t.Errorf("%g bytes for a matrix of %d", bytes, 8*1500*1500)
 	}
 }
+
+func TestAGraphsNormalisedKernelWithItselfIsExactlyOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 1))
+	var graphs []*data.Graph
+	for range 20 {
+		graphs = append(graphs, RandomGraph(random, 7, 0.5, false, true))
+	}
+	m := Must(kernel.Normalised(t.Context(), graphs, nil, kernel.Options{Lambda: 0.001}))(t)
+	for i := range graphs {
+		if m.At(i, i) != 1 {
+			t.Errorf("graph %d has %v", i, m.At(i, i))
+		}
+	}
+}

@@ -113,6 +113,9 @@ func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*m
 		for j := range row {
 			row[j] = row[j] / roots[i] / roots[(len(rows)+j)%len(all)]
 		}
+		if columns == nil && roots[i] > 0 {
+			row[i] = 1 // and not a rounding above it, whose distance √(2 − 2k) would not be a number
+		}
 	}
 	return m, nil
 }

@@ -46,7 +46,7 @@ func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {
 
 	plain := t.TempDir()
 	Must(0, cache.Run(t.Context(), nil, "go", "-C", j.source, "build", "-o", plain, gonbModule))(t)
-	Must(0, describeKernel(plain, filepath.Join(plain, "gonb"), "--kernel", "{connection_file}", "--raw_error"))(t)
+	Must(0, describeKernel(plain, map[string]string{}, filepath.Join(plain, "gonb"), "--kernel", "{connection_file}", "--raw_error"))(t)
 	j.env = append(j.env, "JUPYTER_PATH="+plain)
 	start.Cells = slices.Insert(start.Cells, 0, codeCell("connect", connect))
 	executed := Must(j.Execute(t.Context(), start))(t)
@@ -55,5 +55,24 @@ func TestAfterWarmingTheStartPageCompilesNothingEvenOnAPlainGoNB(t *testing.T) {
 	}
 	if now := len(Must(os.ReadDir(dir))(t)); now != warmed {
 		t.Errorf("the start page compiled %d more programs", now-warmed)
+	}
+}
+
+func TestAKernelThatIsRegisteredWorksInTheUsersOwnJupyter(t *testing.T) {
+	t.Setenv("JUPYTER_DATA_DIR", t.TempDir())
+	j := Must(Setup(t.Context(), false, os.Stderr))(t)
+	Must(j.Register(t.Context()))(t)
+	file := Must(j.Register(t.Context()))(t) // it replaces its own
+
+	hers := &Jupyter{env: []string{"HOME=" + os.Getenv("HOME"), "JUPYTER_DATA_DIR=" + os.Getenv("JUPYTER_DATA_DIR")}}
+	ask(t, hers, []request{
+		{Kind: "execute", Code: "var bad = course.Graph(3, [][2]int{{1, 3}})", status: "error"},
+		{Kind: "execute", Code: `fmt.Println(len(catalog.MUTAG().Graphs), "molecules")`, status: "ok", want: "188 molecules"},
+	})
+
+	const another = `{"argv": ["gonb"]}`
+	Must(0, os.WriteFile(file, []byte(another), 0o644))(t)
+	if _, err := j.Register(t.Context()); err == nil || string(Must(os.ReadFile(file))(t)) != another {
+		t.Errorf("her own GoNB was replaced, with the error %v", err)
 	}
 }

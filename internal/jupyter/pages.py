@@ -166,8 +166,6 @@ def render_output(output: nbformat.NotebookNode) -> str:
 def render_cell(cell: nbformat.NotebookNode) -> str:
     if cell.cell_type == "markdown":
         return render_markdown(cell.source).replace("<table>", SCROLLING_TABLE).replace("</table>", "</table></div></div>")
-    if cell.source.startswith("%noautoget"):  # connects a live kernel, and means nothing on a page
-        return ""
     outputs = "".join(render_output(output) for output in cell.get("outputs", []))
     code: str = highlight(cell.source, GoLexer(), HtmlFormatter())
     return code + outputs

@@ -36,13 +36,13 @@ func goTool(name, path, version string) cache.Package {
 type Jupyter struct {
 	// Notebooks is the folder of the project's notebooks.
 	Notebooks string
-	// Kernels is the folder that JUPYTER_PATH must name, for a Jupyter to find the kernel.
-	Kernels string
 
 	source string
 	static string // the folder of the playground
-	env    []string
 	path   []string // the folders before the user's PATH
+
+	cellVariables map[string]string // what cells need in their environment, under any Jupyter
+	env           []string          // the whole environment of our own Jupyter
 }
 
 // Setup installs whatever is missing, and compiles the packages that cells import. Without
@@ -83,22 +83,41 @@ func Setup(ctx context.Context, completion bool, progress io.Writer) (*Jupyter, 
 	if err != nil {
 		return nil, err
 	}
-	j.Kernels, err = relayedKernel(source)
+	kernels, err := folderFor(source)
+	if err != nil {
+		return nil, err
+	}
+	if err := describeKernel(kernels, map[string]string{}, relayedGoNB(source)...); err != nil {
+		return nil, err
+	}
+	j.cellVariables, err = cellVariables(source, state)
 	if err != nil {
 		return nil, err
 	}
 
-	j.env = append(os.Environ(), sourceVariable+"="+source, "JUPYTER_PATH="+j.Kernels, "GRWNN_CACHE="+filepath.Dir(state))
+	j.env = append(os.Environ(), "JUPYTER_PATH="+kernels)
 	// These settings hide test files from the file browser, and turn off the question about news.
 	j.env = append(j.env, "JUPYTER_CONFIG_PATH="+filepath.Join(source, "internal", "jupyter", "config"))
-	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "GOPLSCACHE", "NPM_CONFIG_CACHE"} {
+	for _, name := range []string{"JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR", "NPM_CONFIG_CACHE"} {
 		j.env = append(j.env, name+"="+filepath.Join(state, strings.ToLower(name)))
 	}
-	if dir := os.Getenv("GRWNN_DATA"); dir != "" { // cells run in another folder
-		if dir, err = filepath.Abs(dir); err != nil {
-			return nil, err
-		}
-		j.env = append(j.env, "GRWNN_DATA="+dir)
+	for name, value := range j.cellVariables {
+		j.env = append(j.env, name+"="+value)
 	}
 	return j, nil
+}
+
+func cellVariables(source, state string) (variables map[string]string, err error) {
+	variables = map[string]string{
+		sourceVariable: source,
+		"GRWNN_CACHE":  filepath.Dir(state),
+		"GOPLSCACHE":   filepath.Join(state, "goplscache"),
+	}
+	if toolchain := os.Getenv("GOTOOLCHAIN"); toolchain != "" {
+		variables["GOTOOLCHAIN"] = toolchain
+	}
+	if dir := os.Getenv("GRWNN_DATA"); dir != "" {
+		variables["GRWNN_DATA"], err = filepath.Abs(dir) // cells run in another folder
+	}
+	return variables, err
 }
