@@ -110,8 +110,13 @@ func init() {
 			shows: []string{"Your function failed: mat: dimension mismatch", "Line 3 ]]"},
 		},
 		edit{
-			name: "λ past the limit", change: []string{"const lambda = 0.2", "const lambda = 2"}, hides: []string{"Theorem 1 gives", "implicit"},
+			name: "λ past the limit", change: []string{"const lambda = 0.2", "const lambda = 2"}, hides: []string{"Theorem 1 gives"},
 			runs: []string{"course.G, course.H", "FiniteDifferences"}, refuses: "the series diverges at λ = 2",
+			shows: []string{"declarations were not kept", "dk/dH at λ = 0.2"},
+		},
+		edit{
+			name: "λ past the limit, declared apart", change: []string{"const lambda = 0.2", "const lambda = 3"}, hides: []string{"implicit"},
+			runs: []string{"FiniteDifferences"}, refuses: "the series diverges at λ = 3",
 		},
 	)
 }

@@ -43,6 +43,8 @@ CONNECT = """%noautoget
 """
 # GoNB writes this to standard error when a process fails. Unless that is a `!` line, it also reports an error.
 EXIT_STATUS = re.compile(r"(exit status \d+|signal: .+)\n")
+# A cell with a declaration before any %%.
+DECLARES = re.compile(r"((?!%%).*\n)*(const|func|type|var) ")
 # What must not happen again when a new GoNB takes in the cells: a cell that is not Go, and lines that act.
 ACTIONS = re.compile(r"\A(//gonb:)?%%\w[\s\S]*|^(//gonb:)?(!|%capture|%wasm|%widgets|%with_)(.*\\\n)*.*", re.MULTILINE)
 
@@ -255,6 +257,8 @@ class Relay:
         lines = ["Stopped."] if cell.stopped else []
         if unreported:
             lines.append(cell.exit_status)
+        if failed and DECLARES.match(content["code"]):
+            lines.append("This cell's declarations were not kept.")
         if dropped:
             lines.append("The cells after this one were not run.")
         error = {"ename": "Stopped" if cell.stopped else "Failed", "evalue": "", "traceback": lines}
