@@ -38,7 +38,7 @@ type Jupyter struct {
 	Notebooks string
 
 	source string
-	static string // the folder of the playground
+	static string   // the folder of the playground
 	path   []string // the folders before the user's PATH
 
 	cellVariables map[string]string // what cells need in their environment, under any Jupyter
