@@ -165,8 +165,9 @@ func keepPrograms(b compute.Backend, circumstances string, notices io.Writer) {
 	}
 }
 
-// guarded turns the panics with which GoMLX reports some failures into errors.
+// guarded opens a backend, whose threads then get no signals. It turns the panics with which GoMLX reports some failures into errors.
 func guarded(open func() (compute.Backend, error)) (b compute.Backend, err error) {
+	defer withoutSignals()()
 	if panicked := exceptions.TryCatch[error](func() { b, err = open() }); panicked != nil {
 		return nil, panicked
 	}
