@@ -49,7 +49,7 @@ func (t Trainer) fitNetworks(ctx context.Context, m *Model, d *data.Dataset, fol
 // fitMembers trains equally many networks on each fold, fold by fold, and returns their scorer.
 func (t Trainer) fitMembers(ctx context.Context, m *Model, d *data.Dataset, folds []data.Fold) (train.Scorer, error) {
 	for _, fold := range folds {
-		if err := cmp.Or(m.task.On(d).CheckScore(m.Settings.ChooseBy, fold), m.spec().CheckTrainable(pick(d.Graphs, fold.Train))); err != nil {
+		if err := cmp.Or(m.task.On(d).CheckScore(m.Settings.ChooseBy, fold), m.spec().CheckTrainable(ctx, pick(d.Graphs, fold.Train))); err != nil {
 			return train.Scorer{}, err
 		}
 	}

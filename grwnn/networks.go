@@ -61,8 +61,12 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, 
 	if packer.Directed && m.Settings.Solver == fixedpoint.ConjugateGradients {
 		return train.Scorer{}, nil, errors.New("conjugate gradients need undirected graphs: choose another solver")
 	}
+	paths, err := spec.Allowed(ctx)
+	if err != nil {
+		return train.Scorer{}, nil, err
+	}
 	network := spec.Network()
-	plan := step.Choose(network, packer, b, group)
+	plan := step.Choose(network, paths, packer, b, group)
 	return train.Scorer{Network: plan.Network(network, m.task.Head(), m.Settings.Lambda)}, b, nil
 }
 

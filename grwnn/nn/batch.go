@@ -18,6 +18,11 @@ type Batch batch.SealedPass
 
 func (b Batch) pass() *batch.Pass    { return batch.Inside(b) }
 func (b Batch) graphs() batch.Graphs { return b.pass().Graphs }
+func (b Batch) notes() *batch.Notes  { return &b.pass().Notes }
+
+// vouch says that the nodes until end is called keep the graphs apart. Where all of an architecture's do,
+// training may split its batches. Merged vertices are allowed for too, unless the notes say otherwise.
+func (b Batch) vouch() (end func()) { return b.pass().Vouch() }
 
 // Weight returns the tensor of the [Param] with this name.
 func (b Batch) Weight(name string) *Node {
@@ -43,27 +48,38 @@ func (b Batch) Random(like *Node) *Node {
 // or its degree if it has neither. Where Shape.LabelColumns is not zero, read them with [Batch.Embed].
 func (b Batch) Features() *Node { return b.graphs().Features }
 
-// VertexMask returns [n], with 1 for a vertex and 0 for padding. Where a built-in model lets
-// equivalent vertices share a row, it is their number.
+// VertexMask returns [n], with 1 for a vertex and 0 for padding. If only [Batch.BatchNorm]
+// reads it, equivalent vertices may share a row, and it is then their number.
 func (b Batch) VertexMask() *Node { return b.graphs().Counts() }
 
 // GraphMask returns [G], with 1 for a graph and 0 for an empty slot.
-func (b Batch) GraphMask() *Node { return b.graphs().Present }
+func (b Batch) GraphMask() *Node { return b.pass().GraphMask() }
 
 // Owners returns [n], the slot of each row's graph as an int32, or G for padding. It never falls from row to row.
-func (b Batch) Owners() *Node { return b.graphs().Owner }
+func (b Batch) Owners() *Node {
+	b.notes().NeedsWholeBatch, b.notes().NeedsOwnRows = true, true
+	return b.graphs().Owner
+}
 
 // Degrees returns [n, 1], the sum of the weights of the edges that leave each vertex.
-func (b Batch) Degrees() *Node { return b.graphs().Degrees() }
+func (b Batch) Degrees() *Node {
+	defer b.vouch()()
+	return b.graphs().Degrees()
+}
 
 // SquaredWeights is Degrees with each weight squared. Its sum is the squared Frobenius norm of A.
 func (b Batch) SquaredWeights() *Node {
+	defer b.vouch()()
+	b.notes().NeedsOwnRows = true
 	return b.graphs().Adjacency.Squared().Times(column(b.VertexMask()), 0)
 }
 
 // SumNeighbours returns A·x for x [n, d]: each vertex gets the sum of the rows that its edges lead to,
 // each times the weight of the edge.
-func (b Batch) SumNeighbours(x *Node) *Node { return b.graphs().Propagate(x) }
+func (b Batch) SumNeighbours(x *Node) *Node {
+	defer b.vouch()()
+	return b.graphs().Propagate(x)
+}
 
 // MeanNeighbours is SumNeighbours over Degrees, and zero for a vertex with no neighbours.
 func (b Batch) MeanNeighbours(x *Node) *Node { return over(b.SumNeighbours(x), b.Degrees()) }
@@ -71,5 +87,6 @@ func (b Batch) MeanNeighbours(x *Node) *Node { return over(b.SumNeighbours(x), b
 // MaxNeighbours gives each vertex the largest values among the rows of x [n, d] that its edges lead to, whatever
 // those weigh, or zero if it has none. X must not be negative, as after a ReLU. Rows that tie share the gradient.
 func (b Batch) MaxNeighbours(x *Node) *Node {
+	defer b.vouch()()
 	return b.graphs().Adjacency.Max(Mul(x, column(Sign(b.VertexMask()))))
 }

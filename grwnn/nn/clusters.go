@@ -28,7 +28,10 @@ type Clusterer interface {
 }
 
 // Clusters is the k clusters of a batch's graphs, some of which are padding.
-type Clusters struct{ all *batch.Clusters }
+type Clusters struct {
+	batch Batch
+	all   *batch.Clusters
+}
 
 // Clusters returns the batch's clusters. The architecture must be a [Clusterer].
 func (b Batch) Clusters() Clusters {
@@ -36,7 +39,7 @@ func (b Batch) Clusters() Clusters {
 	if all == nil {
 		panic(errors.New("the forward function reads the clusters, so the architecture must be an nn.Clusterer"))
 	}
-	return Clusters{all}
+	return Clusters{b, all}
 }
 
 // Mask returns [k], with 1 for a cluster and 0 for padding.
@@ -46,24 +49,24 @@ func (c Clusters) Mask() *Node { return c.all.Mask }
 func (c Clusters) Labels(count int) *Node { return OneHot(c.all.Label, count, c.all.Mask.DType()) }
 
 // Edges returns the edges that join the clusters, in both directions. Their one feature is their weight.
-func (c Clusters) Edges() Edges { return Edges{c.all.Links} }
+func (c Clusters) Edges() Edges { return Edges{c.batch, c.all.Links} }
 
 // SumNeighbours gives each cluster the sum of the rows of x [k, d] that its edges lead to, whatever those weigh.
 func (c Clusters) SumNeighbours(x *Node) *Node { return c.Edges().Sum(c.Edges().From(x)) }
 
 // MeanOfMembers turns the vertices' x [n, d] into [k, d] by the mean over each cluster.
-func (c Clusters) MeanOfMembers(x *Node) *Node { return meanAlong(Edges{c.all.Up}, x) }
+func (c Clusters) MeanOfMembers(x *Node) *Node { return meanAlong(Edges{c.batch, c.all.Up}, x) }
 
 // MaxOfMembers is MeanOfMembers with the largest values in place of the mean.
 func (c Clusters) MaxOfMembers(x *Node) *Node {
-	up := Edges{c.all.Up}
+	up := Edges{c.batch, c.all.Up}
 	return up.Max(up.From(x))
 }
 
 // MeanAtVertices turns x [k, d] into [n, d] by the mean over the clusters that each vertex is in.
-func (c Clusters) MeanAtVertices(x *Node) *Node { return meanAlong(Edges{c.all.Down}, x) }
+func (c Clusters) MeanAtVertices(x *Node) *Node { return meanAlong(Edges{c.batch, c.all.Down}, x) }
 
 // MeanPool turns x [k, d] into [G, d] by the mean over each graph's clusters.
-func (c Clusters) MeanPool(x *Node) *Node { return over(c.all.SumOverVertices(x), c.all.Orders()) }
+func (c Clusters) MeanPool(x *Node) *Node { return c.batch.meanOver(c.all.Graphs, x) }
 
 func meanAlong(e Edges, x *Node) *Node { return e.Mean(e.From(x)) }

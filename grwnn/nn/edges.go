@@ -12,7 +12,10 @@ import (
 
 // Edges lists the m edges of a batch, each in both directions, for messages that depend on the edge.
 // The padding is loops at a row of padding.
-type Edges struct{ list *batch.Edges }
+type Edges struct {
+	batch Batch
+	list  *batch.Edges
+}
 
 // Edges returns the batch's edges. The architecture must have been registered with EdgeFeatures.
 func (b Batch) Edges() Edges {
@@ -20,7 +23,7 @@ func (b Batch) Edges() Edges {
 	if list == nil {
 		panic(errors.New("the forward function reads the edges, so it must be registered with EdgeFeatures"))
 	}
-	return Edges{list}
+	return Edges{b, list}
 }
 
 // Features returns [m, Shape.EdgeFeatures]: each edge's labels one-hot, its weight, whether it leads to the
@@ -28,13 +31,22 @@ func (b Batch) Edges() Edges {
 func (e Edges) Features() *Node { return e.list.Features }
 
 // From returns [m, d], the row of x [n, d] at which each edge starts.
-func (e Edges) From(x *Node) *Node { return Gather(x, e.list.From) }
+func (e Edges) From(x *Node) *Node {
+	defer e.batch.vouch()()
+	return Gather(x, e.list.From)
+}
 
 // To returns [m, d], the row of x [n, d] at which each edge ends.
-func (e Edges) To(x *Node) *Node { return Gather(x, e.list.To) }
+func (e Edges) To(x *Node) *Node {
+	defer e.batch.vouch()()
+	return Gather(x, e.list.To)
+}
 
 // Sum turns messages [m, d] into [n, d] by adding up those that arrive at each vertex.
-func (e Edges) Sum(messages *Node) *Node { return ops.SumByGroup(messages, e.list.To, e.list.Rows) }
+func (e Edges) Sum(messages *Node) *Node {
+	defer e.batch.vouch()()
+	return ops.Kept(ops.SumByGroup(messages, e.list.To, e.list.Rows))
+}
 
 // Degrees returns [n, 1], the number of edges that arrive at each vertex.
 func (e Edges) Degrees() *Node {
@@ -46,6 +58,7 @@ func (e Edges) Mean(messages *Node) *Node { return over(e.Sum(messages), e.Degre
 
 // Max is Mean with the largest values in place of the mean. Messages that tie share the gradient.
 func (e Edges) Max(messages *Node) *Node {
+	defer e.batch.vouch()()
 	return largestByGroup(messages, e.list.To, e.list.Rows, e.Sum)
 }
 

@@ -13,11 +13,17 @@ import (
 // KernelByGraph returns [G, N], the geometric random walk kernel of each graph with each hidden graph.
 // It leaves out the walks of length 0, which only count the pairs of vertices and would drown the rest.
 // Reports and predictions tell how the series ended.
-func (b Batch) KernelByGraph(walks kernel.Layer) *Node { return b.report(walks.Build()).Rest }
+func (b Batch) KernelByGraph(walks kernel.Layer) *Node {
+	defer b.vouchFor(walks)()
+	return b.pooled(b.report(walks.Build())).Rest
+}
 
 // KernelByVertex returns [n, N], what the walks that stop at each vertex add to KernelByGraph.
 // It has a gradient, so further layers can follow it.
-func (b Batch) KernelByVertex(walks kernel.Layer) *Node { return b.report(walks.BuildByVertex()).Rest }
+func (b Batch) KernelByVertex(walks kernel.Layer) *Node {
+	defer b.vouchFor(walks)()
+	return b.report(walks.BuildByVertex()).Rest
+}
 
 // Outcomes returns how each series so far has ended, as the int32 of a [fixedpoint.Outcome]: [G, N], with
 // further columns for each further kernel.
@@ -28,6 +34,24 @@ func (b Batch) report(solve *fixedpoint.Result) *fixedpoint.Result {
 	return solve
 }
 
+// vouchFor is vouch for a solve.
+func (b Batch) vouchFor(walks kernel.Layer) (end func()) {
+	notes := b.notes()
+	notes.KernelValues = max(notes.KernelValues, walks.Hidden.Shape().Dim(0)*walks.Hidden.Shape().Dim(1))
+	countsAsThePaper := walks.Solver.BackwardSolve // under one norm over the whole batch
+	hasOtherGraphs := batch.Unseal(walks.Graphs).Mask != b.graphs().Mask
+	if countsAsThePaper || hasOtherGraphs {
+		notes.NeedsWholeBatch = true
+	}
+	return b.vouch()
+}
+
+// pooled gives a result the values of the whole batch.
+func (b Batch) pooled(solve *fixedpoint.Result) *fixedpoint.Result {
+	solve.First, solve.Rest = b.pass().Pooled(solve.First), b.pass().Pooled(solve.Rest)
+	return solve
+}
+
 // Kernel is KernelByGraph for many hidden graphs. The result's Rest is that value, and its First counts the
 // walks of length 0. Its Solution may be nil.
 //
@@ -35,17 +59,21 @@ func (b Batch) report(solve *fixedpoint.Result) *fixedpoint.Result {
 // features of some hidden graphs into their [n, ·, c], which multiplies any Similarity that the walks have. So Kernel
 // can choose how many to solve for at once: a number that fills a CPU's vectors or, outside training, one that fits into memory.
 func (b Batch) Kernel(walks kernel.Layer, q *Node, similarity func(q *Node) *Node) *fixedpoint.Result {
-	s := splittable{walks, q, similarity}
+	defer b.vouchFor(walks)()
+	s := splittable{walks, q, func(q *Node) *Node {
+		defer b.pass().Disown()()
+		return similarity(q)
+	}}
 	rows, c := b.VertexMask().Shape().Dim(0), walks.Hidden.Shape().Dim(1)
 	chunk := max(1, chunkValues/(rows*c))
 	fits := func(count int) bool { return b.Training() || count <= chunk }
 	switch filled := s.vectorCount(); {
 	case filled > s.count() && fits(filled):
-		return b.report(s.withRepeats(filled))
+		return b.pooled(b.report(s.withRepeats(filled)))
 	case fits(s.count()):
-		return b.report(s.solve())
+		return b.pooled(b.report(s.solve()))
 	}
-	return b.report(s.inChunks(chunk))
+	return b.pooled(b.report(s.inChunks(chunk)))
 }
 
 // splittable is the arguments of Kernel.

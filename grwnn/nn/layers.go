@@ -6,6 +6,8 @@ import (
 
 	"github.com/gomlx/compute/dtypes"
 	. "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/grwnn/grwnn/internal/batch"
 )
 
 // LinearParams returns the weights of [Batch.Linear], name.weight and name.bias. They start as PyTorch's do.
@@ -21,7 +23,17 @@ func LinearParams(name string, inputs, outputs int) []Param {
 func (b Batch) Linear(name string, x *Node) *Node {
 	weight := b.Weight(name + ".weight")
 	checkWidth(name, x, weight.Shape().Dim(0))
-	return Add(Product(x, weight), b.Weight(name+".bias"))
+	return b.dense(batch.Dense{Input: x, Weight: weight, Bias: b.Weight(name + ".bias")})
+}
+
+func (b Batch) dense(layer batch.Dense) *Node {
+	output := Add(Product(layer.Input, layer.Weight), layer.Bias)
+	pass := b.pass()
+	if pass.Dense == nil {
+		pass.Dense = map[*Node]batch.Dense{}
+	}
+	pass.Dense[output] = layer
+	return output
 }
 
 // EmbedParams returns the weights of [Batch.Embed], which are those of a dense layer on one-hot features.

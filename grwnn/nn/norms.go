@@ -3,7 +3,10 @@ package nn
 import (
 	"fmt"
 
+	"github.com/gomlx/compute/dtypes"
 	. "github.com/gomlx/gomlx/core/graph"
+
+	"github.com/grwnn/grwnn/internal/xla/ops"
 )
 
 // Epsilon is added to a variance before a norm divides by its root.
@@ -44,18 +47,64 @@ func (b Batch) BatchNorm(name string, x, mask *Node) *Node {
 	if rows := x.Shape().Dim(0); mask.Rank() != 1 || mask.Shape().Dim(0) != rows {
 		panic(fmt.Errorf("the layer %q has %d rows and a mask of %v: vertices need VertexMask, and graphs need GraphMask", name, rows, mask.Shape().Dimensions))
 	}
+	defer b.vouch()()
 	mean, variance := b.Weight(name+".mean"), b.Weight(name+".variance")
+	isDivided := b.pass().Shared != nil && mask != b.GraphMask() // other micro-batches have further rows
 	if b.Training() {
-		count := MaxScalar(ReduceAllSum(mask), 1) // a batch may have no clusters
-		average := func(x *Node) *Node { return Div(ReduceAndKeep(Mul(x, column(mask)), ReduceSum, 0), count) }
-		mean = average(x)
-		variance = average(Square(Sub(x, mean)))
-		unbiased := Mul(variance, Div(count, MaxScalar(MinusOne(count), 1)))
+		b.noteNorm(mask)
+		x = ops.Kept(x)
+		m := momentsOf(x, mask)
+		if isDivided {
+			m = b.ofAllMicroBatches(m)
+		}
+		mean, variance = m.mean, m.variance
 		b.track(name+".mean", mean)
-		b.track(name+".variance", unbiased)
+		b.track(name+".variance", m.unbiasedVariance())
 	}
 	scale := Barrier(Reciprocal(Sqrt(AddScalar(variance, Epsilon))))
+	if isDivided {
+		mean, scale = b.pass().Spread(mean), b.pass().Spread(scale)
+	}
 	return b.gainAndBias(name, Mul(Sub(x, mean), scale))
+}
+
+func (b Batch) noteNorm(mask *Node) {
+	notes := b.notes()
+	notes.NeedsOthers = true
+	if mask == b.GraphMask() {
+		return
+	}
+	notes.RowNorms++
+	if mask != b.graphs().Mask { // it would not count merged vertices
+		notes.NeedsOwnRows = true
+	}
+}
+
+// moments has the number of some rows, and the mean and the variance [1, width] of their columns.
+type moments struct{ count, mean, variance *Node }
+
+func momentsOf(x, mask *Node) moments {
+	count := ReduceAllSum(mask)
+	divisor := MaxScalar(count, 1) // a batch may have no clusters
+	average := func(x *Node) *Node { return Div(ReduceAndKeep(Mul(x, column(mask)), ReduceSum, 0), divisor) }
+	mean := average(x)
+	return moments{count, mean, average(Square(Sub(x, mean)))}
+}
+
+func (m moments) unbiasedVariance() *Node {
+	return Mul(m.variance, Div(MaxScalar(m.count, 1), MaxScalar(MinusOne(m.count), 1)))
+}
+
+// ofAllMicroBatches joins their moments by the law of total variance. Its difference of squares needs float64.
+func (b Batch) ofAllMicroBatches(own moments) moments {
+	wide := func(x *Node) *Node { return ConvertDType(x, dtypes.Float64) }
+	narrow := func(x *Node) *Node { return ConvertDType(x, own.mean.DType()) }
+	ownCount, ownMean := wide(own.count), wide(own.mean)
+	count := b.pass().Pooled(ownCount)
+	average := func(x *Node) *Node { return Div(b.pass().Pooled(Mul(x, MaxScalar(ownCount, 1))), MaxScalar(count, 1)) }
+	mean := average(ownMean)
+	variance := Sub(average(Add(wide(own.variance), Square(ownMean))), Square(mean))
+	return moments{narrow(count), narrow(mean), narrow(variance)}
 }
 
 // track moves a running statistic towards a batch's value.

@@ -30,7 +30,7 @@ func (b Batch) Walks(name string, x *Node) kernel.Layer {
 	features := b.Weight(name + ".features")
 	checkWidth(name, x, features.Shape().Dim(2))
 	walks := b.WalksWith(Undirected(ReLU(Tanh(b.Weight(name + ".edges")))))
-	walks.Similarity = kernel.Attributed(x, features)
+	walks.Similarity = b.Similarity(x, features, nil)
 	return walks
 }
 
@@ -57,6 +57,7 @@ const leastHiddenDegree = 0.1
 // Normalise divides each edge of both graphs by the roots of its ends' degrees, as the preset auto does.
 // That bounds each graph's 2-norm by 1, so the walks have a sum for any λ below 1 and similarities up to 1.
 func (b Batch) Normalise(walks kernel.Layer) kernel.Layer {
+	defer b.vouch()()
 	degrees := b.Degrees()
 	if graphs := b.graphs(); graphs.Reverse != graphs.Adjacency { // the larger degree bounds a directed graph's norm too
 		graphs.Adjacency, graphs.Reverse = graphs.Reverse, graphs.Adjacency

@@ -36,6 +36,8 @@ type Format struct {
 	EdgeMeasures int
 	// Merged says that a row may stand for several vertices.
 	Merged bool
+	// Categories is zero unless each vertex has only a label, whose number is packed in place of so many one-hot features.
+	Categories int
 }
 
 // depth counts the levels of an adjacency and, if it is directed, of its transpose.
@@ -93,16 +95,32 @@ func (p *Packer) Put(buffers *Buffers, picked []int) {
 	p.putInto(buffers, picked, p.capacity(p.need(picked)))
 }
 
+// PutAmong is Put for a micro-batch whose graphs keep their slots in the whole batch. Those must rise.
+func (p *Packer) PutAmong(buffers *Buffers, whole, slots []int) {
+	picked := xslices.Map(slots, func(slot int) int { return whole[slot] })
+	p.putAt(buffers, picked, placement{slots, p.batch}, p.capacity(p.need(picked)))
+}
+
+// placement has the slot of each picked graph, and the number of slots.
+type placement struct {
+	slots []int
+	count int
+}
+
 func (p *Packer) putInto(buffers *Buffers, picked []int, capacity size) {
+	p.putAt(buffers, picked, placement{xslices.Iota(0, len(picked)), p.slots}, capacity)
+}
+
+func (p *Packer) putAt(buffers *Buffers, picked []int, places placement, capacity size) {
 	if p.dtype == dtypes.Float64 {
-		putAs[float64](p, buffers, picked, capacity)
+		putAs[float64](p, buffers, picked, places, capacity)
 	} else {
-		putAs[float32](p, buffers, picked, capacity)
+		putAs[float32](p, buffers, picked, places, capacity)
 	}
 }
 
-func putAs[F float](p *Packer, buffers *Buffers, picked []int, capacity size) {
-	putVertices[F](p, buffers, picked, capacity[0])
+func putAs[F float](p *Packer, buffers *Buffers, picked []int, places placement, capacity size) {
+	putVertices[F](p, buffers, picked, places, capacity[0])
 	putTables[F](p, buffers, picked, capacity)
 	if p.edges != nil {
 		putEdges[F](p, buffers, picked, capacity)
@@ -110,11 +128,11 @@ func putAs[F float](p *Packer, buffers *Buffers, picked []int, capacity size) {
 }
 
 // putVertices adds the Owner, Mask, Present and Features of Graphs.
-func putVertices[F float](p *Packer, buffers *Buffers, picked []int, rows int) {
-	owner, mask, present := overwrite[int32](buffers, rows), Next[F](buffers, rows), Next[F](buffers, p.slots)
+func putVertices[F float](p *Packer, buffers *Buffers, picked []int, places placement, rows int) {
+	owner, mask, present := overwrite[int32](buffers, rows), Next[F](buffers, rows), Next[F](buffers, places.count)
 	features := overwrite[F](buffers, rows, p.featureWidth())
-	for slot, i := range picked {
-		n := p.sizes[i][0]
+	for k, i := range picked {
+		n, slot := p.sizes[i][0], places.slots[k]
 		present[slot] = 1
 		fill(owner[:n], int32(slot))
 		fill(mask[:n], 1)
@@ -126,7 +144,7 @@ func putVertices[F float](p *Packer, buffers *Buffers, picked []int, rows int) {
 		}
 		owner, mask = owner[n:], mask[n:]
 	}
-	fill(owner, int32(p.slots))
+	fill(owner, int32(places.count))
 	clear(features)
 }
 

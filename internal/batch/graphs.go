@@ -22,6 +22,8 @@ type Graphs struct {
 	Present *Node
 	// Features [n, d] describes the vertices.
 	Features *Node
+	// Labels [n, 1] is nil unless the Features are one-hot. It is then the position of each 1, or d where there is none.
+	Labels *Node
 	// Adjacency is A, and Reverse is Aᵀ. They are the same pointer if the graphs are undirected.
 	Adjacency, Reverse *Adjacency
 	// Kinds divide the edges by their labels, if the model tells those apart in its walks.
@@ -66,6 +68,11 @@ func (f Format) Read(nodes []*Node) Graphs {
 	}
 
 	b := Graphs{Owner: next(), Mask: next(), Present: next(), Features: next()}
+	if f.Categories > 0 {
+		isVertex := InsertAxes(GreaterThan(b.Mask, ZerosLike(b.Mask)), -1)
+		b.Labels = ConvertDType(Where(isVertex, b.Features, ConstAs(b.Mask, f.Categories)), dtypes.Int32)
+		b.Features = OneHot(Reshape(b.Labels, -1), f.Categories, b.Mask.DType())
+	}
 	b.Adjacency, b.Reverse = bothWays(f.depth)
 	for _, d := range f.Kinds {
 		if d.Levels > 0 {

@@ -22,11 +22,21 @@ type Pass struct {
 	// Perturb shifts the embedded vertices. It is set when Training, if the optimiser is adversarial.
 	Perturb func(embedded *Node) *Node
 
+	// Shared is nil unless the graphs are a micro-batch that needs the others.
+	Shared *Shared
+
+	// Notes collects what package allowed needs to know of the operations of nn.
+	Notes Notes
+	// Dense collects the dense layers by their outputs, so that a similarity can see through them.
+	Dense map[*Node]Dense
 	// Statistics collects new values for the weights that are measured and not learnt.
 	Statistics map[string]*Node
 	// Solves collects the fixed-point solves, each with outcomes [G, ·].
 	Solves []*fixedpoint.Result
 }
+
+// Dense is the layer Input·Weight + Bias.
+type Dense struct{ Input, Weight, Bias *Node }
 
 // Outcomes returns those of all the solves, side by side: [G, ·].
 func (p *Pass) Outcomes() *Node {

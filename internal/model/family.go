@@ -31,8 +31,6 @@ type Family struct {
 	SVM bool
 	// Geometric marks a family that builds a walk.Geometric, whose predictions can be explained.
 	Geometric bool
-	// MergesVertices marks a network that gives the same results if equivalent vertices share a row.
-	MergesVertices bool
 	// Vmappable marks a network whose runs can share a program on a GPU. Its dropout must not depend on
 	// the number of rows, which are then padded further.
 	Vmappable bool
@@ -56,8 +54,6 @@ type Family struct {
 	Learn func(m *Spec, graphs []*data.Graph)
 	// ManyCategories says that the network has embedding tables, so that many categories need not be one-hot.
 	ManyCategories bool
-	// ByLabel tells whether the network reads the number of each vertex's label in place of its features.
-	ByLabel func(m Spec) bool
 	// Extend changes a graph's rows of features, and Added counts the attributes that it puts first.
 	Extend func(m Spec, g *data.Graph, features []float32) []float32
 	Added  func(s Settings) int
@@ -72,6 +68,8 @@ type Family struct {
 
 	// Build returns the network, as a comparable value.
 	Build func(m Spec) nn.Architecture
+	// RowValues allows micro-batches where the computation does not show that they are right. It returns that of allowed.Paths.
+	RowValues func(m Spec) int
 	// Schedule changes how the training loop runs.
 	Schedule func(s Settings, t *train.Training)
 	// SafeLambda returns a λ with which the series converge on a graph of this spectral radius.

@@ -7,11 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gomlx/compute/dtypes"
-	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/gomlx/core/autodiff"
 	. "github.com/gomlx/gomlx/core/graph"
-	"github.com/gomlx/gomlx/core/tensors"
 	"github.com/gomlx/gomlx/support/exceptions"
 	"github.com/gomlx/gomlx/support/xslices"
 
@@ -68,9 +65,13 @@ func (m Spec) Fingerprint(ctx context.Context) (string, error) {
 		ops.Describe(digest, opened.Backend, func(g *Graph) []*Node { return m.trace(g, false) })
 	})
 	if panicked != nil {
-		return "", fmt.Errorf("the model %s cannot be built: %v", m.Model, panicked)
+		return "", m.cannotBeBuilt(panicked)
 	}
 	return fmt.Sprintf("%s%x", series, digest.Sum(nil)[:16]), nil
+}
+
+func (m Spec) cannotBeBuilt(panicked any) error {
+	return fmt.Errorf("the model %s cannot be built: %v", m.Model, panicked)
 }
 
 // series begins a fingerprint. Another series of GoMLX builds the same code from other operations.
@@ -117,20 +118,12 @@ func checkGradients(params []nn.Param, gradients []*Node) {
 
 // trace builds the network on a small batch. It returns its gradients if training, and otherwise its outputs.
 func (m Spec) trace(g *Graph, training bool) []*Node {
-	input := func(shape shapes.Shape) *Node { return Parameter(g, fmt.Sprint("input", g.NumParameters()), shape) }
-
-	network := m.Network()
-	pass := &batch.Pass{Weights: map[string]*Node{}, Graphs: m.sample(input), Lambda: input(shapes.Make(dtypes.Float32)), Training: training}
-	pass.Random = func(like *Node) *Node { return input(like.Shape()) }
-	var weights []*Node
-	for _, p := range network.Params() {
-		pass.Weights[p.Name] = input(shapes.Make(dtypes.Float32, p.Dims...))
-		weights = append(weights, pass.Weights[p.Name])
-	}
+	network, pass := m.Network(), m.samplePass(g, m.sample(3), training)
+	weights := xslices.Map(network.Params(), func(p nn.Param) *Node { return pass.Weights[p.Name] })
 	out := network.Forward(nn.Batch(batch.SealPass(pass)))
 	outputs := []*Node{out.Logits, out.Embedding}
 	if training {
-		objective := ReduceAllSum(Mul(out.Logits, input(out.Logits.Shape()))) // the input stands for any loss
+		objective := ReduceAllSum(Mul(out.Logits, newInput(g, out.Logits.Shape()))) // the input stands for any loss
 		if out.Penalty != nil {
 			objective = Add(objective, out.Penalty)
 		}
@@ -138,26 +131,4 @@ func (m Spec) trace(g *Graph, training bool) []*Node {
 		checkGradients(network.Params(), outputs)
 	}
 	return outputs
-}
-
-// sample returns a batch of three edges, as inputs of a computation.
-func (m Spec) sample(input func(shapes.Shape) *Node) batch.Graphs {
-	shape := m.Shape()
-	edge, _ := data.NewGraph(2, []data.Edge{{From: 0, To: 1}}) // it is valid
-	graphs := slices.Repeat([]*data.Graph{edge}, 3)
-	features := slices.Repeat([][]float32{make([]float32, 2*featureColumns(shape))}, len(graphs))
-	packer := batch.NewPacker(graphs, features, len(graphs), dtypes.Float32)
-	if shape.EdgeKinds > 0 {
-		packer.AddKinds(graphs, shape.EdgeKinds, func(*data.Graph, int) int { return 0 })
-	}
-	if _, is := m.written().(nn.Clusterer); is {
-		packer.AddClusters(make([]batch.Clustering, len(graphs)))
-	}
-	if shape.EdgeFeatures > 0 {
-		packer.AddEdges(shape.EdgeFeatures, func(int) batch.EdgeList { return batch.EdgeList{From: []int32{0, 1}, To: []int32{1, 0}} })
-	}
-	if measurer, is := m.written().(nn.EdgeMeasurer); is {
-		packer.AddMeasures(measurer.EdgeMeasures(), make([][]float32, len(graphs)))
-	}
-	return packer.Read(xslices.Map(packer.Pack(packer.All()), func(t *tensors.Tensor) *Node { return input(t.Shape()) }))
 }

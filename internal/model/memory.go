@@ -1,9 +1,11 @@
 package model
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/grwnn/grwnn/data"
+	"github.com/grwnn/grwnn/internal/batch/allowed"
 	"github.com/grwnn/grwnn/internal/train/step"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 )
@@ -11,7 +13,7 @@ import (
 const maxWeights = 1 << 27
 
 // CheckTrainable refuses a model that is too large for these training graphs, before anything is allocated for it.
-func (m Spec) CheckTrainable(graphs []*data.Graph) error {
+func (m Spec) CheckTrainable(ctx context.Context, graphs []*data.Graph) error {
 	network := m.Network()
 	if size := step.Size(network); size > maxWeights {
 		return fmt.Errorf("the model would have %d weights, and the limit is %d", size, maxWeights)
@@ -21,7 +23,11 @@ func (m Spec) CheckTrainable(graphs []*data.Graph) error {
 		rows = max(rows, g.Order())
 		total += g.Order()
 	}
-	if staysWhole := step.RowValues(network) == 0; staysWhole {
+	paths, err := m.Allowed(ctx)
+	if err != nil {
+		return err
+	}
+	if holdsWholeBatch := paths.Split != allowed.Apart; holdsWholeBatch {
 		rows = max(rows, total/len(graphs)*min(m.Batch, len(graphs)))
 	}
 	const tensors = 8 // that a step holds

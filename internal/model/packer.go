@@ -28,9 +28,12 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	if err != nil {
 		return nil, err
 	}
-	kinds := m.edgeKinds()
+	paths, err := m.Allowed(ctx)
+	if err != nil {
+		return nil, err
+	}
 	newPacker := batch.NewPacker
-	if f.MergesVertices && !ownRows && kinds == 0 {
+	if paths.Merging && !ownRows {
 		newPacker = batch.NewMergingPacker
 	}
 	wired := m.Graphs
@@ -38,7 +41,8 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 		wired = xslices.Map(m.Graphs, func(g *data.Graph) *data.Graph { return f.Rewire(m.Settings, g) })
 	}
 	packer := newPacker(wired, features, min(m.Batch, len(m.Graphs)), dtypes.Float32)
-	if kinds > 0 {
+	packer.Categories = m.categories()
+	if kinds := m.edgeKinds(); kinds > 0 {
 		packer.AddKinds(m.Graphs, kinds, m.kindOf)
 	}
 	if err := AddClusters(ctx, packer, m.written(), m.Graphs); err != nil {
@@ -50,6 +54,15 @@ func (m Spec) Packer(ctx context.Context, ownRows bool) (*batch.Packer, error) {
 	return packer, err
 }
 
+// categories counts the labels where one is all that a vertex has, and is otherwise zero.
+func (m Spec) categories() int {
+	hasOneLabel := m.Encoding.Attributes == 0 && len(m.Encoding.Labels) == 1
+	if !hasOneLabel || m.Family().Extend != nil || m.Shape().LabelColumns > 0 {
+		return 0
+	}
+	return m.Encoding.Width()
+}
+
 // features returns each graph's rows of vertex features.
 func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	shape := m.Shape()
@@ -57,7 +70,7 @@ func (m Spec) features(ctx context.Context) ([][]float32, error) {
 	if shape.LabelColumns > 0 {
 		encode = m.Encoding.Indices
 	}
-	if byLabel := m.Family().ByLabel; byLabel != nil && byLabel(m) {
+	if m.categories() > 0 {
 		encode, width = m.Encoding.Indices, 1
 	}
 	vertices := 0

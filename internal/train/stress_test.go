@@ -46,9 +46,9 @@ func TestStressOfTrainingsOnManyClients(t *testing.T) {
 	clients := manyClients(t)
 	devices := device.OfClients(clients)
 	var all errgroup.Group
-	for _, mode := range []step.Mode{step.MicroBatches{}, step.TwoStages{}, step.WholeBatch{}} {
+	for _, mode := range []step.Mode{step.MicroBatches{}, step.Stages{}, step.WholeBatch{}} {
 		model, packer := mutag(t, false)
-		model.BatchNorm, model.Dropout = mode == step.TwoStages{}, 0.3
+		model.BatchNorm, model.Dropout = mode == step.Stages{}, 0.3
 		if mode != (step.WholeBatch{}) {
 			packer = packer.InMicroBatches(128)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/batch/allowed"
 	"github.com/grwnn/grwnn/internal/model/walk"
 	"github.com/grwnn/grwnn/internal/task"
 	. "github.com/grwnn/grwnn/internal/testenv"
@@ -32,10 +33,14 @@ func mutag(t *testing.T, byLabel bool) (walk.GRWNN, *batch.Packer) {
 	for _, g := range d.Graphs {
 		features = append(features, Must(encode(g))(t))
 	}
+	packer := batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
+	if byLabel {
+		packer.Categories = encoding.Width()
+	}
 	return walk.GRWNN{
 		Base:   walk.Base{Shape: nn.Shape{Features: encoding.Width(), Outputs: 2, HiddenGraphs: 8, HiddenVertices: 4, Width: 6}, MinVertices: 4, Edges: "sigmoid"},
-		Solver: fixedpoint.Settings{Tolerance: 1e-6}, ByLabel: byLabel,
-	}, batch.NewPacker(d.Graphs, features, 64, dtypes.Float32)
+		Solver: fixedpoint.Settings{Tolerance: 1e-6},
+	}, packer
 }
 
 // training returns four epochs on MUTAG.
@@ -71,7 +76,7 @@ func TestModesThatSplitABatchTrainAsAWholeOne(t *testing.T) {
 		tolerance float64
 	}{
 		"micro-batches, more than one program adds up": {step.MicroBatches{}, 64, false, 0, 1e-4},
-		"two stages": {step.TwoStages{}, 320, true, 0.3, 1e-3},
+		"stages": {step.Stages{}, 320, true, 0.3, 1e-3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			model, whole := mutag(t, false)
@@ -88,9 +93,9 @@ func TestModesThatSplitABatchTrainAsAWholeOne(t *testing.T) {
 }
 
 func TestAClientForEachCoreGivesTheSameBits(t *testing.T) {
-	for _, mode := range []step.Mode{step.MicroBatches{}, step.TwoStages{}} {
+	for _, mode := range []step.Mode{step.MicroBatches{}, step.Stages{}} {
 		model, whole := mutag(t, false)
-		model.BatchNorm, model.Dropout = mode == step.TwoStages{}, 0.3
+		model.BatchNorm, model.Dropout = mode == step.Stages{}, 0.3
 		plan := inMode(t, mode, whole.InMicroBatches(320))
 		want := curvesOf(t, model, plan)
 		plan.Devices = Must(backend.Open(t.Context()))(t).Cores
@@ -101,23 +106,23 @@ func TestAClientForEachCoreGivesTheSameBits(t *testing.T) {
 func TestChoose(t *testing.T) {
 	cpu, gpu := backend.New(XLA(t), "", ""), backend.New(ops.AsGPU{Backend: XLA(t)}, "", "")
 	group := step.NewGroup(0, 1)
+	apart, together := allowed.Paths{Split: allowed.Apart, RowValues: 256}, allowed.Paths{Split: allowed.Together, RowValues: 256}
 	for name, test := range map[string]struct {
-		hiddenGraphs             int
-		batchNorm, backwardSolve bool
-		backend                  *backend.Backend
-		group                    *step.Group
-		want                     step.Mode
+		paths   allowed.Paths
+		backend *backend.Backend
+		group   *step.Group
+		want    step.Mode
 	}{
-		"the paper's model":         {hiddenGraphs: 64, backend: cpu, want: step.MicroBatches{}},
-		"a norm in the head":        {hiddenGraphs: 64, batchNorm: true, backend: cpu, want: step.TwoStages{}},
-		"too small for two stages":  {hiddenGraphs: 2, batchNorm: true, backend: cpu, want: step.WholeBatch{}},
-		"one norm over both solves": {hiddenGraphs: 64, backwardSolve: true, backend: cpu, want: step.WholeBatch{}},
-		"alone on a GPU":            {hiddenGraphs: 64, backend: gpu, want: step.WholeBatch{}},
-		"a sweep on a GPU":          {hiddenGraphs: 64, backend: gpu, group: group, want: group},
+		"the paper's model":        {paths: apart, backend: cpu, want: step.MicroBatches{}},
+		"a norm in the head":       {paths: together, backend: cpu, want: step.Stages{}},
+		"too small for two stages": {paths: allowed.Paths{Split: allowed.Together, RowValues: 8}, backend: cpu, want: step.WholeBatch{}},
+		"too small for many":       {paths: allowed.Paths{Split: allowed.Together, RowValues: 256, RowNorms: 10}, backend: cpu, want: step.WholeBatch{}},
+		"a batch that must stay":   {paths: allowed.Paths{RowValues: 256}, backend: cpu, want: step.WholeBatch{}},
+		"alone on a GPU":           {paths: apart, backend: gpu, want: step.WholeBatch{}},
+		"a sweep on a GPU":         {paths: apart, backend: gpu, group: group, want: group},
 	} {
 		model, whole := mutag(t, false)
-		model.HiddenGraphs, model.BatchNorm, model.Solver.BackwardSolve = test.hiddenGraphs, test.batchNorm, test.backwardSolve
-		if got := step.Choose(model, whole, test.backend, test.group).Mode; got != test.want {
+		if got := step.Choose(model, test.paths, whole, test.backend, test.group).Mode; got != test.want {
 			t.Errorf("%s: got %T, want %T", name, got, test.want)
 		}
 	}

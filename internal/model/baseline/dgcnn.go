@@ -31,6 +31,8 @@ var dgcnn = &model.Family{
 		m.Learnt.Pooled = max(leastKept, orders[rank-1])
 	},
 	Build: func(m model.Spec) nn.Architecture { return DGCNN{Shape: m.Shape(), Kept: m.Learnt.Pooled} },
+	// One sort orders the vertices of all graphs, and the computation does not show that it keeps them apart.
+	RowValues: func(m model.Spec) int { return DGCNN{Shape: m.Shape()}.channels() },
 }
 
 // DGCNN is the network of Zhang et al. (AAAI 2018): layers h ← tanh(D̃⁻¹ÃhW), the last of width 1,
@@ -49,9 +51,6 @@ const (
 	// leastKept leaves one window after the pooling of pairs.
 	leastKept = 2 * window
 )
-
-// RowValues lets a batch be split.
-func (m DGCNN) RowValues() int { return m.channels() }
 
 func (m DGCNN) channels() int  { return m.Layers*m.Width + 1 }
 func (m DGCNN) positions() int { return m.Kept/2 - window + 1 }

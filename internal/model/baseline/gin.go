@@ -13,7 +13,7 @@ import (
 )
 
 var gin = &model.Family{
-	Name: "gin", Title: "GIN", Revision: 1, ManyCategories: true, MergesVertices: true, Vmappable: true,
+	Name: "gin", Title: "GIN", Revision: 1, ManyCategories: true, Vmappable: true,
 	Defaults: model.Settings{Layers: 4, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 0.01},
 	Reads:    model.TrainingSettings + "layers aggregation learn_epsilon",
 	Means:    ginWithEdges,

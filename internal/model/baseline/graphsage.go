@@ -11,7 +11,7 @@ import (
 )
 
 var graphSAGE = &model.Family{
-	Name: "graphsage", Title: "GraphSAGE", Revision: 2, MergesVertices: true, Vmappable: true,
+	Name: "graphsage", Title: "GraphSAGE", Revision: 2, Vmappable: true,
 	Defaults: model.Settings{Layers: 3, Width: 32, Aggregation: "sum", Batch: 32, LearningRate: 1e-3},
 	Reads:    model.TrainingSettings + "layers aggregation",
 	Check: func(s model.Settings) error {
@@ -38,9 +38,6 @@ type GraphSAGE struct {
 	// ReLU puts one before each scaling to unit length. Errica et al. have none with the sum and the mean.
 	ReLU bool
 }
-
-// RowValues lets a batch be split.
-func (m GraphSAGE) RowValues() int { return 2 * m.Layers * m.Width }
 
 // Params lists the weights.
 func (m GraphSAGE) Params() (params []nn.Param) {

@@ -21,7 +21,7 @@ var (
 
 func autoFamily(of *model.Family, fixed bool) *model.Family {
 	return &model.Family{
-		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
+		Name: of.Name, Title: of.Title, Preset: "auto", Revision: 1, Geometric: true, Vmappable: true, ManyCategories: true,
 		Defaults: model.Settings{
 			Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Edges: "relu-tanh", Width: 32, Dropout: 0.2,
 			Solver: fixedpoint.Iteration, Tolerance: 1e-3, MaxIterations: fixedpoint.DefaultMaxIterations,

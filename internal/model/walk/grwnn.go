@@ -20,7 +20,7 @@ var (
 
 func paperFamily(name, title string, fixed bool) *model.Family {
 	return &model.Family{
-		Name: name, Title: title, Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
+		Name: name, Title: title, Revision: 1, Geometric: true, Vmappable: true, ManyCategories: true,
 		Defaults: model.Settings{
 			HiddenGraphs: 64, HiddenVertices: 5, Edges: "relu-tanh", Width: 32, Batch: 64, LearningRate: 1e-3,
 			Solver: fixedpoint.Iteration, Tolerance: fixedpoint.DefaultTolerance, MaxIterations: fixedpoint.DefaultMaxIterations,
@@ -29,12 +29,7 @@ func paperFamily(name, title string, fixed bool) *model.Family {
 		Adapt:      adaptToOGB,
 		Grid:       geometricGrid,
 		SafeLambda: model.BelowBothRadii,
-		ByLabel:    hasOneLabelEach,
-		Build: func(m model.Spec) nn.Architecture {
-			built := newGRWNN(m, fixed)
-			built.ByLabel = hasOneLabelEach(m)
-			return built
-		},
+		Build:      func(m model.Spec) nn.Architecture { return newGRWNN(m, fixed) },
 	}
 }
 
@@ -60,14 +55,6 @@ func newGRWNN(m model.Spec, fixed bool) GRWNN {
 	return GRWNN{Base: newBase(m), MLP: m.MLP, Fixed: fixed, Probabilistic: m.Probabilistic, Solver: m.SolverSettings()}
 }
 
-// hasOneLabelEach tells whether each vertex has one known label, and no other feature.
-func hasOneLabelEach(m model.Spec) bool {
-	if m.Encoding.Attributes > 0 || len(m.Encoding.Labels) != 1 || m.Shape().LabelColumns > 0 {
-		return false
-	}
-	return !slices.ContainsFunc(m.Graphs, func(g *data.Graph) bool { return m.Encoding.Unknown(g) != nil })
-}
-
 // headWidth is that of the hidden layer in the head.
 const headWidth = 64
 
@@ -76,9 +63,6 @@ type GRWNN struct {
 	Base
 	// MLP puts a hidden layer into the feature transform, which is otherwise linear.
 	MLP bool
-	// ByLabel says that the features would be a single 1, and that a batch has its position in their place.
-	// That makes the similarity a lookup.
-	ByLabel bool
 	// Fixed leaves the hidden graphs as they were drawn.
 	Fixed         bool
 	Probabilistic bool
@@ -108,20 +92,12 @@ func (m GRWNN) Params() []nn.Param {
 	return slices.Concat(transform, hidden, norm, nn.LinearParams("head", m.HiddenGraphs, headWidth), nn.LinearParams("output", headWidth, m.Outputs))
 }
 
-// RowValues lets a batch be split, unless the backward loop is asked for. That is there to count
-// iterations as the paper does, under one norm over the whole batch.
-func (m GRWNN) RowValues() int {
-	if m.Solver.BackwardSolve {
-		return 0
-	}
-	return m.HiddenGraphs * m.HiddenVertices
-}
-
 // Forward computes the kernel values of a batch, normalises them, and classifies by the result.
 func (m GRWNN) Forward(b nn.Batch) nn.Output {
 	solve := m.solve(b)
 	if m.BatchNorm {
-		return nn.Output{Logits: m.Head(b, solve.Rest), Embedding: solve.Value()}
+		normalised := b.BatchNorm("norm", Log1p(solve.Rest), b.GraphMask())
+		return nn.Output{Logits: m.classify(b, normalised), Embedding: solve.Value()}
 	}
 	values, shifted := m.values(b, solve)
 	return nn.Output{Logits: m.classify(b, b.LayerNorm("norm", shifted)), Embedding: values}
@@ -131,17 +107,6 @@ func (m GRWNN) Forward(b nn.Batch) nn.Output {
 func (m GRWNN) solve(b nn.Batch) *fixedpoint.Result {
 	similarity := func(q *Node) *Node { return m.similarity(b, q) }
 	return b.Kernel(m.unattributed(b), m.weight(b, "hidden.features"), similarity)
-}
-
-// HeadNeedsBatch holds under BatchNorm. Forward is then Head of Body, and only Body can take micro-batches.
-func (m GRWNN) HeadNeedsBatch() bool { return m.BatchNorm }
-
-// Body returns the kernel values [G, N] without the walks of length 0.
-func (m GRWNN) Body(b nn.Batch) *Node { return m.solve(b).Rest }
-
-// Head returns the logits, given those values for a whole batch.
-func (m GRWNN) Head(b nn.Batch, values *Node) *Node {
-	return m.classify(b, b.BatchNorm("norm", Log1p(values), b.GraphMask()))
 }
 
 // weight returns a weight of the hidden graphs, which has no gradient if they are fixed.
@@ -167,20 +132,13 @@ func (m GRWNN) unattributed(b nn.Batch) kernel.Layer {
 	return walks
 }
 
-// plainSimilarity is the paper's equation as it stands, S = sigmoid(transform(X)·Qᵀ + shift). It takes x after the
-// transform's first layer and the features q [N·c, width] of hidden vertices, and returns [n, N, c].
-func (m GRWNN) plainSimilarity(b nn.Batch, x, q *Node) *Node {
+// similarity is the paper's S = sigmoid(transform(X)·Qᵀ + shift) as [n, N, c], for the features q [N·c, width] of hidden vertices.
+func (m GRWNN) similarity(b nn.Batch, q *Node) *Node {
+	x := b.Embed("transform", m.Shape)
 	if m.MLP {
 		x = b.Linear("transform2", nn.ReLU(x))
 	}
-	ones := OnesLike(Slice(x, AxisRange(), AxisElem(0))) // the shift rides on them
-	shifts := BroadcastToDims(b.Weight("shift"), q.Shape().Dim(0), 1)
-	return m.attributed(Concatenate([]*Node{x, ones}, 1), Concatenate([]*Node{q, shifts}, 1))
-}
-
-// attributed returns sigmoid(x·qᵀ) as [n, N, c].
-func (m GRWNN) attributed(x, q *Node) *Node {
-	return kernel.Attributed(x, Reshape(q, -1, m.HiddenVertices, q.Shape().Dim(1)))
+	return b.Similarity(x, Reshape(q, -1, m.HiddenVertices, m.Width), b.Weight("shift"))
 }
 
 // values returns the kernel values [G, N], and what the LayerNorm gets: the same less a constant for each graph.

@@ -14,7 +14,7 @@ import (
 
 // rwnn is GRWNN's predecessor, which counts the walks up to the length in its name.
 var rwnn = &model.Family{
-	Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, ManyCategories: true, MergesVertices: true, Vmappable: true,
+	Name: "rwnn", Title: "%d-step RWNN", Numbered: true, Revision: 2, ManyCategories: true, Vmappable: true,
 	Defaults: model.Settings{
 		HiddenGraphs: 16, HiddenVertices: 5, Edges: "relu", Width: 32, Dropout: 0.2, Batch: 64, LearningRate: 0.01,
 		Epochs: 200, ChooseBy: task.Accuracy,

@@ -20,7 +20,7 @@ import (
 
 // stacked is the preset under which the kernel is a layer. Its walks and its numeric features are those of auto.
 var stacked = &model.Family{
-	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, MergesVertices: true, Vmappable: true, ManyCategories: true,
+	Name: grwnn.Name, Title: grwnn.Title, Preset: "stacked", Revision: 1, Geometric: true, Vmappable: true, ManyCategories: true,
 	Defaults: model.Settings{
 		Parts:  "batchnorm,returns,sum",
 		Lambda: 0.8, HiddenGraphs: 32, HiddenVertices: 4, Width: 64, Layers: 1, Dropout: 0.2,
@@ -141,18 +141,10 @@ func (m Stacked) blockParams(depth int) []nn.Param {
 	return params
 }
 
-// Forward is Head of Body.
+// Forward pools the last block's features, and classifies by the result.
 func (m Stacked) Forward(b nn.Batch) nn.Output {
-	pooled := m.Body(b)
-	return nn.Output{Logits: m.Head(b, pooled), Embedding: pooled}
-}
-
-// Body returns each graph's pooled features.
-func (m Stacked) Body(b nn.Batch) *Node { return m.pool(b, m.vertices(b, m.Layers), Log1p) }
-
-// Head returns the logits, given those features for a whole batch.
-func (m Stacked) Head(b nn.Batch, pooled *Node) *Node {
-	return m.classify(b, b.BatchNorm("norm", pooled, b.GraphMask()))
+	pooled := m.pool(b, m.vertices(b, m.Layers), Log1p)
+	return nn.Output{Logits: m.classify(b, b.BatchNorm("norm", pooled, b.GraphMask())), Embedding: pooled}
 }
 
 // vertices returns the features of the vertices after so many blocks.
@@ -228,17 +220,6 @@ func (m Stacked) poolings() (count int) {
 	}
 	return count
 }
-
-// RowValues lets a batch be split, unless its vertices are standardised together.
-func (m Stacked) RowValues() int {
-	if m.BatchNorm {
-		return 0
-	}
-	return max(m.HiddenGraphs*m.HiddenVertices, m.Width)
-}
-
-// HeadNeedsBatch always holds, because the head has a BatchNorm.
-func (m Stacked) HeadNeedsBatch() bool { return true }
 
 // Optimiser is Adam, with the weight decay.
 func (m Stacked) Optimiser() step.Optimiser { return step.Optimiser{Decay: m.WeightDecay} }

@@ -136,7 +136,7 @@ func TestStackedMatchesTheDefinition(t *testing.T) {
 		f := stackedFixture(t, m, directed)
 		blocks := len(m.Params()) - 8 // the head's are those of GRWNN
 		out := f.compute(t, func(in nn.Batch, params []*Node) []*Node {
-			pooled := Slice(m.Body(in), AxisRange(0, 2))
+			pooled := Slice(m.Forward(in).Embedding, AxisRange(0, 2))
 			return append(autodiff.Gradient(ReduceAllSum(Square(pooled)), params[:blocks]...), pooled)
 		})
 		Near(t, "pooled features", out[blocks], pooledByDefinition(t, m, f), 1e-10)
@@ -158,7 +158,7 @@ func TestMergingChangesNothingInStacked(t *testing.T) {
 	for _, pack := range []func([]*data.Graph, [][]float32, int, dtypes.DType) *batch.Packer{batch.NewPacker, batch.NewMergingPacker} {
 		f.packer = pack(graphs, features, 3, dtypes.Float64)
 		results = append(results, slices.Concat(f.compute(t, func(in nn.Batch, params []*Node) []*Node {
-			pooled := m.Body(in)
+			pooled := m.Forward(in).Embedding
 			return append(autodiff.Gradient(ReduceAllSum(Sin(pooled)), params[:6]...), pooled)
 		})...))
 	}

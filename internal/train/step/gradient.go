@@ -19,25 +19,46 @@ func (n *Network) gradientProgram() device.Program {
 }
 
 // gradient builds what some graphs add to a step, as one vector: the gradient of their part of the batch's
-// mean loss, and then their totals. In place of a gradient, a Frozen parameter has its new value.
+// mean loss, and then their totals.
 func (key programKey) gradient(weights *Node, h header, graphs batch.Graphs) *Node {
+	d := key.differentiate(weights, h, graphs, nil)
+	return Concatenate(append(d.byParam, totals(d.pass, d.loss, d.correct)), 0)
+}
+
+// differentiated is a forward pass with its gradient.
+type differentiated struct {
+	// byParam has each parameter's gradient as a vector. In its place, a Frozen one has its new value.
+	byParam       []*Node
+	pass          *batch.Pass
+	loss, correct *Node
+}
+
+// differentiate builds the forward pass, the loss and its gradient. Shared may be nil.
+func (key programKey) differentiate(weights *Node, h header, graphs batch.Graphs, shared *batch.Shared) (d differentiated) {
 	m := key.model
 	start, params := trainingPass(m, weights, h.seed)
-	start.Graphs, start.Lambda = graphs, h.lambda
+	start.Graphs, start.Lambda, start.Shared = graphs, h.lambda, shared
 
-	var last *batch.Pass
-	var loss, correct *Node
-	objective := func(pass batch.Pass) *Node {
-		last = &pass
-		out := m.Forward(sealed(last))
-		loss, correct = key.head.Loss(out.Logits, h.targets)
+	gradients := OptimiserOf(m).gradients(start, params, func(pass batch.Pass) *Node {
+		d.pass = &pass
+		out := m.Forward(nn.Batch(batch.SealPass(d.pass)))
+		d.loss, d.correct = key.head.Loss(out.Logits, h.targets)
+		objective := Div(d.loss, h.batchSize)
 		if out.Penalty != nil {
-			return Add(Div(loss, h.batchSize), out.Penalty)
+			objective = Add(objective, out.Penalty)
 		}
-		return Div(loss, h.batchSize)
+		if shared != nil {
+			objective = Div(objective, shared.Count)
+		}
+		return objective
+	})
+	for i, p := range m.Params() {
+		if p.Frozen {
+			gradients[i] = cmp.Or(d.pass.Statistics[p.Name], d.pass.Weights[p.Name])
+		}
+		d.byParam = append(d.byParam, Reshape(gradients[i], -1))
 	}
-	gradients := OptimiserOf(m).gradients(start, params, objective)
-	return Concatenate([]*Node{joined(m, last, gradients), totals(last, loss, correct)}, 0)
+	return d
 }
 
 // trainingPass returns a pass that has no graphs yet, and the parameters in order.
@@ -48,19 +69,4 @@ func trainingPass(m Model, weights, seed *Node) (batch.Pass, []*Node) {
 		return values
 	}
 	return batch.Pass{Weights: named, Training: true, Random: draw}, ordered
-}
-
-func sealed(pass *batch.Pass) nn.Batch { return nn.Batch(batch.SealPass(pass)) }
-
-// joined returns the gradients as one vector, in which a Frozen parameter has its new value.
-func joined(m Model, pass *batch.Pass, gradients []*Node) *Node {
-	flat := make([]*Node, len(gradients))
-	for i, p := range m.Params() {
-		value := gradients[i]
-		if p.Frozen {
-			value = cmp.Or(pass.Statistics[p.Name], pass.Weights[p.Name])
-		}
-		flat[i] = Reshape(value, -1)
-	}
-	return Concatenate(flat, 0)
 }

@@ -6,7 +6,7 @@
 //
 //   - wholebatch.go runs each batch as one program. It is the plainest, so read it first.
 //   - microbatches.go splits a batch among the cores of a CPU. The paper's GRWNN trains so.
-//   - twostages.go does that for a model whose head needs the whole batch, such as the preset auto.
+//   - stages.go does that for a model with a norm over the batch, such as the preset auto.
 //   - vmapped.go runs the batches of many trainings in one program on a GPU.
 //
 // All of them build their programs from gradient.go and update.go. docs/training-step.md has a picture.
@@ -15,11 +15,14 @@ package step
 import (
 	"context"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/grwnn/grwnn/grwnn/history"
 	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/batch/allowed"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/xla/backend"
 	"github.com/grwnn/grwnn/internal/xla/device"
@@ -45,21 +48,23 @@ const (
 	leastStagedValues = 1 << 16
 )
 
-// Choose returns the fastest plan for a model, given a packer of whole batches. The group may be nil.
-func Choose(m Model, whole *batch.Packer, b *backend.Backend, group *Group) Plan {
-	rowValues, staged := RowValues(m), isStaged(m)
-	tooSmallForStages := staged && whole.MeanRows()*rowValues < leastStagedValues
+// Choose returns the fastest plan that a model allows, given a packer of whole batches. The group may be nil.
+var stageCost = func() int { n, _ := strconv.Atoi(os.Getenv("SC")); return n }()
+
+func Choose(m Model, paths allowed.Paths, whole *batch.Packer, b *backend.Backend, group *Group) Plan {
+	staged := paths.Split == allowed.Together
+	tooSmallForStages := staged && whole.MeanRows()*paths.RowValues < leastStagedValues*(1+stageCost*paths.RowNorms)
 	switch {
 	case group != nil:
 		return Plan{group, whole, b.Devices}
-	case b.Devices.AreGPUs(), rowValues == 0, tooSmallForStages:
+	case b.Devices.AreGPUs(), paths.Split == allowed.Whole, tooSmallForStages:
 		return Plan{WholeBatch{}, whole, b.Devices}
 	}
 	// Every micro-batch returns a whole gradient, so it must be larger than that.
 	values := max(microBatchBytes/4, 4*Size(m))
-	split := whole.InMicroBatches(max(256, values/rowValues))
+	split := whole.InMicroBatches(max(256, values/paths.RowValues))
 	if staged {
-		return Plan{TwoStages{}, split, b.Cores}
+		return Plan{Stages{}, split, b.Cores}
 	}
 	return Plan{MicroBatches{}, split, b.Cores}
 }
@@ -72,11 +77,13 @@ type Network struct {
 	Mode   Mode
 	Packer *batch.Packer
 	device.Runner
+
+	staged map[int]*stagedPrograms // for each padded size, under Stages
 }
 
 // Network returns a model that runs by the plan.
 func (p Plan) Network(m Model, head task.Head, lambda float64) Network {
-	return Network{m, head, lambda, p.Mode, p.Packer, device.Runner{Devices: p.Devices}}
+	return Network{m, head, lambda, p.Mode, p.Packer, device.Runner{Devices: p.Devices}, map[int]*stagedPrograms{}}
 }
 
 // Epoch is the work of one pass over the training graphs.

@@ -29,26 +29,31 @@ type Program struct {
 	Vmap vmap.Plan
 }
 
-// compileFor builds the program on a backend and compiles it. A panic of a user's architecture becomes an error.
+// compileFor builds the program on a backend and compiles it.
 func (p Program) compileFor(b compute.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
 	if p.Vmap != (vmap.Plan{}) {
 		b, inputs = p.Vmap.On(b), p.Vmap.OfOneStep(inputs)
 	}
 	g = graph.NewGraph(b, p.Name)
+	if err := buildOn(g, inputs, func(parameters []*graph.Node) { err = g.Compile(p.Build(parameters)...) }); err != nil {
+		return nil, err
+	}
+	return g, err
+}
+
+// buildOn calls build on new parameters of g. A panic of a user's architecture becomes an error.
+func buildOn(g *graph.Graph, inputs []shapes.Shape, build func(parameters []*graph.Node)) error {
 	panicked := exceptions.Try(func() {
 		parameters := make([]*graph.Node, len(inputs))
 		for i, shape := range inputs {
 			parameters[i] = graph.Parameter(g, fmt.Sprint("input", i), shape)
 		}
-		err = g.Compile(p.Build(parameters)...)
+		build(parameters)
 	})
-	if panickedErr, isError := panicked.(error); isError {
-		return nil, panickedErr
+	if err, isError := panicked.(error); isError || panicked == nil {
+		return err
 	}
-	if panicked != nil {
-		return nil, fmt.Errorf("%v", panicked)
-	}
-	return g, err
+	return fmt.Errorf("%v", panicked)
 }
 
 // Lower returns the StableHLO that a GPU would be given for these inputs. The devices must be XLA's.

@@ -5,7 +5,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gomlx/compute/shapes"
 	"github.com/gomlx/compute/support/xslices"
+	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -54,11 +56,16 @@ func (r *Runner) Occupy() (leave func()) {
 
 // Compile starts to compile a program for the shapes of the inputs, unless that has begun. Await waits for it.
 func (r *Runner) Compile(p Program, inputs []*tensors.Tensor) *Executable {
+	return r.CompileFor(p, shapesOf(inputs))
+}
+
+// CompileFor is Compile, given only the shapes.
+func (r *Runner) CompileFor(p Program, inputs []shapes.Shape) *Executable {
 	key := executableKey{r.Devices, p.Name, p.Key, p.Vmap, dimensionsOf(inputs)}
 	if e, isHeld := r.held[key]; isHeld {
 		return e
 	}
-	e := r.Devices.newExecutable(p, shapesOf(inputs))
+	e := r.Devices.newExecutable(p, inputs)
 	if earlier, begun, _ := shared.PeekOrAdd(key, e); begun {
 		e = earlier
 		shared.Add(key, e) // makes it the newest
@@ -71,11 +78,19 @@ func (r *Runner) Compile(p Program, inputs []*tensors.Tensor) *Executable {
 	return e
 }
 
+// Trace builds a computation on inputs of these shapes, only to look at it. That counts as compiling.
+func (r *Runner) Trace(inputs []shapes.Shape, look func(inputs []*graph.Node)) error {
+	start, g := time.Now(), graph.NewGraph(r.Devices.At(0).builder, "trace")
+	defer func() { r.Compiling += time.Since(start) }()
+	defer g.Finalize()
+	return buildOn(g, inputs, look)
+}
+
 // dimensionsOf runs in every step, and so does without fmt.
-func dimensionsOf(inputs []*tensors.Tensor) string {
+func dimensionsOf(inputs []shapes.Shape) string {
 	var text []byte
-	for _, t := range inputs {
-		for _, d := range t.Shape().Dimensions {
+	for _, shape := range inputs {
+		for _, d := range shape.Dimensions {
 			text = append(strconv.AppendInt(text, int64(d), 10), ' ')
 		}
 	}

@@ -17,11 +17,11 @@ func Barrier(x *Node) *Node {
 // BarrierEverywhere is Barrier on a GPU too. On a backend that does not fuse it is x.
 func BarrierEverywhere(x *Node) *Node {
 	if !Fuses(x.Graph()) {
-		return x
+		return Kept(x)
 	}
 	// go-xla drops a barrier that has a single operand, so this one gets a second.
 	stored := OptimizationBarriers(x, Const(x.Graph(), false))[0]
-	return IdentityWithCustomGradient(stored, func(_, gradient *Node) *Node { return Barrier(gradient) })
+	return IdentityWithCustomGradient(Kept(stored), func(_, gradient *Node) *Node { return Barrier(gradient) })
 }
 
 // BarrierInOrder is Barrier for a transposed x. XLA would otherwise leave its values where they were, and

@@ -23,10 +23,11 @@ func CustomGradient(value *Node, inputs []*Node, backward func(upstream *Node) [
 
 // Product is the matrix product of a [m, k] and b [k, n], or of two equally long stacks of them.
 func Product(a, b *Node) *Node {
+	equation := "mk,kn->mn"
 	if a.Rank() == 3 {
-		return Einsum("smk,skn->smn", a, b)
+		equation = "smk,skn->smn"
 	}
-	return Einsum("mk,kn->mn", a, b)
+	return Kept(Einsum(equation, KeptGradient(a), b))
 }
 
 // Largest is ReduceMax over one axis, with the gradient shared among ties. GoMLX gives each of them
