@@ -7,6 +7,7 @@ import (
 	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
 	"github.com/grwnn/grwnn/data/internal/format"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
@@ -34,11 +35,17 @@ func build(ctx context.Context, r *format.Reader, options ReadOptions) (*Dataset
 	if err := r.ReadGraphs(ctx); err != nil {
 		return nil, err
 	}
+	return buildFromRead(ctx, r, options)
+}
+
+func buildFromRead(ctx context.Context, r *format.Reader, options ReadOptions) (*Dataset, error) {
 	if r.Numbered != nil {
 		return buildNumbered(r.Draft, options)
 	}
 	b := &builder{draft: r.Draft, options: options}
-	parseMolecules := func() error { return b.parseMolecules(ctx) }
+	parser := molecule.NewParser(b.extra())
+	defer parser.Close()
+	parseMolecules := func() error { return b.parseMolecules(ctx, parser) }
 	err := draft.InTurn(parseMolecules, r.DescribeGraphs, r.Finish, b.setGraphs, b.liftGraphColumns, b.setTargets, b.setFeatures, b.setFolds)
 	if err != nil {
 		return nil, err
@@ -77,6 +84,9 @@ func (b *builder) setGraphs() (err error) {
 		d.Graphs = append(d.Graphs, g)
 		b.vertexRows = append(b.vertexRows, listed.Rows...)
 		b.graphRows = append(b.graphRows, listed.Row)
+	}
+	if b.draft.Earlier > 0 { // a part may have any molecules, or none
+		return nil
 	}
 	if len(d.Graphs) == 0 {
 		return b.draft.About.Places[0].Fault("no molecule can be read; the first: %s", d.Skipped[0].Cause)

@@ -1,8 +1,10 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +23,7 @@ type parsedMolecule struct {
 }
 
 // parseMolecules has RDKit make a graph of each molecule in the draft.
-func (b *builder) parseMolecules(ctx context.Context) error {
+func (b *builder) parseMolecules(ctx context.Context, parser *molecule.Parser) error {
 	o, queue := b.options, b.draft.Molecules
 	if o.SMILES != "" && !queue.FromTable {
 		return text.Place{File: b.draft.About.Places[0].File}.Fault("there is no column %q of SMILES", o.SMILES)
@@ -36,12 +38,11 @@ func (b *builder) parseMolecules(ctx context.Context) error {
 	if o.Directed && !o.fromModel {
 		b.draft.Notice("bonds have no direction, so ReadOptions.Directed is not used for molecules")
 	}
-	var extra molecule.Extra
-	if b.needsParents() {
-		extra = molecule.Parents
-	}
 	b.molecules = make(map[*draft.Graph]parsedMolecule, len(queue.Graphs))
-	return molecule.Parse(ctx, queue.Sources, extra, func(i int, m molecule.Molecule) {
+	return parser.Parse(ctx, queue.Sources, func(i int, m molecule.Molecule) {
+		if i > 0 && i%10_000 == 0 {
+			fmt.Fprintf(os.Stderr, "Parsed %d of %d molecules\n", i, len(queue.Sources))
+		}
 		g := queue.Graphs[i]
 		for _, property := range m.Properties {
 			b.draft.Describe(g, property[0], property[1])
@@ -52,6 +53,13 @@ func (b *builder) parseMolecules(ctx context.Context) error {
 		}
 		b.molecules[g] = parsed
 	})
+}
+
+func (b *builder) extra() molecule.Extra {
+	if len(b.draft.Molecules.Graphs) > 0 && b.needsParents() {
+		return molecule.Parents
+	}
+	return ""
 }
 
 // needsParents holds unless no fold can depend on them. For peptides they take longer than all the rest.
@@ -72,25 +80,31 @@ func (b *builder) needsParents() bool {
 
 // moleculeGraph has all features of the atoms and bonds, with the CIP labels in place of OGB's stereochemistry.
 func moleculeGraph(m molecule.Molecule, source molecule.Source) *Graph {
-	var arcs []sparse.Arc
-	var bonds []int // OGB's labels and then the CIP label, for each bond
-	for bond, cip := range m.DoubleBonds {
-		arcs = append(arcs, sparse.NewArc(m.Ends[2*bond], m.Ends[2*bond+1]))
-		bonds = append(bonds, m.Bonds[bond*bondColumns:][:bondColumns]...)
-		bonds = append(bonds, cip)
-	}
-	atoms := &draft.NumberedGraph{Matrix: sparse.FromArcs(len(m.Symbols), slices.Clone(arcs), false)}
-	atoms.AddLabels(m.Atoms)
-	atoms.LabelEdges(arcs, bonds, bondColumns+1)
-	g := graphOfNumbered(atoms, cipColumns)
+	atoms, bonds := draft.UpTo(len(m.Symbols)), draft.UpTo(len(m.Begins))
+	arcs := xslices.Map(bonds, func(bond int) sparse.Arc { return sparse.NewArc(m.Begins[bond], m.Ends[bond]).Key(false) })
+	slices.SortFunc(bonds, func(a, b int) int { return cmp.Compare(arcs[a], arcs[b]) }) // as Graph.Edges has them
+
+	g := &Graph{Columns: cipColumns, matrix: sparse.FromArcs(len(atoms), arcs, false)}
+	g.Labels = labelColumns(m.Atoms, len(cipColumns.Labels), atoms)
+	g.EdgeLabels = labelColumns(m.Bonds, bondColumns, bonds)
 	g.molecule = &moleculeSource{source, m.Parents, g.Labels[stereoColumn], g.EdgeLabels[bondStereoColumn]}
-	g.Labels[stereoColumn] = m.Centres
-	g.EdgeLabels[bondStereoColumn] = g.EdgeLabels[bondColumns]
-	g.EdgeLabels = g.EdgeLabels[:bondColumns:bondColumns]
-	for v, symbol := range m.Symbols {
-		g.VertexNames = append(g.VertexNames, symbol+strconv.Itoa(v+1))
-	}
+	g.Labels[stereoColumn] = labelColumns(m.Centres, 1, atoms)[0]
+	g.EdgeLabels[bondStereoColumn] = labelColumns(m.DoubleBonds, 1, bonds)[0]
+	g.VertexNames = xslices.Map(atoms, func(v int) string { return m.Symbols[v] + strconv.Itoa(v+1) })
 	return g
+}
+
+// labelColumns cuts the labels into so many columns, and puts each into the given order.
+func labelColumns(labels []byte, count int, order []int) [][]int {
+	columns, all := make([][]int, count), make([]int, len(labels))
+	for column := range columns {
+		first := column * len(order)
+		columns[column] = all[first : first+len(order) : first+len(order)]
+		for to, from := range order {
+			columns[column][to] = int(labels[first+from])
+		}
+	}
+	return columns
 }
 
 // atomFeatures is the choice of the atoms' columns that the options make.

@@ -48,7 +48,9 @@ func Depict(ctx context.Context, graphs ...*Graph) ([][][2]float64, error) {
 		}
 	}
 	positions := make([][][2]float64, len(graphs))
-	err := molecule.Parse(ctx, sources, molecule.Positions, func(i int, m molecule.Molecule) {
+	parser := molecule.NewParser(molecule.Positions)
+	defer parser.Close()
+	err := parser.Parse(ctx, sources, func(i int, m molecule.Molecule) {
 		positions[owners[i]] = m.Positions
 	})
 	return positions, err

@@ -53,7 +53,7 @@ func (t Trainer) fitMembers(ctx context.Context, m *Model, d *data.Dataset, fold
 			return train.Scorer{}, err
 		}
 	}
-	scorer, b, err := m.scorer(ctx, d.Graphs, false, t.Group)
+	scorer, b, err := m.scorer(ctx, d.Graphs, false, forTraining(t.Group))
 	if err != nil {
 		return scorer, err
 	}

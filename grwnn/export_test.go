@@ -21,7 +21,7 @@ func LowerVmapped(ctx context.Context, d *data.Dataset, fold data.Fold, settings
 	if err != nil {
 		return err
 	}
-	scorer, _, err := m.scorer(ctx, d.Graphs, false, step.NewGroup(0, 2))
+	scorer, _, err := m.scorer(ctx, d.Graphs, false, forTraining(step.NewGroup(0, 2)))
 	if err != nil {
 		return err
 	}

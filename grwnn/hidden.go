@@ -69,7 +69,7 @@ func (m *Model) geometric(ctx context.Context, graphs []*data.Graph) (scorer tra
 		return scorer, model, fmt.Errorf("this needs the model grwnn or grwnn-fixed, not %s", m.Settings.Model)
 	}
 	if graphs, err = m.Encoding.Conform(graphs); err == nil {
-		scorer, _, err = m.scorer(ctx, graphs, true, nil)
+		scorer, _, err = m.scorer(ctx, graphs, true, forPredicting)
 	}
 	model, _ = scorer.Model.(walk.Geometric)
 	return scorer, model, err

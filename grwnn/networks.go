@@ -9,6 +9,8 @@ import (
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/grwnn/fixedpoint"
 	"github.com/grwnn/grwnn/grwnn/nn"
+	"github.com/grwnn/grwnn/internal/batch"
+	"github.com/grwnn/grwnn/internal/batch/allowed"
 	"github.com/grwnn/grwnn/internal/model"
 	"github.com/grwnn/grwnn/internal/train"
 	"github.com/grwnn/grwnn/internal/train/step"
@@ -45,9 +47,22 @@ func (m *Model) schedule(training *train.Training) {
 	}
 }
 
+// planner chooses how a network runs, given a packer of whole batches.
+type planner func(nn.Architecture, allowed.Paths, *batch.Packer, *backend.Backend) step.Plan
+
+func forPredicting(_ nn.Architecture, paths allowed.Paths, whole *batch.Packer, b *backend.Backend) step.Plan {
+	return step.ForPredicting(paths, whole, b)
+}
+
+// forTraining takes a group that may be nil.
+func forTraining(group *step.Group) planner {
+	return func(network nn.Architecture, paths allowed.Paths, whole *batch.Packer, b *backend.Backend) step.Plan {
+		return step.Choose(network, paths, whole, b, group)
+	}
+}
+
 // scorer encodes conforming graphs and opens the backend. Vertices may be merged unless each needs its own row.
-// The group may be nil.
-func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, group *step.Group) (train.Scorer, *backend.Backend, error) {
+func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, choose planner) (train.Scorer, *backend.Backend, error) {
 	spec := m.spec()
 	spec.Graphs = graphs
 	packer, err := spec.Packer(ctx, ownRows)
@@ -66,7 +81,7 @@ func (m *Model) scorer(ctx context.Context, graphs []*data.Graph, ownRows bool, 
 		return train.Scorer{}, nil, err
 	}
 	network := spec.Network()
-	plan := step.Choose(network, paths, packer, b, group)
+	plan := choose(network, paths, packer, b)
 	return train.Scorer{Network: plan.Network(network, m.task.Head(), m.Settings.Lambda)}, b, nil
 }
 

@@ -84,7 +84,7 @@ func (p *Prediction) withhold() {
 }
 
 func (m *Model) predictByNetwork(ctx context.Context, graphs []*data.Graph) ([]Prediction, error) {
-	scorer, _, err := m.scorer(ctx, graphs, false, nil)
+	scorer, _, err := m.scorer(ctx, graphs, false, forPredicting)
 	if err != nil {
 		return nil, err
 	}

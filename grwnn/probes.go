@@ -75,7 +75,7 @@ func (m *Model) probe(ctx context.Context) (outputs [][]float64, err error) {
 	outputs = make([][]float64, len(graphs))
 	panicked := exceptions.Try(func() { // a user's code may count on what only her own graphs have
 		var scorer train.Scorer
-		scorer, _, err = m.scorer(ctx, graphs, false, nil)
+		scorer, _, err = m.scorer(ctx, graphs, false, forTraining(nil))
 		if err != nil {
 			return
 		}

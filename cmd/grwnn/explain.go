@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,32 +31,38 @@ func explainCommand() *cobra.Command {
 		if err := folder.check(cmd); err != nil {
 			return err
 		}
-		a, err := read.apply(args[0], args[1])
+		a, err := read.load(args[0])
 		if err != nil {
 			return err
 		}
-		targets, err := chooseTargets(a.Model, *chosen)
+		targets, err := chooseTargets(a.model, *chosen)
 		if err != nil {
 			return err
 		}
-		e := explained{a, targets, map[int][]grwnn.Explanation{}}
-		for _, target := range targets {
-			e.explanations[target], err = a.Model.ExplainTarget(cmd.Context(), target, a.graphs...)
+		// Pictures must all have their names before one is written, and the table comes after them.
+		var pictures []picture
+		var held plots.Table
+		err = a.apply(args[1], func(part applied) error {
+			e, err := explain(cmd.Context(), part, targets)
 			if err != nil {
 				return err
 			}
-		}
-		if folder.dir != "" {
-			pictures, err := e.pictures(cmd)
-			if err != nil {
-				return err
+			table := e.table()
+			if folder.dir == "" {
+				return a.print(table)
 			}
-			if err := folder.write(cmd, pictures); err != nil {
-				return err
-			}
+			more, err := e.pictures(cmd)
+			pictures = append(pictures, more...)
+			held.Header, held.Rows = table.Header, append(held.Rows, table.Rows...)
+			return err
+		})
+		if err != nil || folder.dir == "" {
+			return err
 		}
-		_, err = cmd.OutOrStdout().Write(e.table().CSV())
-		return err
+		if err := folder.write(cmd, pictures); err != nil {
+			return err
+		}
+		return a.print(held)
 	}
 	return cmd
 }
@@ -87,9 +94,19 @@ func chooseTargets(m *grwnn.Model, list string) (chosen []int, err error) {
 
 // explained holds, for each of the chosen targets, an explanation of each graph.
 type explained struct {
-	*applied
+	applied
 	targets      []int
 	explanations map[int][]grwnn.Explanation
+}
+
+func explain(ctx context.Context, part applied, targets []int) (e explained, err error) {
+	e = explained{part, targets, map[int][]grwnn.Explanation{}}
+	for _, target := range targets {
+		if e.explanations[target], err = part.Model.ExplainTarget(ctx, target, part.graphs...); err != nil {
+			return e, err
+		}
+	}
+	return e, nil
 }
 
 // table has a row for each vertex and target. A graph with no prediction has one row, with the reason.

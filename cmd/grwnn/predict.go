@@ -25,41 +25,57 @@ func predictCommand() *cobra.Command {
 	}
 	read, output := tableFlags(cmd), jsonFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		a, err := read.apply(args[0], args[1])
+		a, err := read.load(args[0])
 		if err != nil {
 			return err
 		}
-		if text := a.Caveat(); text != "" {
+		asJSON, _ := cmd.Flags().GetBool("json")
+		var all predictions.List // one object needs all rows
+		err = a.apply(args[1], func(part applied) error {
+			if !asJSON {
+				return a.print(part.Table())
+			}
+			part.Rows = append(all.Rows, part.Rows...)
+			all = part.List
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if text := (predictions.List{Model: a.model}).Caveat(); text != "" {
 			notice(cmd, text)
 		}
-		return output(a.object(), string(a.Table().CSV()))
+		if asJSON {
+			return output(predictionsObject(all, a.backend), "")
+		}
+		return nil
 	}
 	return cmd
 }
 
-// object has a list for each column. Those of several targets are in an object for each, under "targets".
-func (a *applied) object() map[string]any {
+// predictionsObject has a list for each column. Those of several targets are in an object for each, under "targets".
+func predictionsObject(a predictions.List, backend string) map[string]any {
 	object := map[string]any{
-		"backend": a.backend, "settings": a.Model.Settings, "calibrated": a.Model.Report.Calibrated,
+		"backend": backend, "settings": a.Model.Settings, "calibrated": a.Model.Report.Calibrated,
 		"graphs":       xslices.Map(a.Rows, func(r predictions.Row) any { return r.Name }),
 		"outcomes":     xslices.Map(a.Rows, func(r predictions.Row) any { return r.State()[0] }),
 		"safe_lambdas": xslices.Map(a.Rows, func(r predictions.Row) any { return r.SafeLambda }),
 		"notices":      xslices.Map(a.Rows, func(r predictions.Row) any { return r.Notices }),
 	}
 	if a.Model.Targets[0].Name == "" {
-		maps.Copy(object, a.targetObject(0))
+		maps.Copy(object, targetObject(a, 0))
 		return object
 	}
 	var targets []map[string]any
 	for i, target := range a.Model.Targets {
-		targets = append(targets, a.targetObject(i))
+		targets = append(targets, targetObject(a, i))
 		targets[i]["name"] = target.Name
 	}
 	object["targets"] = targets
 	return object
 }
 
-func (a *applied) targetObject(target int) map[string]any {
+func targetObject(a predictions.List, target int) map[string]any {
 	column := func(field func(grwnn.Answer) any) []any {
 		return xslices.Map(a.Rows, func(r predictions.Row) any {
 			if r.NoAnswer {
@@ -89,22 +105,29 @@ func embedCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "embed FILE SOURCE", Short: "Print a saved model's graph vectors as CSV", Args: arguments(2, 2)}
 	read := tableFlags(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		a, err := read.apply(args[0], args[1])
+		a, err := read.load(args[0])
 		if err != nil {
 			return err
 		}
-		table, width := plots.Table{Header: []string{"graph"}}, 0
-		for _, e := range a.Rows {
-			for ; width < len(e.Embedding); width++ {
-				table.Header = append(table.Header, fmt.Sprint("k", width))
+		width := 0 // the first part has a graph that tells it
+		return a.apply(args[1], func(part applied) error {
+			for _, e := range part.Rows {
+				width = max(width, len(e.Embedding))
 			}
-		}
-		table.Header = append(table.Header, predictions.StateColumns...)
-		for _, e := range a.Rows {
-			table.Rows = append(table.Rows, slices.Concat([]string{e.Name}, e.Numbers(e.Embedding, width), e.State()))
-		}
-		_, err = cmd.OutOrStdout().Write(table.CSV())
-		return err
+			return a.print(embeddingTable(part.Rows, width))
+		})
 	}
 	return cmd
+}
+
+func embeddingTable(rows []predictions.Row, width int) plots.Table {
+	table := plots.Table{Header: []string{"graph"}}
+	for column := range width {
+		table.Header = append(table.Header, fmt.Sprint("k", column))
+	}
+	table.Header = append(table.Header, predictions.StateColumns...)
+	for _, e := range rows {
+		table.Rows = append(table.Rows, slices.Concat([]string{e.Name}, e.Numbers(e.Embedding, width), e.State()))
+	}
+	return table
 }

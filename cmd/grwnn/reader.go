@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"os"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -64,6 +66,31 @@ func (r *reader) dataset(source string) (*data.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.tellNotices(d)
+	return d, nil
+}
+
+// parts is dataset for graphs to predict, which come in parts if they are a large file of molecules.
+func (r *reader) parts(source string) iter.Seq2[data.Part, error] {
+	return func(yield func(data.Part, error) bool) {
+		_, isListed := catalog.Lookup(source)
+		if _, err := os.Stat(source); isListed || err != nil {
+			d, err := r.dataset(source)
+			yield(data.Part{Dataset: d}, err)
+			return
+		}
+		for part, err := range data.OpenInParts(r.cmd.Context(), source, r.options) {
+			if err == nil {
+				r.tellNotices(part.Dataset)
+			}
+			if !yield(part, err) {
+				return
+			}
+		}
+	}
+}
+
+func (r *reader) tellNotices(d *data.Dataset) {
 	for _, texts := range [][]string{d.Notices, d.Remarks} { // they reach captions and results too
 		for i, text := range texts {
 			texts[i] = withFlags(r.cmd, text)
@@ -72,7 +99,6 @@ func (r *reader) dataset(source string) (*data.Dataset, error) {
 	for _, text := range d.Notices {
 		notice(r.cmd, text)
 	}
-	return d, nil
 }
 
 func (r *reader) subject(source string) (*experiment.Subject, error) {

@@ -13,7 +13,7 @@ import (
 // PredictionTable applies a model to a dataset, and returns what `grwnn predict` prints. A molecule
 // that did not parse keeps its row.
 func PredictionTable(ctx context.Context, m *grwnn.Model, d *data.Dataset) (plots.Table, error) {
-	list, err := predictions.Make(ctx, m, d)
+	list, err := predictions.List{Model: m}.Next(ctx, d)
 	if err != nil {
 		return plots.Table{}, err
 	}

@@ -180,3 +180,26 @@ func (p *Packer) Split(picked []int) (microBatches [][]int) {
 	}
 	return xslices.Map(bins, func(b bin) []int { return b.graphs })
 }
+
+// InStandardMicroBatches is InMicroBatches for graphs that are only scored. All its sizes are powers of two, so that
+// other files, and other parts of a file, find their programs compiled.
+func (p *Packer) InStandardMicroBatches(rows int) *Packer {
+	rows = powerOfTwo(float64(rows)/2 + 1)
+	meanOrder, _, _ := p.sum(0, 1)
+	graphs := float64(rows) / meanOrder // in a micro-batch, on average
+
+	micro := *p
+	micro.split, micro.growth = true, slices.Repeat([]float64{2}, len(p.smallest))
+	micro.slots = min(max(powerOfTwo(1.25*graphs), 32), 512)
+	micro.batch = 8 * micro.slots
+	micro.smallest = []float64{float64(rows)}
+	for axis := 1; axis < len(p.smallest); axis++ {
+		mean, _, _ := p.sum(axis, 1)
+		micro.smallest = append(micro.smallest, float64(powerOfTwo(max(1.25*graphs*mean, float64(rows)/8))))
+	}
+	micro.fractions = xslices.Map(p.sizes, micro.fraction)
+	return &micro
+}
+
+// powerOfTwo returns the least that is not below x.
+func powerOfTwo(x float64) int { return 1 << int(math.Ceil(math.Log2(max(x, 1)))) }

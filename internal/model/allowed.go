@@ -26,7 +26,7 @@ var allowedPaths, _ = lru.New[nn.Architecture, allowed.Paths](64) // it fails on
 // Allowed returns the fast paths that leave the network's results as they are.
 func (m Spec) Allowed(ctx context.Context) (allowed.Paths, error) {
 	if rowValues := m.Family().RowValues; rowValues != nil {
-		return allowed.Paths{Split: allowed.Apart, RowValues: rowValues(m)}, nil
+		return allowed.Paths{Split: allowed.Apart, ScoresApart: true, RowValues: rowValues(m)}, nil
 	}
 	network := m.Network()
 	if paths, known := allowedPaths.Get(network); known {

@@ -22,14 +22,19 @@ type Row struct {
 	grwnn.Prediction
 }
 
-// List has a row for each entry of a file, in its order.
+// List has a row for each entry of a file, or of one part of it, in its order.
 type List struct {
 	Model *grwnn.Model
 	Rows  []Row
+
+	// The first part decides these columns for all.
+	hasSMILES   bool
+	hasInterval []bool // for each target
 }
 
-// Make applies the model to the dataset.
-func Make(ctx context.Context, m *grwnn.Model, d *data.Dataset) (List, error) {
+// Next applies the model to the next part of the file. A file's first list has only the Model.
+func (l List) Next(ctx context.Context, d *data.Dataset) (List, error) {
+	m := l.Model
 	all, err := m.Predict(ctx, d.Graphs...)
 	if err != nil {
 		return List{}, err
@@ -42,7 +47,20 @@ func Make(ctx context.Context, m *grwnn.Model, d *data.Dataset) (List, error) {
 		none := grwnn.Prediction{NoAnswer: true, Answers: make([]grwnn.Answer, len(m.Targets)), Notices: []string{s.Cause}}
 		rows = slices.Insert(rows, s.Before, Row{s.Name, s.SMILES, -1, none})
 	}
-	return List{m, rows}, nil
+	l.Rows = rows
+	if l.hasInterval == nil {
+		l.chooseColumns()
+	}
+	return l, nil
+}
+
+func (l *List) chooseColumns() {
+	l.hasSMILES = slices.ContainsFunc(l.Rows, func(r Row) bool { return r.SMILES != "" })
+	allHaveOne := l.Model.Task == data.Regression && l.Model.Report.Calibrated
+	for target := range l.Model.Targets {
+		hasOne := func(r Row) bool { return r.Answers[target].Interval != nil }
+		l.hasInterval = append(l.hasInterval, allHaveOne || slices.ContainsFunc(l.Rows, hasOne))
+	}
 }
 
 // Table has the columns of each target, those of the state, each target's spread and interval, and last any SMILES.
@@ -70,7 +88,7 @@ func (l List) Table() plots.Table {
 			add(prefix(target), []string{"lower", "upper"}, func(r Row) []string { return r.Values(i, r.Answers[i].Interval, 2) })
 		}
 	}
-	if slices.ContainsFunc(l.Rows, func(r Row) bool { return r.SMILES != "" }) {
+	if l.hasSMILES {
 		add("", []string{"smiles"}, func(r Row) []string { return []string{r.SMILES} })
 	}
 	return table
@@ -100,10 +118,8 @@ func (l List) Caveat() string {
 // HasSpread holds for an ensemble that predicts classes or values.
 func (l List) HasSpread() bool { return l.Model.Settings.Ensemble > 1 && l.Model.Task != data.Naming }
 
-// HasInterval holds if some row has one for the target.
-func (l List) HasInterval(target int) bool {
-	return slices.ContainsFunc(l.Rows, func(r Row) bool { return r.Answers[target].Interval != nil })
-}
+// HasInterval holds if the target's values come with one.
+func (l List) HasInterval(target int) bool { return l.hasInterval[target] }
 
 // Text writes the predicted class, value or name.
 func (l List) Text(r Row, target int) string {

@@ -30,6 +30,8 @@ type Draft struct {
 	FirstFile text.Place
 
 	Graphs []*Graph
+	// Earlier counts the file's graphs that were cut off as parts before these.
+	Earlier int
 	// Vertices has a row for each vertex, and About one for each graph.
 	Vertices, About Properties
 	// EdgeLabels is set by Finish.
@@ -69,7 +71,7 @@ type Graph struct {
 	Directed bool
 }
 
-// Molecules holds those of all files, so that one RDKit process parses them. Their graphs have no vertices.
+// Molecules holds those of all files, so that they are parsed together. Their graphs have no vertices.
 type Molecules struct {
 	Graphs  []*Graph
 	Sources []molecule.Source
@@ -99,6 +101,16 @@ func (d *Draft) AddMolecule(at text.Place, name string, format molecule.Format, 
 	return g
 }
 
+// CutPart returns a draft of the molecules of one file so far, and goes on with none.
+func (d *Draft) CutPart() *Draft {
+	d.NameGraphs(0, d.FirstFile.File, false)
+	part := *d
+	d.Earlier += len(d.Graphs)
+	d.Graphs, d.About, d.Molecules = nil, Properties{}, Molecules{FromTable: d.Molecules.FromTable}
+	d.Remarks, d.Notices = nil, nil
+	return &part
+}
+
 var ownNameKeys = text.IndexNames(slices.Concat(GraphKeys, []string{"name", "id"})...)
 
 // Describe sets one of a graph's own properties, which may be its name.
@@ -113,13 +125,13 @@ func (d *Draft) Describe(g *Graph, name, value string) {
 // NameGraphs numbers the unnamed graphs of a file from 1. Among several files, a lone graph takes its file's name.
 func (d *Draft) NameGraphs(first int, file string, several bool) {
 	for i, g := range d.Graphs[first:] {
-		switch lone := len(d.Graphs) == first+1; {
+		switch lone := d.Earlier+len(d.Graphs) == first+1; {
 		case lone && (several || g.Name == ""):
 			g.Name = text.Stem(file)
 		case g.Name == "" && several:
 			g.Name = fmt.Sprintf("%s:%d", text.Stem(file), i+1)
 		case g.Name == "":
-			g.Name = strconv.Itoa(i + 1)
+			g.Name = strconv.Itoa(d.Earlier + i + 1)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data/internal/draft"
+	"github.com/grwnn/grwnn/data/internal/molecule"
 	"github.com/grwnn/grwnn/data/internal/text"
 )
 
@@ -21,6 +22,8 @@ type Reader struct {
 	files fs.FS
 	// FolderFormat is "TU" or "OGB" for a folder in that format, which gives a numbered draft. It is otherwise empty.
 	FolderFormat string
+	// TakePart may be set for one file, and is then given each full part of its molecules. The last stay in the draft.
+	TakePart func(part *draft.Draft) error
 	// names are the files of graphs, or else the one mark of such a folder.
 	names []string
 	// others are all the files around them, and tables those of them that describe vertices or graphs.
@@ -108,6 +111,19 @@ func (r *Reader) ReadGraphs(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// partSize is the number of molecules in a full part.
+const partSize = 4096
+
+// addMolecule is the draft's AddMolecule, which first hands over a part that is full.
+func (r *Reader) addMolecule(at text.Place, name string, format molecule.Format, source string) (*draft.Graph, error) {
+	if r.TakePart != nil && len(r.Graphs) == partSize {
+		if err := r.TakePart(r.CutPart()); err != nil {
+			return nil, err
+		}
+	}
+	return r.AddMolecule(at, name, format, source), nil
 }
 
 // DescribeGraphs adds what the files around the graphs say of them. It finds the graphs by their

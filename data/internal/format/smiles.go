@@ -60,7 +60,10 @@ func (r *Reader) readSMILES(s *text.Table) error {
 	r.Molecules.FromTable = true
 	rest := s.Rest()
 	return s.Each(func(at text.Place, cells []string) error {
-		g := r.AddMolecule(at, text.CellAt(cells, key), molecule.SMILES, cells[smiles])
+		g, err := r.addMolecule(at, text.CellAt(cells, key), molecule.SMILES, cells[smiles])
+		if err != nil {
+			return err
+		}
 		for _, column := range rest {
 			r.About.Set(g.Row, s.Header[column], cells[column])
 		}
@@ -115,7 +118,10 @@ func (r *Reader) readSMI(name string) error {
 			return at.Fault("%d values, but the header has %d: separate the columns by tabs if a name has spaces", 1+len(fields), 1+len(header))
 		}
 		fields = append(fields, make([]string, max(0, max(1, len(header))-len(fields)))...)
-		g := r.AddMolecule(at, text.CellAt(fields, key), molecule.SMILES, smiles)
+		g, err := r.addMolecule(at, text.CellAt(fields, key), molecule.SMILES, smiles)
+		if err != nil {
+			return err
+		}
 		for i, field := range fields {
 			column := fmt.Sprint("column ", i+2)
 			if header != nil {

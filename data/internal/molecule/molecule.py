@@ -1,25 +1,52 @@
 """Turn molecules into graphs with the features of the Open Graph Benchmark, and with CIP labels.
 
-The arguments name the extras to compute. Each line of standard input is one molecule as a JSON
-object, and gets one as a line of standard output. molecule.go describes the fields of both.
+The arguments name the extras to compute. Each line of standard input is a JSON list of molecules,
+and gets a list as a line of standard output. molecule.go describes the fields of both.
 """
 
+import base64
 import io
 import json
 import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
+from typing import Any
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdCIPLabeler, rdDepictor
 from rdkit.Chem.MolStandardize import rdMolStandardize
 from rdkit.Chem.Scaffolds import MurckoScaffold
 
-CHIRALITIES = ("CHI_UNSPECIFIED", "CHI_TETRAHEDRAL_CW", "CHI_TETRAHEDRAL_CCW", "CHI_OTHER")
-HYBRIDISATIONS = ("SP", "SP2", "SP3", "SP3D", "SP3D2")
-ORDERS = ("SINGLE", "DOUBLE", "TRIPLE", "AROMATIC")
-STEREOS = ("STEREONONE", "STEREOZ", "STEREOE", "STEREOCIS", "STEREOTRANS")
+
+def positions_of(values: Iterable[object]) -> dict[object, int]:
+    return {value: position for position, value in enumerate(values)}
+
+
+def named(kind: Any, names: str) -> dict[object, int]:
+    return positions_of(kind.names[name] for name in names.split())
+
+
+# Each feature has its getter and the label of each value. A value that is not listed comes after all that are.
+Feature = tuple[Callable[[Any], object], dict[object, int]]
+ATOM_FEATURES: list[Feature] = [
+    (Chem.Atom.GetAtomicNum, positions_of(range(1, 119))),
+    (Chem.Atom.GetChiralTag, named(Chem.ChiralType, "CHI_UNSPECIFIED CHI_TETRAHEDRAL_CW CHI_TETRAHEDRAL_CCW CHI_OTHER")),
+    (Chem.Atom.GetTotalDegree, positions_of(range(11))),
+    (Chem.Atom.GetFormalCharge, positions_of(range(-5, 6))),
+    (Chem.Atom.GetTotalNumHs, positions_of(range(9))),
+    (Chem.Atom.GetNumRadicalElectrons, positions_of(range(5))),
+    (Chem.Atom.GetHybridization, named(Chem.HybridizationType, "SP SP2 SP3 SP3D SP3D2")),
+    (Chem.Atom.GetIsAromatic, positions_of([False, True])),
+    (Chem.Atom.IsInRing, positions_of([False, True])),
+]
+BOND_FEATURES: list[Feature] = [
+    (Chem.Bond.GetBondType, named(Chem.BondType, "SINGLE DOUBLE TRIPLE AROMATIC")),
+    (Chem.Bond.GetStereo, named(Chem.BondStereo, "STEREONONE STEREOZ STEREOE STEREOCIS STEREOTRANS")),
+    (Chem.Bond.GetIsConjugated, positions_of([False, True])),
+]
+STEREO_COLUMN = 1
 CENTRES = ("none", "R", "S", "r", "s")
 DOUBLE_BONDS = ("none", "Z", "E")
 
@@ -48,38 +75,27 @@ def category(value: object, listed: Sequence[object]) -> int:
     return listed.index(value) if value in listed else len(listed)
 
 
-def atom_labels(atom: Chem.Atom) -> list[int]:
-    return [
-        category(atom.GetAtomicNum(), range(1, 119)),
-        category(atom.GetChiralTag().name, CHIRALITIES),
-        category(atom.GetTotalDegree(), range(11)),
-        category(atom.GetFormalCharge(), range(-5, 6)),
-        category(atom.GetTotalNumHs(), range(9)),
-        category(atom.GetNumRadicalElectrons(), range(5)),
-        category(atom.GetHybridization().name, HYBRIDISATIONS),
-        int(atom.GetIsAromatic()),
-        int(atom.IsInRing()),
-    ]
+def columns(features: list[Feature], parts: Sequence[object]) -> list[bytes]:
+    """A column of labels for each feature. With map, no line of Python runs for each atom."""
+    return [bytes(map(labels.get, map(get, parts), repeat(len(labels)))) for get, labels in features]
 
 
-def bond_labels(bond: Chem.Bond) -> list[int]:
-    return [category(bond.GetBondType().name, ORDERS), category(bond.GetStereo().name, STEREOS), int(bond.GetIsConjugated())]
+def encoded(*labels: bytes) -> str:
+    return base64.b64encode(b"".join(labels)).decode()
 
 
 def parts(molecule: Chem.Mol) -> tuple[list[Chem.Atom], list[Chem.Bond]]:
-    atoms = [molecule.GetAtomWithIdx(i) for i in range(molecule.GetNumAtoms())]
-    bonds = [molecule.GetBondWithIdx(i) for i in range(molecule.GetNumBonds())]
+    atoms = list(map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms())))
+    bonds = list(map(molecule.GetBondWithIdx, range(molecule.GetNumBonds())))
     return atoms, bonds
 
 
-def cip_labels(molecule: Chem.Mol) -> tuple[list[int], list[int]]:
+def cip_labels(molecule: Chem.Mol) -> tuple[bytes, bytes]:
     """Name each atom's and each bond's configuration by the rules of Cahn, Ingold and Prelog."""
     molecule = Chem.Mol(molecule)  # the labeller rewrites the bonds' tags
     atoms, bonds = parts(molecule)
     centres = [atom.GetChiralTag() != Chem.ChiralType.CHI_UNSPECIFIED for atom in atoms]
     doubles = [bond.GetStereo() not in (Chem.BondStereo.STEREONONE, Chem.BondStereo.STEREOANY) for bond in bonds]
-    if not any(centres + doubles):
-        return [0] * len(atoms), [0] * len(bonds)
     try:
         rdCIPLabeler.AssignCIPLabels(molecule, maxRecursiveIterations=MAX_CIP_STEPS)
     except RuntimeError:
@@ -96,8 +112,8 @@ def cip_labels(molecule: Chem.Mol) -> tuple[list[int], list[int]]:
         return str(part.GetProp("_CIPCode")) if part.HasProp("_CIPCode") else "other"
 
     return (
-        [category(code(atom, specified), CENTRES) for atom, specified in zip(atoms, centres)],
-        [category(code(bond, specified), DOUBLE_BONDS) for bond, specified in zip(bonds, doubles)],
+        bytes(category(code(atom, specified), CENTRES) for atom, specified in zip(atoms, centres)),
+        bytes(category(code(bond, specified), DOUBLE_BONDS) for bond, specified in zip(bonds, doubles)),
     )
 
 
@@ -173,14 +189,18 @@ def describe(kind: str, text: str, extras: Sequence[str], log: io.StringIO) -> d
         return {"cause": complaint[:200] or "it has no atoms"}
     molecule = without_heavy_hydrogen(molecule)
     atoms, bonds = parts(molecule)
-    centres, double_bonds = cip_labels(molecule)
+    atom_labels, bond_labels = columns(ATOM_FEATURES, atoms), columns(BOND_FEATURES, bonds)
+    centres, double_bonds = atom_labels[STEREO_COLUMN], bond_labels[STEREO_COLUMN]
+    if any(centres) or any(double_bonds):
+        centres, double_bonds = cip_labels(molecule)
     return {
-        "symbols": [atom.GetSymbol() for atom in atoms],
-        "atoms": [label for atom in atoms for label in atom_labels(atom)],
-        "ends": [end for bond in bonds for end in (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx())],
-        "bonds": [label for bond in bonds for label in bond_labels(bond)],
-        "centres": centres,
-        "doubleBonds": double_bonds,
+        "symbols": list(map(Chem.Atom.GetSymbol, atoms)),
+        "begins": list(map(Chem.Bond.GetBeginAtomIdx, bonds)),
+        "ends": list(map(Chem.Bond.GetEndAtomIdx, bonds)),
+        "atoms": encoded(*atom_labels),
+        "bonds": encoded(*bond_labels),
+        "centres": encoded(centres),
+        "doubleBonds": encoded(double_bonds),
         "parents": [{"name": name_of(p), "scaffold": scaffold(p)} for p in parents(molecule)] if "parents" in extras else None,
         "positions": positions(molecule) if "positions" in extras else None,
         "properties": [(name, molecule.GetProp(name)) for name in molecule.GetPropNames()],
@@ -192,8 +212,8 @@ def main() -> None:
     rdBase.LogToPythonLogger()
     logging.getLogger("rdkit").handlers = [logging.StreamHandler(log)]
     for line in sys.stdin.buffer:
-        source = json.loads(line)
-        print(json.dumps(describe(source["Format"], source["Text"], sys.argv[1:], log)))
+        molecules = [describe(source["Format"], source["Text"], sys.argv[1:], log) for source in json.loads(line)]
+        print(json.dumps(molecules, separators=(",", ":")), flush=True)
 
 
 if __name__ == "__main__":

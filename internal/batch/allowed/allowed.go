@@ -32,6 +32,8 @@ const (
 // Paths is what a network allows. The zero value allows nothing.
 type Paths struct {
 	Split Splitting
+	// ScoresApart says that graphs outside training do not depend on each other.
+	ScoresApart bool
 	// Merging lets equivalent vertices share a row.
 	Merging bool
 	// RowValues is the number of values that its largest tensors hold for each vertex.
@@ -42,7 +44,8 @@ type Paths struct {
 
 // And returns what a training allows, given that its steps allow p.
 func (p Paths) And(scoring Paths) Paths {
-	if scoring.Split != Apart {
+	p.ScoresApart = scoring.Split == Apart
+	if !p.ScoresApart {
 		p.Split = Whole
 	}
 	p.Merging = p.Merging && scoring.Merging

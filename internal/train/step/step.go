@@ -69,6 +69,15 @@ func Choose(m Model, paths allowed.Paths, whole *batch.Packer, b *backend.Backen
 	return Plan{MicroBatches{}, split, b.Cores}
 }
 
+// ForPredicting is Choose for a model that only scores graphs. The plan has no Mode.
+func ForPredicting(paths allowed.Paths, whole *batch.Packer, b *backend.Backend) Plan {
+	if !paths.ScoresApart || b.Devices.AreGPUs() {
+		return Plan{nil, whole, b.Devices}
+	}
+	rows := max(256, microBatchBytes/4/paths.RowValues)
+	return Plan{nil, whole.InStandardMicroBatches(rows), b.Cores}
+}
+
 // Network is a model on a collection of graphs, ready to run. It is for one goroutine.
 type Network struct {
 	Model  Model

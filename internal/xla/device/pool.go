@@ -18,7 +18,7 @@ type Pool struct {
 type Member struct {
 	Device
 	home   Device
-	common []*tensors.Tensor
+	Common []*tensors.Tensor
 }
 
 // Borrow returns a pool for so many jobs. It must be released.
@@ -42,7 +42,7 @@ func (r *Runner) Borrow(jobs int, common []*tensors.Tensor) (*Pool, error) {
 // Release gives the borrowed devices back.
 func (p *Pool) Release() {
 	for _, m := range p.members[1:] {
-		Free(m.common...)
+		Free(m.Common...)
 		p.devices.release(m.Device)
 	}
 }
@@ -82,7 +82,7 @@ func (p *Pool) Deal(jobs int, work func(m Member, job int) ([]*tensors.Tensor, e
 
 // Run runs a program on the common inputs and then a job's own. The results stay on the member's device.
 func (m Member) Run(e *Executable, own []*tensors.Tensor) ([]*tensors.Tensor, error) {
-	return e.Run(m.Device, slices.Concat(m.common, own))
+	return e.Run(m.Device, slices.Concat(m.Common, own))
 }
 
 // RunAndSendHome is Run with the results on the runner's home.

@@ -1,12 +1,10 @@
 package device
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/gomlx/compute/shapes"
-	"github.com/gomlx/compute/support/xslices"
 	"github.com/gomlx/gomlx/core/graph"
 	"github.com/gomlx/gomlx/core/tensors"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -116,22 +114,4 @@ func (r *Runner) Run(d Device, p Program, inputs ...*tensors.Tensor) ([]*tensors
 		return nil, err
 	}
 	return e.Run(d, inputs)
-}
-
-// RunEach runs a program once for each job, on the common inputs and then the job's own, which it frees.
-// It uses the idle devices too. The results are at home.
-func (r *Runner) RunEach(p Program, common []*tensors.Tensor, jobs [][]*tensors.Tensor) ([][]*tensors.Tensor, error) {
-	executables := xslices.Map(jobs, func(own []*tensors.Tensor) *Executable { return r.Compile(p, slices.Concat(common, own)) })
-	if err := r.Await(executables...); err != nil {
-		return nil, err
-	}
-	pool, err := r.Borrow(len(jobs), common)
-	if err != nil {
-		return nil, err
-	}
-	defer pool.Release()
-	return pool.Deal(len(jobs), func(m Member, job int) ([]*tensors.Tensor, error) {
-		defer Free(jobs[job]...)
-		return m.RunAndSendHome(executables[job], jobs[job])
-	})
 }
