@@ -29,6 +29,7 @@ func spreadFlags(cmd *cobra.Command, args []string) *spread {
 	s := &spread{cmd: cmd, request: slurm.Request{Args: args}}
 	cmd.Flags().BoolVar(&s.slurm, "slurm", false, "submit the missing runs to Slurm; options for sbatch go after --")
 	cmd.Flags().Var((*count)(&s.request.Tasks), "tasks", "the most tasks in an array, which then share the runs (default: as many as the cluster takes)")
+	cmd.Flags().Var((*count)(&s.request.Concurrent), "concurrent", "the most tasks of an array that run at once (default: as many as the cluster starts)")
 	cmd.Flags().Var(&s.shard, "shard", "compute only every N-th run, from the I-th, and write no files; I counts from 0 or from 1")
 	return s
 }
@@ -44,8 +45,8 @@ func (s *spread) take(names []string) ([]string, error) {
 	switch worker := s.shard.Count > 0; {
 	case s.slurm && worker:
 		return nil, errors.New("--slurm and --shard exclude each other")
-	case !s.slurm && (len(r.Options) > 0 || r.Tasks > 0 && !worker):
-		return nil, errors.New("--tasks, and options after --, need --slurm")
+	case !s.slurm && (len(r.Options) > 0 || r.Tasks+r.Concurrent > 0 && !worker):
+		return nil, errors.New("--tasks, --concurrent and options after -- need --slurm")
 	}
 	return names, slurm.CheckOptions(r.Options)
 }
@@ -186,7 +187,7 @@ func mostInATask(jobs []experiment.Job, a slurm.Array) int {
 	runs := make([]int, a.Shards)
 	for position, j := range jobs {
 		if !j.Done && j.Final == a.Final {
-			runs[position%a.Shards]++
+			runs[a.TaskOf(position)]++
 		}
 	}
 	return slices.Max(runs)

@@ -129,7 +129,7 @@ func (x explained) table() plots.Table {
 			own := x.explanations[target][e.Graph]
 			whole := slices.Concat([]string{x.Text(e, target)}, e.Values(target, []float64{own.Margin, own.Base}, 2), e.State())
 			for v, name := range vertexNames(x.graphs[e.Graph]) {
-				table.Rows = append(table.Rows, slices.Concat(key, appendNumbers([]string{name}, own.Vertices[v:v+1], 32), whole))
+				table.Rows = append(table.Rows, slices.Concat(key, []string{name, strconv.FormatFloat(own.Vertices[v], 'g', -1, 32)}, whole))
 			}
 		}
 	}

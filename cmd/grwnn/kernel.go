@@ -2,13 +2,16 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/spf13/cobra"
@@ -99,22 +102,30 @@ func writeKernelCSV(out io.Writer, matrix *mat.Dense, rows, columns []*data.Grap
 		line = append(line, g.Name)
 	}
 	_, err := out.Write(plots.Table{Header: line}.CSV())
-	for i := 0; i < len(rows) && err == nil; i++ {
-		line = appendNumbers(append(line[:0], rows[i].Name), matrix.RawRowView(i), 64)
-		_, err = out.Write(plots.Table{Header: line}.CSV())
+
+	// Finding the digits takes longer than the kernel, so each core writes a row's.
+	texts := make([][]byte, 8*runtime.GOMAXPROCS(0))
+	for first := 0; first < len(rows) && err == nil; first += len(texts) {
+		texts = texts[:min(len(texts), len(rows)-first)]
+		var writing sync.WaitGroup
+		for i := range texts {
+			writing.Go(func() { texts[i] = appendRow(texts[i][:0], rows[first+i].Name, matrix.RawRowView(first+i)) })
+		}
+		writing.Wait()
+		_, err = out.Write(bytes.Join(texts, nil))
 	}
 	return err
+}
+
+func appendRow(text []byte, name string, values []float64) []byte {
+	text = append(text, bytes.TrimSuffix(plots.Table{Header: []string{name}}.CSV(), []byte("\n"))...)
+	for _, value := range values {
+		text = strconv.AppendFloat(append(text, ','), value, 'g', -1, 64)
+	}
+	return append(text, '\n')
 }
 
 func writeKernelJSON(out io.Writer, matrix *mat.Dense, lambda float64) error {
 	object := map[string]any{"backend": "float64", "kernel": xslices.Map(xslices.Iota(0, matrix.RawMatrix().Rows), matrix.RawRowView), "lambda": lambda}
 	return json.MarshalEncode(jsontext.NewEncoder(out), object, json.Deterministic(true))
-}
-
-// appendNumbers writes values with all the digits that a float of so many bits has.
-func appendNumbers(row []string, values []float64, bits int) []string {
-	for _, v := range values {
-		row = append(row, strconv.FormatFloat(v, 'g', -1, bits))
-	}
-	return row
 }

@@ -63,3 +63,24 @@ func TestFactorsChangeNoResult(t *testing.T) {
 		})
 	}
 }
+
+// A saturated sigmoid gives such a scale, and a vertex that the loss hardly reads gives such a slope.
+func TestTheBackwardLoopEndsWhereTheScaledStateUnderflows(t *testing.T) {
+	scales, slopes := slices.Repeat([]float64{1, 2e-38}, 8), slices.Repeat([]float64{1, -0.4}, 8)
+	out := Compute(t, XLA(t), dtypes.Float32, func(in []*Node) []*Node {
+		scale, slope := in[0], in[1]
+		half := func(y *Node) *Node { return MulScalar(y, 0.5) }
+		r := fixedpoint.SolveByEntry(fixedpoint.Problem{
+			Map:   func(z *Node) *Node { return Mul(scale, half(Mul(scale, z))) },
+			Start: OnesLike(scale),
+			Factors: &fixedpoint.Factors{
+				Scale: scale, First: func(y *Node) []*Node { return []*Node{half(y)} }, Second: func(first []*Node) *Node { return first[0] },
+			},
+		}, fixedpoint.Settings{OneNorm: true, Tolerance: 1e-2})
+		gradient := autodiff.Gradient(ReduceAllSum(Mul(r.Rest, slope)), scale)[0]
+		return []*Node{r.Forward.Iterations, r.Backward.Iterations, r.Backward.Outcome, gradient}
+	}, scales, slopes)
+	if forward, backward := out[0][0], out[1][0]; backward > forward+1 || out[2][0] != float64(fixedpoint.Converged) {
+		t.Errorf("the backward loop took %v iterations and ended as %v, where the forward one took %v", backward, out[2], forward)
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -128,67 +130,64 @@ func largestRadius(graphs []*data.Graph) (radius float64) {
 }
 
 // plainMatrix uses that without labels, two graphs have as many common walks of a length as the
-// product of their own counts. So the matrix is a sum of products of [graphs, lengths] tables.
+// product of their own counts. So the matrix is a sum of products of [lengths, graphs] tables.
 // λ is shared between the two sides in the given ratio, so that neither side's counts overflow.
 func plainMatrix(ctx context.Context, rows, columns []*data.Graph, o Options, ratio float64) (*mat.Dense, error) {
 	const lengths = 64
-	left, right := walkCounter(rows, math.Sqrt(o.Lambda*ratio), o.Probabilistic), walkCounter(columns, math.Sqrt(o.Lambda/ratio), o.Probabilistic)
+	nextLeft := walkCounter(rows, math.Sqrt(o.Lambda*ratio), o.Probabilistic)
+	nextRight := walkCounter(columns, math.Sqrt(o.Lambda/ratio), o.Probabilistic)
 	sum := mat.NewDense(len(rows), len(columns), nil)
-	for range maxTerms / lengths {
-		done, err := addProduct(sum, left(lengths), right(lengths))
-		if err != nil {
-			return nil, err
+	for range 2 * maxTerms / lengths { // the bounds are loose where λ is near its limit
+		left, leftBounds := nextLeft(lengths)
+		right, rightBounds := nextRight(lengths)
+
+		// These bound what each length adds to any entry, as a fraction of that entry's first term.
+		bounds := floats.MulTo(make([]float64, lengths), leftBounds, rightBounds)
+		needed := lengths
+		for needed > 0 && floats.Sum(bounds[needed-1:]) <= negligible {
+			needed--
 		}
-		if done {
+		if needed > 0 {
+			addProduct(sum, left, right, needed)
+		}
+		switch total := floats.Sum(bounds); {
+		case math.IsNaN(total) || math.IsInf(total, 0) || needed == 0 && math.IsInf(mat.Max(sum), 0):
+			return nil, errOverflow
+		case needed == 0:
 			return sum, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
 		}
 	}
 	return nil, errSlow
 }
 
-// addProduct adds left·rightᵀ to sum, and reports whether that was negligible in every entry. It takes
-// some rows at a time, so as to need no second matrix of the sum's size.
-func addProduct(sum, left, right *mat.Dense) (done bool, err error) {
-	const block = 128
-	rows, lengths := left.Dims()
-	var product mat.Dense
-	done = true
-	for start := 0; start < rows; start += block {
-		end := min(start+block, rows)
-		product.Reset()
-		product.Mul(left.Slice(start, end, 0, lengths), right.T())
-		for i := start; i < end; i++ {
-			totals := sum.RawRowView(i)
-			for j, x := range product.RawRowView(i - start) {
-				totals[j] += x
-				if !(totals[j] <= math.MaxFloat64) {
-					return false, errOverflow
-				}
-				done = done && x <= negligible*totals[j]
-			}
-		}
-	}
-	return done, nil
+// addProduct adds leftᵀ·right to sum, from the first so many rows of both.
+func addProduct(sum, left, right *mat.Dense, lengths int) {
+	a, b := left.RawMatrix(), right.RawMatrix()
+	a.Rows, b.Rows = lengths, lengths
+	blas64.Gemm(blas.Trans, blas.NoTrans, 1, a, b, 1, sum.RawMatrix())
 }
 
-// walkCounter returns a function that gives each graph's decayed walk counts of the next lengths.
-func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(lengths int) *mat.Dense {
-	all := make([]*exact.Series, len(graphs))
+// walkCounter returns a function that gives the decayed walk counts [lengths, graphs] of the next lengths.
+// For each length it also gives the largest ratio of a graph's count to that of length 0.
+func walkCounter(graphs []*data.Graph, decay float64, probabilistic bool) func(lengths int) (counts *mat.Dense, bounds []float64) {
+	all, firsts := make([]*exact.Series, len(graphs)), make([]float64, len(graphs))
 	for i, g := range graphs {
 		all[i] = exact.NewSeries(decay, g.MulVec, uniformStart(g.Order(), probabilistic))
+		firsts[i] = floats.Sum(all[i].Term)
 	}
-	return func(lengths int) *mat.Dense {
-		counts := mat.NewDense(len(graphs), lengths, nil)
+	return func(lengths int) (*mat.Dense, []float64) {
+		counts, bounds := mat.NewDense(lengths, len(graphs), nil), make([]float64, lengths)
 		for i, series := range all {
 			for l := range lengths {
-				counts.Set(i, l, floats.Sum(series.Term))
+				count := floats.Sum(series.Term)
+				counts.Set(l, i, count)
+				bounds[l] = max(bounds[l], count/firsts[i])
 				series.Advance()
 			}
 		}
-		return counts
+		return counts, bounds
 	}
 }
 

@@ -18,7 +18,7 @@ var (
 // CheckOptions refuses the options of sbatch that Submit must decide.
 func CheckOptions(options []string) error {
 	if at := slices.IndexFunc(options, ownOption.MatchString); at >= 0 {
-		return fmt.Errorf("sbatch's option %s is set by this command; --tasks limits an array", options[at])
+		return fmt.Errorf("sbatch's option %s is set by this command; --tasks and --concurrent limit an array", options[at])
 	}
 	return nil
 }

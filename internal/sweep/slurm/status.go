@@ -74,7 +74,7 @@ func (s standing) status(position int, records store.Store, logs string) (Status
 	}
 	last := ""
 	for _, a := range s.Arrays {
-		if index := position % a.Shards; a.Final == job.Final && slices.Contains(a.Indices, index) {
+		if index := a.TaskOf(position); a.Final == job.Final && slices.Contains(a.Indices, index) {
 			last = a.task(index)
 			if s.isLive(a, index) {
 				return Status{State: Queued}, nil
@@ -109,11 +109,11 @@ func (s standing) liveArrays() (arrays []Array) {
 	return arrays
 }
 
-// lacking returns the shards with a job of the stage that has failed or is missing, or if asked, that waits for a choice.
-func (s standing) lacking(final bool, shards int, waiting bool) (indices []int) {
+// lacking returns the shards with a job of the array's stage that has failed or is missing, or if asked, that waits for a choice.
+func (s standing) lacking(a Array, waiting bool) (indices []int) {
 	for i, job := range s.jobs {
-		if state := s.statuses[i].State; job.Final == final && (state == Failed || state == Missing || waiting && job.Key == "") {
-			indices = append(indices, i%shards)
+		if state := s.statuses[i].State; job.Final == a.Final && (state == Failed || state == Missing || waiting && job.Key == "") {
+			indices = append(indices, a.TaskOf(i))
 		}
 	}
 	slices.Sort(indices)

@@ -18,15 +18,19 @@ type Job struct {
 	Final, Done bool
 }
 
-// Array is a job array that was submitted. Task i is the shard i of Shards.
+// Array is a job array that was submitted. Task i is the shard i of Shards, in blocks of so many jobs.
 type Array struct {
 	ID string `json:"id"`
 	// Cluster is empty for the local one.
 	Cluster string `json:"cluster,omitzero"`
 	Final   bool   `json:"final"`
 	Shards  int    `json:"shards"`
+	Block   int    `json:"block,omitzero"`
 	Indices []int  `json:"indices"`
 }
+
+// TaskOf returns the index of the task that has the job at a position.
+func (a Array) TaskOf(position int) int { return shardOf(position, a.Shards, a.Block) }
 
 func (a Array) stage() string {
 	if a.Final {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -34,7 +33,13 @@ type Request struct {
 	Options []string
 	// Tasks limits an array. Zero leaves that to the cluster.
 	Tasks int
+	// Concurrent limits the tasks of an array that run at once. Zero leaves that to the cluster too.
+	Concurrent int
 }
+
+// runsOfAGPU is the number of consecutive runs that a task with a GPU gets. They are mostly folds and
+// seeds of one model, which then train vmapped. One alone would leave the GPU nearly idle.
+const runsOfAGPU = 32
 
 // Submit queues the jobs that are neither done nor under way: first those that can start, and then,
 // once those have ended, the final ones. It returns the new arrays.
@@ -43,7 +48,11 @@ func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err erro
 	if err != nil {
 		return nil, err
 	}
-	shards = min(shards, len(jobs))
+	block, blocks := 0, len(jobs)
+	if WantsGPU(r.Options) {
+		block, blocks = runsOfAGPU, (len(jobs)+runsOfAGPU-1)/runsOfAGPU
+	}
+	shards = min(shards, blocks)
 	if r.Tasks > 0 {
 		shards = min(shards, r.Tasks)
 	}
@@ -75,7 +84,9 @@ func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err erro
 	for _, final := range []bool{false, true} {
 		// A final task that was queued earlier does not wait for a new array, and so may come too soon.
 		lacking := func(shards int) Array {
-			return Array{Final: final, Shards: shards, Indices: s.lacking(final, shards, len(added) > 0)}
+			a := Array{Final: final, Shards: shards, Block: block}
+			a.Indices = s.lacking(a, len(added) > 0)
+			return a
 		}
 		a := lacking(shards)
 		if len(a.Indices) == 0 {
@@ -85,11 +96,11 @@ func Submit(ctx context.Context, jobs []Job, r Request) (added []Array, err erro
 		if final {
 			options = slices.Concat(options, waitingFor(earlier, options))
 		}
-		err := s.sbatch(ctx, &a, dir, program, options)
+		err := s.sbatch(ctx, &a, dir, program, options, r.Concurrent)
 		// Every task counts against the user's limit of submitted jobs, so fewer must then share the runs.
 		for err != nil && submitLimit.MatchString(err.Error()) && len(a.Indices) > 1 {
 			a = lacking(len(a.Indices) / 2)
-			err = s.sbatch(ctx, &a, dir, program, options)
+			err = s.sbatch(ctx, &a, dir, program, options, r.Concurrent)
 		}
 		if err != nil {
 			return added, err
@@ -108,7 +119,7 @@ var (
 )
 
 // sbatch submits an array of the program's workers, and fills in its ID and its cluster.
-func (s Submission) sbatch(ctx context.Context, a *Array, dir, program string, options []string) error {
+func (s Submission) sbatch(ctx context.Context, a *Array, dir, program string, options []string, concurrent int) error {
 	root, err := cache.Path()
 	if err != nil {
 		return err
@@ -117,11 +128,15 @@ func (s Submission) sbatch(ctx context.Context, a *Array, dir, program string, o
 	if err := cache.WriteFile(file, []byte(script)); err != nil {
 		return err
 	}
+	tasks := ranges(a.Indices)
+	if concurrent > 0 {
+		tasks += fmt.Sprint("%", concurrent)
+	}
 	output, err := slurm(ctx, "sbatch", slices.Concat(
 		[]string{"--job-name=grwnn-" + a.stage(), "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%A_%a.log")},
 		options,
-		[]string{"--parsable", "--array=" + ranges(a.Indices)},
-		[]string{file, s.Dir, root, os.Getenv("GRWNN_DATA"), strconv.Itoa(a.Shards), program},
+		[]string{"--parsable", "--array=" + tasks},
+		[]string{file, s.Dir, root, os.Getenv("GRWNN_DATA"), divisor(a.Shards, a.Block), program},
 		s.Args,
 	)...)
 	if err != nil {

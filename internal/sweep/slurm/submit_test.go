@@ -76,3 +76,25 @@ func TestEveryWayOfAskingForAGPU(t *testing.T) {
 		})
 	}
 }
+
+func TestATaskWithAGPUHasRunsThatFillIt(t *testing.T) {
+	accepted := remoteSlurm(t)
+	var jobs []Job
+	for i := range 70 {
+		jobs = append(jobs, Job{Key: fmt.Sprint("key", i)})
+	}
+	Must(Submit(t.Context(), jobs, Request{Options: []string{"-M", "far", "--gpus=1"}, Concurrent: 2}))(t)
+	if line := accepted()[0]; !strings.Contains(line, " --array=0-2%2 ") || !strings.Contains(line, " 3x32 ") {
+		t.Errorf("sbatch got %q, want three tasks of 32 runs, two at a time", line)
+	}
+	var second Shard
+	Must(0, second.Set("1/3x32"))(t)
+	for position, status := range Must(Statuses(t.Context(), jobs))(t) {
+		if want := 32 <= position && position < 64; second.Has(position) != want {
+			t.Errorf("the second task has job %d: %v", position, !want)
+		}
+		if isInLiveTask := position < 64; (status.State == Queued) != isInLiveTask {
+			t.Errorf("job %d is %s", position, status.State)
+		}
+	}
+}

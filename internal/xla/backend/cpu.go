@@ -79,9 +79,10 @@ var installRelease = func(ctx context.Context, dir string) error {
 // cpuFlags keep those of ops.Barrier, which the CPU compiler would drop before it fuses, and
 // leave each operation on one thread, because the cores are busy with whole micro-batches.
 // A tiny loop must not become one kernel, since that cannot hold a barrier. The operations are ordered so
-// that they reuse memory, which keeps it in the cache, and not so that many can run at once.
+// that they reuse memory, which keeps it in the cache, and not so that many can run at once. Scratch memory
+// comes in blocks below 64 MiB, since glibc keeps no larger one for a thread.
 const cpuFlags = "--xla_disable_hlo_passes=cse_barrier_expander,cpu-parallel-task-assigner,small-while-loop-hoisting --xla_cpu_prefer_vector_width=512" +
-	" --xla_cpu_enable_concurrency_optimized_scheduler=false"
+	" --xla_cpu_enable_concurrency_optimized_scheduler=false --xla_multiheap_size_constraint_per_heap=50000000"
 
 // OpenCPU opens XLA's CPU plugin, whichever backend the process has.
 func OpenCPU(ctx context.Context, progress io.Writer) (*Backend, error) {

@@ -72,7 +72,7 @@ func openCUDA(ctx context.Context, plugin string, options []string, progress io.
 
 func (c gpu) start(plugin string, options []string, notices io.Writer) (compute.Backend, error) {
 	plugin, err := prepare(plugin)
-	if err != nil {
+	if err := cmp.Or(err, c.hideOthers(notices)); err != nil {
 		return nil, err
 	}
 	config := strings.Join(append([]string{plugin, cudaOptions}, options...), ",")

@@ -185,13 +185,26 @@ func TestOnlyVisibleGPUsCount(t *testing.T) {
 	host := Budget{Bytes: HostMemory()}
 	for list, want := range map[string]Budget{
 		"": host, "-1": host, "NoDevFiles": host, "2": host,
-		"0": {1, 60 * gibibyte}, "GPU-bb": {1, 12 * gibibyte}, "0,1": {2, 12 * gibibyte}, "0,-1,1": {1, 60 * gibibyte},
+		"0": {1, 60 * gibibyte}, "GPU-bb": {1, 12 * gibibyte}, "1,0": {1, 60 * gibibyte}, "0,-1,1": {1, 60 * gibibyte},
 	} {
 		t.Setenv("CUDA_VISIBLE_DEVICES", list)
 		_, found := nvidiaGPU(t.Context())
 		if got := StepBudget(); got != want || found != (want.GPUs > 0) {
 			t.Errorf("%q: found is %v, and the budget is %+v, want %+v", list, found, got, want)
 		}
+	}
+}
+
+func TestOfSeveralModelsOfGPUOnlyOneIsUsed(t *testing.T) {
+	withGPUs(t, v100+"\nNVIDIA T4, 580.1, GPU-c, 15360, 7.5\nNVIDIA T4, 580.1, GPU-d, 15360, 7.5", "")
+	c, _ := nvidiaGPU(t.Context())
+	var notices strings.Builder
+	must(t, c.hideOthers(&notices))
+	if shown := os.Getenv("CUDA_VISIBLE_DEVICES"); shown != "GPU-c,GPU-d" || c.count != 2 || !strings.Contains(notices.String(), "only the NVIDIA T4") {
+		t.Errorf("CUDA is shown %q of %d GPUs, with the notice %q, want both T4s", shown, c.count, &notices)
+	}
+	if again, _ := nvidiaGPU(t.Context()); again.only != "" || again.count != 2 {
+		t.Errorf("a worker would find %+v, want both T4s and nothing to hide", again)
 	}
 }
 

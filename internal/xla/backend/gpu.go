@@ -1,8 +1,10 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,6 +21,8 @@ type gpu struct {
 	memory     float64 // in bytes
 	// count is the number of GPUs that this one stands for.
 	count int
+	// only lists their UUIDs, if there are other GPUs that must be hidden.
+	only string
 }
 
 // The oldest driver and the oldest GPU that JAX's plugin for CUDA 12 supports.
@@ -49,20 +53,43 @@ func (c gpu) check() error {
 	return nil
 }
 
-// nvidiaGPU describes the GPUs that this process may use. A run may get any of them, so it gives
-// the first one's name with the lowest capability and the least memory of all.
+// nvidiaGPU describes the GPUs that this process will use. A program is compiled for one model of GPU,
+// and others refuse it. So of several models it takes the one with the most memory in all.
 func nvidiaGPU(ctx context.Context) (c gpu, found bool) {
 	gpus := visible(listGPUs(ctx))
 	if len(gpus) == 0 {
 		return gpu{}, false
 	}
-	c = gpus[0]
-	c.count = len(gpus)
-	for _, other := range gpus[1:] {
-		c.capability = min(c.capability, other.capability)
-		c.memory = min(c.memory, other.memory)
+	memoryOf := map[string]float64{}
+	for _, one := range gpus {
+		memoryOf[one.name] += one.memory
+	}
+	c = slices.MaxFunc(gpus, func(a, b gpu) int { return cmp.Compare(memoryOf[a.name], memoryOf[b.name]) })
+	var uuids []string
+	for _, one := range gpus {
+		if one.name == c.name {
+			uuids = append(uuids, one.uuid)
+		}
+	}
+	c.count = len(uuids)
+	if c.count < len(gpus) && !isSlice(os.Getenv(visibleDevices)) {
+		c.only = strings.Join(uuids, ",")
 	}
 	return c, true
+}
+
+const visibleDevices = "CUDA_VISIBLE_DEVICES"
+
+// isSlice holds for a list of MIG slices. The query does not tell which GPU one belongs to.
+func isSlice(list string) bool { return strings.HasPrefix(list, "MIG-") }
+
+// hideOthers keeps CUDA from the GPUs of other models. It must come before the plugin is loaded.
+func (c gpu) hideOthers(notices io.Writer) error {
+	if c.only == "" {
+		return nil
+	}
+	fmt.Fprintf(notices, "Notice: the GPUs are of several models, so only the %s is used. %s chooses another.\n", c.name, visibleDevices)
+	return os.Setenv(visibleDevices, c.only)
 }
 
 // listGPUs asks the driver for all of its GPUs.
@@ -95,8 +122,8 @@ func listGPUs(ctx context.Context) (gpus []gpu) {
 // visible follows CUDA_VISIBLE_DEVICES as CUDA does. It lists positions or the starts of UUIDs, and
 // ends at the first entry that names no GPU. So an empty value, or -1, hides them all.
 func visible(gpus []gpu) (shown []gpu) {
-	list, set := os.LookupEnv("CUDA_VISIBLE_DEVICES")
-	if !set || strings.HasPrefix(list, "MIG-") { // the query does not tell which GPU a slice belongs to
+	list, set := os.LookupEnv(visibleDevices)
+	if !set || isSlice(list) {
 		return gpus
 	}
 	for entry := range strings.SplitSeq(list, ",") {
