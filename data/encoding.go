@@ -46,8 +46,11 @@ func distinctLabels(graphs []*Graph, of func(*Graph) [][]int) (values [][]int) {
 	for column := range of(graphs[0]) {
 		seen := map[int]bool{}
 		for _, g := range graphs {
+			var small uint64 // a bit for each label below 64 that the graph has shown, which spares most visits to the map
 			for _, label := range of(g)[column] {
-				seen[label] = true
+				if bit := uint64(1) << uint(label); small&bit == 0 {
+					seen[label], small = true, small|bit
+				}
 			}
 		}
 		values = append(values, slices.Sorted(maps.Keys(seen)))

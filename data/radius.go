@@ -75,3 +75,32 @@ func (g *Graph) perronRoot() float64 {
 	}
 	return high
 }
+
+// LargestRadius returns the largest [Graph.SpectralRadius] of the graphs. It computes only those that a cheap bound leaves in question.
+func LargestRadius(graphs []*Graph) (largest float64) {
+	for _, g := range graphs {
+		if !g.hasRadiusBelow(largest * (1 - 1e-9)) { // a radius is known to about ten digits
+			largest = max(largest, g.SpectralRadius())
+		}
+	}
+	return largest
+}
+
+// hasRadiusBelow tries to prove that, by the bound of Collatz and Wielandt: Ax < limit·x for some positive x.
+// It takes x from a few shifted steps of the power iteration.
+func (g *Graph) hasRadiusBelow(limit float64) bool {
+	const steps = 24
+	x, ax := slices.Repeat([]float64{1}, g.Order()), make([]float64, g.Order())
+	for range steps {
+		g.MulVec(ax, x)
+		holds := true
+		for v := range x {
+			holds = holds && ax[v] < limit*x[v]
+			x[v] += 4 * ax[v] / limit
+		}
+		if holds {
+			return true
+		}
+	}
+	return false
+}

@@ -22,10 +22,10 @@ type Stats struct {
 // Stats measures the dataset.
 func (d *Dataset) Stats() Stats {
 	s := Stats{Graphs: len(d.Graphs), Classes: len(d.ClassNames), Targets: len(d.Targets), Features: NewEncoding(d.Graphs).Width()}
+	s.SpectralRadius = LargestRadius(d.Graphs)
 	for _, g := range d.Graphs {
 		s.Vertices += g.Order()
 		s.MaxVertices = max(s.MaxVertices, g.Order())
-		s.SpectralRadius = max(s.SpectralRadius, g.SpectralRadius())
 		for v := range g.Order() {
 			s.MaxDegree = max(s.MaxDegree, g.Degree(v))
 		}

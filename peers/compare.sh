@@ -10,7 +10,7 @@ tools="${GRWNN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/grwnn}/tools/peers"
 
 if ! cmp --silent "$peers/requirements.txt" "$tools/installed.txt"; then
   python3 -m venv --clear "$tools"
-  "$tools/bin/pip" install --quiet --no-cache-dir --requirement "$peers/requirements.txt"
+  "$tools/bin/pip" install --quiet --no-cache-dir --no-compile --requirement "$peers/requirements.txt"
   cp "$peers/requirements.txt" "$tools/installed.txt"
 fi
 go -C "$peers/.." build -o "$tools/grwnn" ./cmd/grwnn

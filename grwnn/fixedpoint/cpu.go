@@ -23,6 +23,8 @@ const (
 	smallestSample = 16
 	// finestScaled is the finest tolerance that the rounding of y leaves room for.
 	finestScaled = 1e-6
+	// negligibleScale is about the root of the smallest float32. A saturated sigmoid gives less.
+	negligibleScale = 1e-19
 )
 
 // scaledSum is the state of that iteration: y = Dz after count steps, and the first half of By.
@@ -95,9 +97,10 @@ func (s series) aheadAt(choose func(*Node) *Node, b *Node, p scaledSum) partialS
 
 func everyEntry(x *Node) *Node { return x }
 
-// unscaled divides y by the scale, and has another value where that is zero.
+// unscaled divides y by the scale, and has another value where that is negligible. There y may have
+// underflowed, and z would seem to change in every iteration.
 func unscaled(y, scale, otherwise *Node) *Node {
-	return Where(GreaterThan(scale, ConstAs(scale, 0)), Div(y, scale), otherwise)
+	return Where(GreaterThan(scale, ConstAs(scale, negligibleScale)), Div(y, scale), otherwise)
 }
 
 // conclude reads the last state. A loop that ended at the cap adds no term, and is judged by the one that would come next.

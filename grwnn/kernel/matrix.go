@@ -71,7 +71,7 @@ func matrix(ctx context.Context, rows, columns []*data.Graph, o Options) (*mat.D
 	if len(rows)*len(columns) > maxEntries {
 		return nil, fmt.Errorf("a matrix of %d by %d graphs is above the limit of %d entries", len(rows), len(columns), maxEntries)
 	}
-	rowRadius, columnRadius := largestRadius(rows), largestRadius(columns)
+	rowRadius, columnRadius := data.LargestRadius(rows), data.LargestRadius(columns)
 	err := checkLambda(o.Lambda, rowRadius*columnRadius)
 	_, mayDiverge := errors.AsType[*DivergenceError](err)
 	switch {
@@ -120,13 +120,6 @@ func Normalised(ctx context.Context, rows, columns []*data.Graph, o Options) (*m
 		}
 	}
 	return m, nil
-}
-
-func largestRadius(graphs []*data.Graph) (radius float64) {
-	for _, g := range graphs {
-		radius = max(radius, g.SpectralRadius())
-	}
-	return radius
 }
 
 // plainMatrix uses that without labels, two graphs have as many common walks of a length as the

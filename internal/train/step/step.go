@@ -15,9 +15,7 @@ package step
 import (
 	"context"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/grwnn/grwnn/grwnn/history"
@@ -45,15 +43,14 @@ const (
 	// microBatchBytes is the size of a tensor of which a step's few fit into a core's share of the cache.
 	microBatchBytes = 5 << 18
 	// leastStagedValues is the size of a batch's tensor below which a second core does not repay two stages.
+	// A norm over the vertices takes two more, and a call of a program costs about 60 µs.
 	leastStagedValues = 1 << 16
 )
 
 // Choose returns the fastest plan that a model allows, given a packer of whole batches. The group may be nil.
-var stageCost = func() int { n, _ := strconv.Atoi(os.Getenv("SC")); return n }()
-
 func Choose(m Model, paths allowed.Paths, whole *batch.Packer, b *backend.Backend, group *Group) Plan {
 	staged := paths.Split == allowed.Together
-	tooSmallForStages := staged && whole.MeanRows()*paths.RowValues < leastStagedValues*(1+stageCost*paths.RowNorms)
+	tooSmallForStages := staged && whole.MeanRows()*paths.RowValues < leastStagedValues*(1+paths.RowNorms)
 	switch {
 	case group != nil:
 		return Plan{group, whole, b.Devices}
@@ -74,7 +71,8 @@ func ForPredicting(paths allowed.Paths, whole *batch.Packer, b *backend.Backend)
 	if !paths.ScoresApart || b.Devices.AreGPUs() {
 		return Plan{nil, whole, b.Devices}
 	}
-	rows := max(256, microBatchBytes/4/paths.RowValues)
+	// A micro-batch iterates until its slowest pair of graphs has ended, so here smaller ones are quicker.
+	rows := max(256, microBatchBytes/16/paths.RowValues)
 	return Plan{nil, whole.InStandardMicroBatches(rows), b.Cores}
 }
 

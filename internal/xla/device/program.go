@@ -29,8 +29,13 @@ type Program struct {
 	Vmap vmap.Plan
 }
 
+// compilers has an entry for each compilation under way. More than one for each core would only take memory.
+var compilers = make(chan struct{}, max(2, runtime.NumCPU()))
+
 // compileFor builds the program on a backend and compiles it.
 func (p Program) compileFor(b compute.Backend, inputs []shapes.Shape) (g *graph.Graph, err error) {
+	compilers <- struct{}{}
+	defer func() { <-compilers }()
 	if p.Vmap != (vmap.Plan{}) {
 		b, inputs = p.Vmap.On(b), p.Vmap.OfOneStep(inputs)
 	}
