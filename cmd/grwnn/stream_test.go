@@ -13,8 +13,8 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// library has two full parts, and a last one with only a molecule that does not parse.
-func library() (smiles []string) {
+// longLibrary has two full parts, and a last one with only a molecule that does not parse.
+func longLibrary() (smiles []string) {
 	for i := range 2 * 4096 {
 		smiles = append(smiles, []string{"N", "O", "Cl"}[i%3]+strings.Repeat("C", 1+i%7))
 	}
@@ -25,7 +25,7 @@ func library() (smiles []string) {
 func trainOnChains(t *testing.T) {
 	t.Chdir(t.TempDir())
 	table := "smiles,y\n"
-	for i, smiles := range library()[:21] {
+	for i, smiles := range longLibrary()[:21] {
 		table += fmt.Sprintf("%s,%v\n", smiles, float64(len(smiles))+float64(i)/50)
 	}
 	save(t, "train.csv", table)
@@ -34,7 +34,7 @@ func trainOnChains(t *testing.T) {
 
 func TestALargeFileOfMoleculesIsAnsweredAsASmallOne(t *testing.T) {
 	trainOnChains(t)
-	smiles := library()
+	smiles := longLibrary()
 	save(t, "large.smi", strings.Join(smiles, "\n"))
 	save(t, "large.csv", "smiles\n"+strings.Join(smiles, "\n"))
 	save(t, "small.smi", strings.Join(smiles[:21], "\n"))
@@ -78,7 +78,7 @@ func (w *firstWrite) Write(p []byte) (int, error) {
 
 func TestRowsComeBeforeTheFileIsParsed(t *testing.T) {
 	trainOnChains(t)
-	save(t, "large.smi", strings.Join(library(), "\n"))
+	save(t, "large.smi", strings.Join(longLibrary(), "\n"))
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	stdout := &firstWrite{then: interrupt}

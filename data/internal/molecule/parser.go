@@ -28,7 +28,7 @@ func NewParser(extra Extra) *Parser {
 // Close ends the processes.
 func (p *Parser) Close() {
 	for range cap(p.idle) {
-		(<-p.idle).stop()
+		_ = (<-p.idle).stop() // all answers are in, so how it ends does not matter
 	}
 }
 

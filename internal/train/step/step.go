@@ -54,8 +54,10 @@ func Choose(m Model, paths allowed.Paths, whole *batch.Packer, b *backend.Backen
 	switch {
 	case group != nil:
 		return Plan{group, whole, b.Devices}
-	case b.Devices.AreGPUs(), paths.Split == allowed.Whole, tooSmallForStages:
+	case b.Devices.AreGPUs(), paths.Split == allowed.Whole:
 		return Plan{WholeBatch{}, whole, b.Devices}
+	case tooSmallForStages: // its operations are also too small to hand from core to core
+		return Plan{WholeBatch{}, whole, b.Cores}
 	}
 	// Every micro-batch returns a whole gradient, so it must be larger than that.
 	values := max(microBatchBytes/4, 4*Size(m))

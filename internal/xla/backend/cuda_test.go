@@ -147,7 +147,8 @@ func TestThePluginThatFitsTheDriverAndTheGPUsIsInstalled(t *testing.T) {
 	for lines, want := range map[string]string{
 		h100:                                    "jax-cuda13-pjrt==",
 		v100:                                    "jax-cuda12-pjrt==",
-		h100 + "\n" + v100:                      "jax-cuda12-pjrt==",
+		h100 + "\n" + v100:                      "jax-cuda13-pjrt==", // the V100 is not used
+		h100 + strings.Repeat("\n"+v100, 6):     "jax-cuda12-pjrt==", // and here the H100
 		"Tesla T4, 580.1, GPU-c, 15360, 7.5":    "jax-cuda13-pjrt==",
 		"Tesla T4, 535.1, GPU-c, 15360, 7.5":    "jax-cuda12-pjrt==",
 		"Tesla T4, 470.2, GPU-c, 15360":         "CUDA 12 needs 525",

@@ -50,3 +50,43 @@ func TestOneArenaKeepsBlocksOfAnySize(t *testing.T) {
 		t.Errorf("%d steps with a block of %d pages had %d page faults", steps, pages, faults)
 	}
 }
+
+func TestLargeScratchMemoryIsKeptOnSeveralCores(t *testing.T) {
+	if os.Getenv("GRWNN_KEEP_MEMORY") != "1" || os.Getenv("MALLOC_ARENA_MAX") != "16" {
+		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "GRWNN_KEEP_MEMORY=1", "MALLOC_ARENA_MAX=16") // which is the default
+		if output, err := child.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
+		return
+	}
+	b, err := OpenCPU(t.Context(), os.Stderr)
+	must(t, err)
+	const count = 5
+	tensor := shapes.Make(dtypes.Float32, 6<<20) // 24 MiB, so that all together are more than a thread's heap
+	g := graph.NewGraph(b.Backend, "scratch")
+	x := graph.Mul(graph.Iota(g, tensor, 0), graph.Parameter(g, "x", shapes.Make(dtypes.Float32)))
+	var stored []*graph.Node
+	for i := range count {
+		stored = append(stored, graph.Sin(graph.AddScalar(x, i)))
+	}
+	product := graph.OnesLike(x)
+	for _, one := range graph.OptimizationBarriers(stored...) {
+		product = graph.Mul(product, one)
+	}
+	must(t, g.Compile(graph.ReduceAllSum(product)))
+
+	// Each thread that runs a step pays for its pages once, and there are a few.
+	const steps = 30
+	pages, paid := count*tensor.ByteSize()/int64(os.Getpagesize()), 0
+	for range steps {
+		before := pageFaults(t)
+		g.Run(float32(1e-6))[0].MustFinalizeAll()
+		if pageFaults(t)-before > pages/10 {
+			paid++
+		}
+	}
+	if paid > steps*2/3 {
+		t.Errorf("%d of %d steps paid for their scratch memory anew", paid, steps)
+	}
+}
