@@ -17,6 +17,8 @@ func (s series) solve(b, weight *Node) (Pass, *lastIteration) {
 		iterate = s.sumOnGPU
 	}
 	switch method := cmp.Or(s.Method, Iteration); {
+	case s.Contraction:
+		return s.contracted(b).savedForBackward(), nil
 	case method == Anderson:
 		return s.accelerated(s.anderson, iterate, b, weight).savedForBackward(), nil
 	case method == ConjugateGradients:

@@ -20,6 +20,7 @@
 //
 // The files follow that order. solve.go has the value and its gradient, and series.go the plain loop. cpu.go has
 // the same loop as a training on a CPU runs it, gpu.go as a GPU does, and choose.go picks one.
+// contraction.go has the solve for a series that converges very slowly.
 package fixedpoint
 
 import (
@@ -81,6 +82,10 @@ type Settings struct {
 	OneNorm bool
 	// BackwardSolve runs the second loop even where symmetry makes it needless.
 	BackwardSolve bool
+	// Contraction vouches that M is symmetric and that ‖M‖₂ < 1. No proof is then needed, and conjugate gradients
+	// solve each system alone, whatever Method and OneNorm say. The Tolerance bounds the residual, relative to p.
+	// With ‖M‖₂ = 1 − ε they take about 1/√ε iterations, where the plain loop takes 1/ε.
+	Contraction bool
 }
 
 // The values that zero Settings stand for.

@@ -82,7 +82,7 @@ type solver struct {
 }
 
 func newSolver(problem Problem, settings Settings) solver {
-	if settings.Method == ConjugateGradients && problem.Transpose != nil {
+	if (settings.Method == ConjugateGradients || settings.Contraction) && problem.Transpose != nil {
 		panic(errors.New("conjugate gradients need a symmetric map"))
 	}
 	s := solver{Problem: problem}

@@ -49,6 +49,10 @@ type Layer struct {
 	// Preferences may have a symmetric [N, c, c] for each of a batch's nn.Shape.EdgeKinds, with values from 0 to 1.
 	// It scales each hidden edge where that meets an edge of this kind.
 	Preferences []*Node
+	// BothWays also lets a walk go against an edge, if it does so in both graphs: A ⊗ H becomes the mean of itself and
+	// its transpose. The Preferences then need not be symmetric, and so give the hidden edges their directions.
+	// A batch with no kinds of edge takes one.
+	BothWays bool
 	// Probabilistic scales p and q to sum to 1 for each pair of graphs.
 	Probabilistic bool
 	Solver        fixedpoint.Settings
@@ -109,7 +113,7 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 	product := newProductGraph(l)
 	mask := product.stored(Reshape(product.graphs.Mask, -1, 1, 1))
 	problem := fixedpoint.Problem{
-		Map:        product.walk(product.graphs.Adjacency),
+		Map:        product.walk,
 		Factors:    byKind{product}.factors(),
 		Start:      Mul(mask, product.stored(l.Start)),
 		Dimensions: product.s.Shape().Dimensions,
@@ -122,9 +126,13 @@ func (l Layer) problem() (productGraph, fixedpoint.Problem) {
 		problem.Stop = Mul(mask, product.stored(l.Stop))
 	}
 	if directed := product.graphs.Reverse != product.graphs.Adjacency; directed {
-		problem.Transpose = product.walk(product.graphs.Reverse)
+		problem.Transpose = product.transposed().walk
 	}
-	if len(l.Preferences) > 0 {
+	switch {
+	case l.BothWays:
+		newBothWays(product, l.Preferences).restate(&problem)
+		problem.Transpose = nil
+	case len(l.Preferences) > 0:
 		newByKind(product, l.Preferences).restate(&problem)
 	}
 	return product, problem

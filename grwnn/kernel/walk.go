@@ -15,6 +15,8 @@ type productGraph struct {
 	layout
 	graphs batch.Graphs
 	s, h   *Node // h includes λ
+	// hBack is hᵀ, which goes with the reversed edges. It is h unless the walks go both ways.
+	hBack *Node
 	// similarity is s before it is stored. The gradient goes there, and so can fuse with what made it.
 	similarity *Node
 	steps      map[stepKey]step
@@ -24,18 +26,24 @@ func newProductGraph(l Layer) productGraph {
 	count, c := l.Hidden.Shape().Dim(0), l.Hidden.Shape().Dim(1)
 	p := productGraph{layout: layoutFor(c), graphs: batch.Unseal(l.Graphs), steps: map[stepKey]step{}}
 	p.h = ops.BarrierInOrder(p.storeHidden(Mul(l.Hidden, l.Lambda)))
+	p.hBack = p.h
 	whole := p.store(BroadcastToDims(l.Lambda, p.graphs.Mask.Shape().Dim(0), count, c))
 	p.similarity = BroadcastToDims(p.stored(l.Similarity), whole.Shape().Dimensions...)
 	p.s = ops.SavedForBackward(ops.Barrier(p.similarity))
 	return p
 }
 
+// transposed returns the product graph with all its edges reversed.
+func (p productGraph) transposed() productGraph {
+	p.graphs.Adjacency, p.graphs.Reverse = p.graphs.Reverse, p.graphs.Adjacency
+	p.h, p.hBack = p.hBack, p.h
+	return p
+}
+
 // walk returns the product λWz by the paper's Proposition 1, which never forms W:
 //
 //	λWz = s ⊙ (A (s ⊙ z) λH)
-func (p productGraph) walk(a *batch.Adjacency) fixedpoint.Func {
-	return func(z *Node) *Node { return Mul(p.s, p.step(a, z).mixed) }
-}
+func (p productGraph) walk(z *Node) *Node { return Mul(p.s, p.step(z).mixed) }
 
 // step holds the stages inside that bracket: s ⊙ z, then A times that, then that times λH.
 type step struct{ scaled, spread, mixed *Node }
@@ -47,7 +55,8 @@ type stepKey struct {
 
 // step builds the stages once for each z, so that the gradient shares those of the last product.
 // ops.Barrier changes no value: it tells XLA which tensors to keep in memory.
-func (p productGraph) step(a *batch.Adjacency, z *Node) step {
+func (p productGraph) step(z *Node) step {
+	a := p.graphs.Adjacency
 	if built, found := p.steps[stepKey{a, z}]; found {
 		return built
 	}
@@ -58,11 +67,11 @@ func (p productGraph) step(a *batch.Adjacency, z *Node) step {
 	return step{scaled, spread, mixed}
 }
 
-// gradient differentiates weight·xᵀ(λW)z by s and h. It equals the automatic gradient of walk, and is
+// gradient differentiates weight·xᵀ(λW)z by s and hBack. It equals the automatic gradient of walk, and is
 // several times as fast.
 func (p productGraph) gradient(weight, x, z *Node) []*Node {
-	ahead := p.step(p.graphs.Adjacency, z)
-	behind := p.step(p.graphs.Reverse, x)
+	ahead := p.step(z)
+	behind := p.transposed().step(x)
 	byS := Mul(weight, Add(Mul(x, ahead.mixed), Mul(z, behind.mixed)))
 	byH := p.outer(Mul(weight, behind.scaled), ahead.spread)
 	return []*Node{byS, byH}

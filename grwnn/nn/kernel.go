@@ -34,10 +34,17 @@ func (b Batch) report(solve *fixedpoint.Result) *fixedpoint.Result {
 	return solve
 }
 
+// contractionCost is the number of a plain solve's values that one of a contraction counts as, in the size of a micro-batch.
+const contractionCost = 4
+
 // vouchFor is vouch for a solve.
 func (b Batch) vouchFor(walks kernel.Layer) (end func()) {
 	notes := b.notes()
-	notes.KernelValues = max(notes.KernelValues, walks.Hidden.Shape().Dim(0)*walks.Hidden.Shape().Dim(1))
+	values := walks.Hidden.Shape().Dim(0) * walks.Hidden.Shape().Dim(1)
+	if walks.Solver.Contraction { // conjugate gradients keep more tensors, and go over them far more often
+		values *= contractionCost
+	}
+	notes.KernelValues = max(notes.KernelValues, values)
 	countsAsThePaper := walks.Solver.BackwardSolve // under one norm over the whole batch
 	hasOtherGraphs := batch.Unseal(walks.Graphs).Mask != b.graphs().Mask
 	if countsAsThePaper || hasOtherGraphs {

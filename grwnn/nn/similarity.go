@@ -10,7 +10,7 @@ import (
 )
 
 // Similarity returns [n, N, c], the paper's sigmoid(x·q + shift) for the features x [n, width] of each vertex
-// and q [N, c, width] of each hidden vertex. The shift is [1, 1], or nil for none.
+// and q [N, c, width] of each hidden vertex. The shift is [N, 1] or [1, 1], or nil for none.
 //
 // It is [kernel.Attributed] with the fastest path that the making of x allows.
 func (b Batch) Similarity(x, q, shift *Node) *Node {
@@ -28,8 +28,12 @@ func plainSimilarity(x, q, shift *Node) *Node {
 	if shift == nil {
 		return kernel.Attributed(x, q)
 	}
-	shifts := BroadcastToDims(InsertAxes(shift, 0), q.Shape().Dim(0), q.Shape().Dim(1), 1)
-	return kernel.Attributed(withOnes(x), Concatenate([]*Node{q, shifts}, 2))
+	return kernel.Attributed(withOnes(x), Concatenate([]*Node{q, byHiddenVertex(shift, q)}, 2))
+}
+
+// byHiddenVertex returns the shift as [N, c, 1].
+func byHiddenVertex(shift, q *Node) *Node {
+	return BroadcastToDims(InsertAxes(shift, -1), q.Shape().Dim(0), q.Shape().Dim(1), 1)
 }
 
 // withOnes adds a column of ones, on which a bias can ride.
@@ -42,7 +46,7 @@ func foldedSimilarity(layer batch.Dense, q, shift *Node) *Node {
 	affine := Concatenate([]*Node{layer.Weight, layer.Bias}, 0)
 	folded := Product(Reshape(q, count*c, -1), Transpose(affine, 0, 1))
 	if shift != nil {
-		folded = Add(folded, GrowLeft(shift, 1, inputs, 0))
+		folded = Add(folded, GrowLeft(Reshape(byHiddenVertex(shift, q), -1, 1), 1, inputs, 0))
 	}
 	return kernel.Attributed(withOnes(layer.Input), Reshape(folded, count, c, -1))
 }

@@ -58,11 +58,39 @@ const leastHiddenDegree = 0.1
 // That bounds each graph's 2-norm by 1, so the walks have a sum for any λ below 1 and similarities up to 1.
 func (b Batch) Normalise(walks kernel.Layer) kernel.Layer {
 	defer b.vouch()()
-	degrees := b.Degrees()
-	if graphs := b.graphs(); graphs.Reverse != graphs.Adjacency { // the larger degree bounds a directed graph's norm too
-		graphs.Adjacency, graphs.Reverse = graphs.Reverse, graphs.Adjacency
-		degrees = Max(degrees, graphs.Degrees())
+	leaving, arriving := b.bothDegrees()
+	return normalised(walks, Max(leaving, arriving)) // the larger degree bounds a directed graph's norm too
+}
+
+// AtRandom makes the walks random ones, which may be thousands of steps long. At each step a walker takes a
+// random edge, in either direction, and survives with λ times the similarities at its ends and the hidden edge's
+// preference. [Batch.KernelByVertex] then gives the Start weights that a walker from each vertex can expect to collect.
+//
+// The walks need one of the Preferences for each kind of edge, or one if there are no kinds. Their matrix is
+// symmetric and normalised, so for any λ below 1 it is a contraction, which conjugate gradients solve.
+func (b Batch) AtRandom(walks kernel.Layer) kernel.Layer {
+	defer b.vouch()()
+	leaving, arriving := b.bothDegrees()
+	degrees := DivScalar(Add(leaving, arriving), 2)
+	// The walker's matrix D⁻¹A is the normalised one between D^(−1/2) and D^(1/2).
+	roots := InsertAxes(Sqrt(degrees), -1)
+	walks.Start, walks.Stop = scaled(walks.Start, roots), over(Sign(roots), roots)
+	walks.BothWays, walks.Solver.Contraction = true, true
+	return normalised(walks, degrees)
+}
+
+// bothDegrees returns [n, 1] twice: the weights of the edges that leave each vertex, and of those that arrive.
+func (b Batch) bothDegrees() (leaving, arriving *Node) {
+	graphs := b.graphs()
+	leaving = graphs.Degrees()
+	if graphs.Reverse == graphs.Adjacency {
+		return leaving, leaving
 	}
+	graphs.Adjacency, graphs.Reverse = graphs.Reverse, graphs.Adjacency
+	return leaving, graphs.Degrees()
+}
+
+func normalised(walks kernel.Layer, degrees *Node) kernel.Layer {
 	// A walk meets the similarity at both ends of each edge, so that can carry the input graphs' scales.
 	scales := InsertAxes(over(Sign(degrees), Sqrt(degrees)), -1)
 	walks.Similarity = scaled(walks.Similarity, scales)
