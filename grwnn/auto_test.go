@@ -40,7 +40,7 @@ func TestWhichPresetIsTheDefault(t *testing.T) {
 	}
 	for want, s := range map[string]grwnn.Settings{
 		"below 1 under": {Preset: "auto", Lambda: 1}, "at least 2 under": {Preset: "auto", Batch: 1}, "paper for gin": {Preset: "auto", Model: "gin"},
-		"is head, but must be normalising,": {Without: "head"}, "no setting without": {Preset: "paper", Without: "degrees"}, "must be paper, auto or stacked": {Preset: "best"},
+		"is head, but must be normalising,": {Without: "head"}, "no setting without": {Preset: "paper", Without: "degrees"}, "must be paper, auto, stacked or far": {Preset: "best"},
 	} {
 		if _, err := s.Resolve(own); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", s, err)

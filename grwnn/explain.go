@@ -35,7 +35,7 @@ type Explanation struct {
 //
 // The contributions are exact for the model's head as it acts on that graph, with the norm's divisor
 // and the active hidden units held fixed. They do not promise what deleting a vertex would do.
-// Under the preset "stacked" a vertex is credited with its own new features, which describe its surroundings too.
+// Under the presets "stacked" and "far" a vertex is credited with its own new features, which describe its surroundings too.
 // An ensemble's are the mean of its members'. Of several targets, it explains the first.
 func (m *Model) Explain(ctx context.Context, graphs ...*data.Graph) ([]Explanation, error) {
 	return m.ExplainTarget(ctx, 0, graphs...)

@@ -46,7 +46,7 @@ type Model struct {
 
 // Fit trains a model on a fold's training graphs, and returns it as it was after the epoch with
 // the best validation score, or after the last if the fold has no validation graphs. The presets
-// "auto" and "stacked" choose within the second half of the epochs, unless a class is rare. A network's
+// "auto", "stacked" and "far" choose within the second half of the epochs, unless a class is rare. A network's
 // probabilities, or the intervals of its values, are then calibrated on the validation graphs.
 // Only after that are the test graphs scored.
 //

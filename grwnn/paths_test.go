@@ -199,6 +199,7 @@ func TestTheBuiltInNetworksGetTheFastPathsThatKeepTheirResults(t *testing.T) {
 	}{
 		"paper":            {grwnn.Settings{HiddenGraphs: 12, MLP: true, Tolerance: 1e-6}, allowed.Apart, true},
 		"a backward solve": {grwnn.Settings{BackwardSolve: true}, allowed.Whole, true},
+		"far":              {grwnn.Settings{Preset: "far", HiddenGraphs: 4, Width: 8, Tolerance: 1e-6}, allowed.Together, true},
 		"stacked":          {grwnn.Settings{Preset: "stacked", Layers: 2, HiddenGraphs: 4, Width: 8, Tolerance: 1e-6}, allowed.Together, true},
 		"rwnn":             {grwnn.Settings{Model: "rwnn2"}, allowed.Together, true},
 		"gin":              {grwnn.Settings{Model: "gin", Aggregation: "sum", Layers: 1, Dropout: 0.5}, allowed.Together, true},

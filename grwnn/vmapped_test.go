@@ -24,6 +24,7 @@ func TestVmappableFamiliesCanBeVmappedUnderEverySettingAndTask(t *testing.T) {
 		"the paper's options":   {MLP: true, Probabilistic: true, MinHiddenVertices: 3, Edges: "relu", Dropout: 0.1, ClassWeights: "balanced"},
 		"large hidden graphs":   {Model: "grwnn-fixed", HiddenVertices: 20, Edges: "sigmoid"},
 		"every part of stacked": {Preset: "stacked", Layers: 2, Parts: "returns,batchnorm,sum,mean,max,spread,kinds,averaging,decay"},
+		"every part of far":     {Preset: "far", Layers: 2, HiddenVertices: 3, Parts: "returns,rarity,batchnorm,sum,mean,max,kinds,averaging,decay"},
 		"GIN's options":         {Model: "gin", LearnEpsilon: true, Aggregation: "mean"},
 		"GraphSAGE's maximum":   {Model: "graphsage", Aggregation: "max"},
 		"GraphSAGE's mean":      {Model: "graphsage", Aggregation: "mean"},

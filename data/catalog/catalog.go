@@ -1,8 +1,8 @@
-// Package catalog finds the paper's datasets and their published folds by name.
+// Package catalog finds the paper's datasets and their published folds by name. It also has [Peptides], and the tasks of [Reach].
 //
 // It looks in the folder that $GRWNN_DATA names, which holds tu/NAME.zip or tu/NAME/,
-// splits/NAME_splits.json, and ogb/hiv.zip or ogb/ogbg_molhiv/; then in the cache; and then downloads
-// from the publishers, with progress on standard error. MUTAG's graphs are built in.
+// splits/NAME_splits.json, ogb/hiv.zip or ogb/ogbg_molhiv/, and molecules/peptides-func.csv.gz; then in the cache; and then
+// downloads from the publishers, with progress on standard error. MUTAG's graphs are built in.
 package catalog
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/grwnn/grwnn/data"
 )
 
-// Entry describes one of the paper's datasets.
+// Entry describes one of the catalogue's datasets.
 type Entry struct {
 	Name string
 	// Lambda is the published decay, from the paper's Table 4. It has none for OGB, so that of
@@ -55,12 +55,16 @@ var entries = []Entry{
 	{"COLLAB", 1.0 / 2000, 491, true, "5282a16aac403ca1153a7590ee554aaa", "47d04d1ff0b1044e447f021bcdc3749c", "COLLAB"},
 	{"ogbg-molhiv", 1.0 / 10, 10, false, "ca74dfeff81f4b0162f0b4ab66b593cf", "97c7239a552fc8071a97c067b86bdce4", "hiv"},
 	{"ogbg-code2", 0, 0, false, "", "", "code2"}, // its archive has not been at hand, so it has no digests
+	{Peptides, 0, 5, false, "c0f4037f5cc68292d104505aefff8751", "45a65c16e383c0c95bab45b65169dcbe", Peptides},
 }
 
 const code2Graphs = 452_741
 
 // Entries lists the ten TU datasets in the order of the paper's tables.
-func Entries() []Entry { return slices.DeleteFunc(slices.Clone(entries), Entry.isOGB) }
+func Entries() []Entry { return slices.DeleteFunc(slices.Clone(entries), Entry.HasOwnSplit) }
+
+// HasOwnSplit is false for the TU datasets, which have ten folds.
+func (e Entry) HasOwnSplit() bool { return e.isOGB() || e.Lambda == 0 }
 
 func (e Entry) isOGB() bool { return strings.HasPrefix(e.Name, "ogbg-") }
 
@@ -78,6 +82,9 @@ func Lookup(name string) (Entry, bool) {
 		if strings.EqualFold(strings.ReplaceAll(name, "_", "-"), e.Name) || strings.EqualFold(name, e.file) {
 			return e, true
 		}
+	}
+	if _, _, is := reachNamed(name); is {
+		return Entry{Name: strings.ToLower(name)}, true
 	}
 	return Entry{}, false
 }
@@ -110,18 +117,7 @@ func Open(ctx context.Context, source string, options data.ReadOptions) (*data.D
 	if _, err := os.Stat(source); !listed || err == nil && e.isOGB() && !strings.EqualFold(source, e.Name) {
 		return openPath(ctx, source, options)
 	}
-	var d *data.Dataset
-	read := func(path string) (err error) {
-		d, err = data.Open(ctx, path, options)
-		return err
-	}
-	names, hosts := e.places()
-	var err error
-	if _, atHand := inDataFolder(names); e.Name == "MUTAG" && !atHand {
-		d, err = data.Read(ctx, builtIn, options)
-	} else {
-		err = fetch(ctx, names, hosts, read)
-	}
+	d, err := e.open(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", e.Name, err)
 	}
@@ -132,10 +128,31 @@ func Open(ctx context.Context, source string, options data.ReadOptions) (*data.D
 	return d, nil
 }
 
+func (e Entry) open(ctx context.Context, options data.ReadOptions) (d *data.Dataset, err error) {
+	if shape, distance, is := reachNamed(e.Name); is {
+		if options.NoTarget = false; !reflect.ValueOf(options).IsZero() {
+			return nil, errors.New("it is made and not read, so it takes no options of reading")
+		}
+		return Reach(shape, distance)
+	}
+	if e.Name == Peptides {
+		return openPeptides(ctx, options)
+	}
+	names, hosts := e.places()
+	if _, atHand := inDataFolder(names); e.Name == "MUTAG" && !atHand {
+		return data.Read(ctx, builtIn, options)
+	}
+	err = fetch(ctx, names, hosts, func(path string) (err error) {
+		d, err = data.Open(ctx, path, options)
+		return err
+	})
+	return d, err
+}
+
 func openPath(ctx context.Context, path string, options data.ReadOptions) (*data.Dataset, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		names := xslices.Map(entries, func(e Entry) string { return e.Name })
-		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s", path, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%q is neither a file, a folder nor one of %s, or a task such as reach-tree-16", path, strings.Join(names, ", "))
 	}
 	d, err := data.Open(ctx, path, options)
 	if err != nil {
@@ -161,7 +178,7 @@ func Folds(ctx context.Context, d *data.Dataset) (*data.Folds, error) {
 		return d.Folds, nil
 	}
 	e, listed := Lookup(d.Name)
-	if !listed || e.isOGB() || d.Lambda != e.Lambda || len(d.Groups) > 0 {
+	if !listed || e.HasOwnSplit() || d.Lambda != e.Lambda || len(d.Groups) > 0 {
 		return data.StratifiedFolds(d, 0, 0)
 	}
 	folds, cause := e.folds(ctx, len(d.Graphs))

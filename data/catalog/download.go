@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,7 +69,10 @@ func fetch(ctx context.Context, names, hosts []string, read func(path string) er
 	}
 	var failures []error
 	for _, host := range hosts {
-		err := download(ctx, host+path.Base(names[0]), cached, read)
+		folder, err := url.Parse(host)
+		if err == nil {
+			err = download(ctx, folder.JoinPath(path.Base(names[0])).String(), cached, read)
+		}
 		if err == nil {
 			return nil
 		}
@@ -80,12 +84,12 @@ func fetch(ctx context.Context, names, hosts []string, read func(path string) er
 	return fmt.Errorf("%w: set GRWNN_DATA to a folder that holds %s, or mend the download:\n%w", ErrUnavailable, names[0], errors.Join(failures...))
 }
 
-func download(ctx context.Context, url, target string, read func(path string) error) error {
+func download(ctx context.Context, address, target string, read func(path string) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	silence := time.AfterFunc(answerTimeout, func() { cancel(errors.New("timed out")) })
 	defer silence.Stop()
-	announce := sync.OnceFunc(func() { fmt.Fprintln(progress, "Downloading", url) })
+	announce := sync.OnceFunc(func() { fmt.Fprintln(progress, "Downloading", address) })
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
 		ConnectDone: func(_, _ string, err error) {
 			if err == nil {
@@ -97,7 +101,7 @@ func download(ctx context.Context, url, target string, read func(path string) er
 			announce()
 		},
 	})
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
 	}
@@ -107,7 +111,7 @@ func download(ctx context.Context, url, target string, read func(path string) er
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s: %s", url, response.Status)
+		return fmt.Errorf("%s: %s", address, response.Status)
 	}
 
 	part, err := os.CreateTemp(filepath.Dir(target), "*.part")
@@ -121,7 +125,7 @@ func download(ctx context.Context, url, target string, read func(path string) er
 		err = read(part.Name())
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", url, err)
+		return fmt.Errorf("%s: %w", address, err)
 	}
 	return os.Rename(part.Name(), target)
 }

@@ -15,7 +15,7 @@ func (f *Family) DefaultsFor(given Settings, d *data.Dataset) Settings {
 	}
 	defaults.Epochs = cmp.Or(defaults.Epochs, 300)
 	defaults.ChooseBy = cmp.Or(BenchmarkScore(d), defaults.ChooseBy, task.Loss)
-	if IsOwn(d) && given.ClassWeights == "" && given.Threshold == "" && task.HasRareClass(d) {
+	if IsOwn(d) && !isPeptides(d) && given.ClassWeights == "" && given.Threshold == "" && task.HasRareClass(d) {
 		defaults.Threshold = Balanced
 	}
 	if cmp.Or(given.Threshold, defaults.Threshold) == Balanced {
@@ -43,6 +43,9 @@ func IsNaming(d *data.Dataset) bool {
 	return d != nil && (d.Task() == data.Naming || d.Name == "ogbg-code2")
 }
 
+// isPeptides holds for a benchmark that only ranks the molecules, and so needs no threshold for its rare classes.
+func isPeptides(d *data.Dataset) bool { return d != nil && d.Name == "Peptides-func" }
+
 // BenchmarkScore returns the score by which those are judged, and is empty for the others.
 func BenchmarkScore(d *data.Dataset) string {
 	switch {
@@ -50,6 +53,8 @@ func BenchmarkScore(d *data.Dataset) string {
 		return task.F1
 	case IsMolHIV(d):
 		return task.ROCAUC
+	case isPeptides(d):
+		return task.PRAUC
 	}
 	return ""
 }

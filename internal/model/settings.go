@@ -40,7 +40,9 @@ type Settings struct {
 	//
 	// "grwnn" also has "stacked", in which the kernel is a layer with a value for each vertex. Its defaults
 	// are those of "auto", but for a Width of 64, a Tolerance of 0.01 and 50 Epochs. See also Parts and Layers.
-	Preset string `json:"preset,omitzero" help:"paper; auto, which needs no λ and always converges; or stacked, which also uses the kernel as a layer (default: auto on your own graphs, unless --lambda is given; paper on the paper's datasets and in its exhibits)"`
+	// "far" is "stacked" with walks that reach across a whole graph. Its λ is 0.9999, its hidden graphs have
+	// 2 vertices, and its solve may take 1,000 iterations.
+	Preset string `json:"preset,omitzero" help:"paper; auto, which needs no λ and always converges; stacked, which also uses the kernel as a layer; or far, whose walks also reach across a whole graph (default: auto on your own graphs, unless --lambda is given; paper on the paper's datasets and in its exhibits)"`
 	// Without takes parts of "auto" away, for an ablation. It lists, with commas, any of "normalising"
 	// (of both graphs' edges by degree), "batchnorm", "standardising" (of numeric features),
 	// "degrees" (as a feature) and "annealing" (of the learning rate).
@@ -49,11 +51,11 @@ type Settings struct {
 	// Lambda is the decay λ. Zero means the paper's value for one of its datasets, and otherwise
 	// 1/(ρ·c), where ρ is the dataset's largest spectral radius. That is safe for edges up to 1.
 	// For "rw", zero chooses on the validation graphs. Under "auto" and "stacked" any λ below 1 is safe, and zero means 0.8.
-	Lambda float64 `json:"lambda,omitzero" called:"lambda" max:"1e6" help:"the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one; auto 0.8)"`
+	Lambda float64 `json:"lambda,omitzero" called:"lambda" max:"1e6" help:"the decay λ, such as 1/20 (default: the paper's for its datasets, else a safe one; auto 0.8; far 0.9999)"`
 	// HiddenGraphs is their number N, at least 2 because LayerNorm of one value is constant. Zero means 64 (32).
 	HiddenGraphs int `json:"hidden_graphs,omitzero" called:"the number of hidden graphs" min:"2" max:"4096" help:"number of hidden graphs (default 64; auto 32; an RWNN 16)"`
 	// HiddenVertices is their size c. Zero means 5 (4).
-	HiddenVertices int `json:"hidden_vertices,omitzero" called:"the number of hidden vertices" min:"2" max:"1024" help:"vertices of each hidden graph (default 5; auto 4)"`
+	HiddenVertices int `json:"hidden_vertices,omitzero" called:"the number of hidden vertices" min:"2" max:"1024" help:"vertices of each hidden graph (default 5; auto 4; far 2)"`
 	// MinHiddenVertices spreads the sizes evenly from this up to HiddenVertices. Zero means one size.
 	MinHiddenVertices int `json:"min_hidden_vertices,omitzero" called:"the least number of hidden vertices" min:"2" max:"1024" help:"spread the hidden graphs' sizes from this up to --hidden-vertices"`
 	// Edges makes a hidden edge from a free weight: "relu-tanh", "relu" or "sigmoid". Empty means "relu-tanh".
@@ -72,8 +74,8 @@ type Settings struct {
 
 	// Layers counts a baseline's graph convolutions, in each of its blocks if it has several. For
 	// "wl" it counts the refinements, and zero chooses from 1 to 5 on the validation graphs.
-	// Under "stacked" it counts the blocks, and zero means 1.
-	Layers int `json:"layers,omitzero" called:"the number of layers" max:"64" help:"graph convolutions of a baseline, blocks of the preset stacked, or refinements of wl"`
+	// Under "stacked" and "far" it counts the blocks, and zero means 1.
+	Layers int `json:"layers,omitzero" called:"the number of layers" max:"64" help:"graph convolutions of a baseline, blocks of the presets stacked and far, or refinements of wl"`
 	// Aggregation is GraphSAGE's, "sum", "mean" or "max", or GIN's readout, "sum" or "mean".
 	Aggregation string `json:"aggregation,omitzero" help:"graphsage's aggregation or gin's readout: sum, mean, or for graphsage max (default sum)"`
 	// LearnEpsilon lets GIN learn the weight of a vertex's own value.
@@ -90,7 +92,7 @@ type Settings struct {
 	// Tolerance is the relative change at which a solve stops. Zero means 1e-4 (1e-3).
 	Tolerance float64 `json:"tolerance,omitzero" below:"1" help:"relative change at which a solve stops (default 1e-4; auto 1e-3; stacked 0.01)"`
 	// MaxIterations caps a solve. Zero means 100.
-	MaxIterations int `json:"max_iterations,omitzero" called:"the cap on iterations" max:"1000000" help:"cap on a solve (default 100)"`
+	MaxIterations int `json:"max_iterations,omitzero" called:"the cap on iterations" max:"1000000" help:"cap on a solve (default 100; far 1000)"`
 	// BackwardSolve runs the paper's backward loop on undirected graphs too, where the same gradient
 	// is to be had without it.
 	BackwardSolve bool `json:"backward_solve,omitzero" help:"run the backward loop on undirected graphs too"`
@@ -118,14 +120,16 @@ type Settings struct {
 	// logits, and gives their spread with each prediction. Zero means one network.
 	Ensemble int `json:"ensemble,omitzero" called:"the size of the ensemble" max:"100" help:"train so many seeds as one model, which gives their spread with each prediction"`
 	// Parts lists, with commas, what the preset "stacked" is made of. Empty means "batchnorm,returns,sum".
+	// The preset "far" has the same parts but "spread", and by default also "kinds" and "rarity".
 	//   - "returns" adds each vertex's return probabilities to its features.
+	//   - "rarity" gives a rare category a larger value than a common one.
 	//   - "batchnorm" standardises the vertices' new features over the batch.
 	//   - "sum", "mean" and "max" pool them. At least one is needed.
 	//   - "spread" gives the hidden graphs decays from λ down to λ/4.
 	//   - "kinds" lets each hidden edge prefer some values of the edges' first label.
 	//   - "averaging" keeps the mean weights of the second half of the epochs.
 	//   - "decay" shrinks the weights as AdamW does.
-	Parts string `json:"parts,omitzero" called:"a part" anyof:"returns sum mean max batchnorm spread kinds averaging decay" help:"the parts of the preset stacked, separated by commas: {choices} (default batchnorm,returns,sum)"`
+	Parts string `json:"parts,omitzero" called:"a part" anyof:"returns rarity sum mean max batchnorm spread kinds averaging decay" help:"the parts of the presets stacked and far, separated by commas: {choices} (default batchnorm,returns,sum; far also has kinds and rarity)"`
 
 	// Threshold decides the predicted class. "likeliest" takes the network's most probable one. "balanced" makes
 	// that the default of ClassWeights too, and fits the threshold to held-out graphs, so that a rare class is found.

@@ -31,9 +31,11 @@ type Learnt struct {
 	Pooled int `json:"pooled,omitzero"`
 	// LogDegree is PNA's.
 	LogDegree float64 `json:"log_degree,omitzero"`
-	// Means and Deviations standardise the numeric features under the presets auto and stacked.
+	// Means and Deviations standardise the numeric features under the presets auto, stacked and far.
 	Means      []float64 `json:"means,omitzero"`
 	Deviations []float64 `json:"deviations,omitzero"`
+	// Rarities are the values of the one-hot categories under the part "rarity".
+	Rarities []float64 `json:"rarities,omitzero"`
 	// Legacy marks a model that was first saved in format 1 or 2. Such a GraphSAGE has a ReLU in every layer.
 	Legacy bool `json:"legacy,omitzero"`
 	// Revision and Fingerprint identify the registered architecture that was trained.

@@ -39,7 +39,7 @@ func autoFamily(of *model.Family, fixed bool) *model.Family {
 		},
 		Check:  checkAuto,
 		Grid:   geometricGrid,
-		Learn:  learnMoments,
+		Learn:  learnScales,
 		Extend: withStandardNumbers,
 		Added:  addedColumns,
 		Rewire: walked,

@@ -14,7 +14,7 @@ import (
 )
 
 // Families lists them. The first is the default model.
-var Families = []*model.Family{grwnn, grwnnFixed, auto, autoFixed, stacked, rwnn}
+var Families = []*model.Family{grwnn, grwnnFixed, auto, autoFixed, stacked, far, rwnn}
 
 // hiddenGrid is what the paper's grids for GRWNN and the RWNN share.
 func hiddenGrid(_ *data.Dataset, featureless bool) model.Axes {

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/gomlx/gomlx/support/xslices"
 	"github.com/grwnn/grwnn/data"
@@ -10,7 +11,7 @@ import (
 	"github.com/grwnn/grwnn/internal/model"
 )
 
-// This file has the numeric features of a vertex under the presets auto and stacked.
+// This file scales the features of a vertex under the presets auto, stacked and far.
 
 // addedColumns counts the numbers that come before a vertex's own.
 func addedColumns(s model.Settings) (count int) {
@@ -68,9 +69,32 @@ func moments(m model.Spec, graphs []*data.Graph) (means, deviations []float64) {
 	return means, deviations
 }
 
-func learnMoments(m *model.Spec, graphs []*data.Graph) {
+// leastFrequency bounds a category's rarity by 16, so that a handful of vertices cannot outweigh all others.
+const leastFrequency = 1.0 / 256
+
+// rarities returns the value that stands for each one-hot category: about 1/√f, if a fraction f of the graphs' vertices
+// have it. Each category's column then has the same mean square, and a rare mark is not lost among the common labels.
+func rarities(m model.Spec, graphs []*data.Graph) []float64 {
+	width, attributes := m.Encoding.Width(), m.Encoding.Attributes
+	counts, vertices := make([]float64, width-attributes), 0.0
+	for _, g := range graphs {
+		features, _ := m.Encoding.Encode(g) // packing reports a graph that does not fit
+		for row := range slices.Chunk(features, width) {
+			for i, one := range row[attributes:] {
+				counts[i] += float64(one)
+			}
+		}
+		vertices += float64(g.Order())
+	}
+	return xslices.Map(counts, func(count float64) float64 { return 1 / math.Sqrt(count/vertices+leastFrequency) })
+}
+
+func learnScales(m *model.Spec, graphs []*data.Graph) {
 	if uses(m.Settings, "standardising") {
 		m.Learnt.Means, m.Learnt.Deviations = moments(*m, graphs)
+	}
+	if isOneHot := len(m.Encoding.Labels) > 0 && m.Shape().LabelColumns == 0; isOneHot && has(m.Settings, "rarity") {
+		m.Learnt.Rarities = rarities(*m, graphs)
 	}
 }
 
@@ -90,7 +114,10 @@ func withStandardNumbers(m model.Spec, g *data.Graph, features []float32) (exten
 			}
 			extended = append(extended, float32(x))
 		}
-		for _, category := range features[v*width:][len(numbers)-added : width] {
+		for i, category := range features[v*width:][len(numbers)-added : width] {
+			if m.Learnt.Rarities != nil {
+				category *= float32(m.Learnt.Rarities[i])
+			}
 			extended = append(extended, category+shift)
 		}
 	}

@@ -32,7 +32,7 @@ var stacked = &model.Family{
 	Grid: func(*data.Dataset, bool) model.Axes {
 		return model.Axes{{{Layers: 1}, {Layers: 2}}, {{HiddenGraphs: 32}, {HiddenGraphs: 64}}}
 	},
-	Learn:     learnMoments,
+	Learn:     learnScales,
 	Extend:    withStandardNumbers,
 	Added:     addedColumns,
 	EdgeKinds: func(s model.Settings) bool { return has(s, "kinds") },
@@ -90,7 +90,9 @@ type Stacked struct {
 	// Sum, Mean and Max are the poolings whose results stand side by side. Sum is taken as log(1 + sum).
 	Sum, Mean, Max bool
 	// Spread gives the hidden graphs of a block decays from λ down to λ/4.
-	Spread      bool
+	Spread bool
+	// Far has the walks of far.go in the place of the normalised ones.
+	Far         bool
 	WeightDecay float64
 	Solver      fixedpoint.Settings
 }
@@ -125,21 +127,32 @@ func (m Stacked) Params() (params []nn.Param) {
 
 func (m Stacked) blockParams(depth int) []nn.Param {
 	name := block(depth)
+	hidden, others := m.nearParams(name)
+	if m.Far {
+		hidden, others = m.farParams(name)
+	}
 	params := slices.Concat(
 		m.inputParams(name+".transform", depth, similarityWidth),
-		nn.WalksParams(name+".hidden", similarityWidth, m.HiddenGraphs, m.HiddenVertices),
+		hidden,
 		m.inputParams(name+".own", depth, m.Width),
 		nn.LinearParams(name+".walks", m.HiddenGraphs, m.Width)[:1], // one bias is enough
 	)
 	if m.BatchNorm {
 		params = append(params, nn.BatchNormParams(name+".norm", m.Width)...)
 	}
+	return append(params, others...)
+}
+
+// nearParams returns the weights of a block's hidden graphs, and of their preferences.
+func (m Stacked) nearParams(name string) (hidden, preferences []nn.Param) {
 	for kind := range m.EdgeKinds {
 		dims := []int{m.HiddenGraphs, m.HiddenVertices, m.HiddenVertices}
-		params = append(params, nn.Param{Name: fmt.Sprint(name, ".kind", kind+1), Dims: dims, Centre: 2, Spread: 2})
+		preferences = append(preferences, nn.Param{Name: preference(name, kind), Dims: dims, Centre: 2, Spread: 2})
 	}
-	return params
+	return nn.WalksParams(name+".hidden", similarityWidth, m.HiddenGraphs, m.HiddenVertices), preferences
 }
+
+func preference(name string, kind int) string { return fmt.Sprint(name, ".kind", kind+1) }
 
 // Forward pools the last block's features, and classifies by the result.
 func (m Stacked) Forward(b nn.Batch) nn.Output {
@@ -163,12 +176,7 @@ func (m Stacked) vertices(b nn.Batch, blocks int) *Node {
 // block returns h [n, Width].
 func (m Stacked) block(b nn.Batch, depth int, x *Node) *Node {
 	name := block(depth)
-	walks := b.Normalise(m.walks(b, depth, x))
-	if m.Spread {
-		walks.Hidden = Mul(walks.Hidden, m.fractions(x))
-	}
-	counts := Log(OnePlus(b.KernelByVertex(walks))) // XLA vectorises Log, and not Log1p
-
+	counts := m.counts(b, name, m.walks(b, depth, x))
 	h := Add(m.input(b, name+".own", depth, x), nn.Product(counts, b.Weight(name+".walks.weight")))
 	if m.BatchNorm {
 		h = b.BatchNorm(name+".norm", h, b.VertexMask())
@@ -176,19 +184,40 @@ func (m Stacked) block(b nn.Batch, depth int, x *Node) *Node {
 	return nn.ReLU(h)
 }
 
+// counts returns [n, N], the logarithm of the walks that stop at each vertex.
+func (m Stacked) counts(b nn.Batch, name string, walks kernel.Layer) *Node {
+	if m.Far {
+		return m.farCounts(b, name, walks)
+	}
+	walks = b.Normalise(walks)
+	if m.Spread {
+		walks.Hidden = Mul(walks.Hidden, m.fractions(walks.Hidden))
+	}
+	return Log(OnePlus(b.KernelByVertex(walks))) // XLA vectorises Log, and not Log1p
+}
+
 // walks describes a block's common walks, before they are normalised.
 func (m Stacked) walks(b nn.Batch, depth int, x *Node) kernel.Layer {
 	name := block(depth)
-	walks := b.Walks(name+".hidden", m.input(b, name+".transform", depth, x))
-	walks.Solver = m.Solver
-	walks.Solver.OneNorm = b.Training()
-	if !b.Training() {
-		walks.Solver.Tolerance = min(m.Solver.Tolerance, scoringTolerance)
+	x = m.input(b, name+".transform", depth, x)
+	if m.Far {
+		return m.farWalks(b, name, x)
 	}
+	walks := b.Walks(name+".hidden", x)
+	walks.Solver = m.solver(b)
 	for kind := range m.EdgeKinds {
-		walks.Preferences = append(walks.Preferences, nn.Undirected(Sigmoid(b.Weight(fmt.Sprint(name, ".kind", kind+1)))))
+		walks.Preferences = append(walks.Preferences, nn.Undirected(Sigmoid(b.Weight(preference(name, kind)))))
 	}
 	return walks
+}
+
+func (m Stacked) solver(b nn.Batch) fixedpoint.Settings {
+	solver := m.Solver
+	solver.OneNorm = b.Training()
+	if !b.Training() {
+		solver.Tolerance = min(solver.Tolerance, scoringTolerance)
+	}
+	return solver
 }
 
 // fractions returns [N, 1, 1], each hidden graph's fraction of λ. They fall evenly from 1 to 1/4.
