@@ -19,6 +19,7 @@ import (
 var tables = map[string]func(context.Context, experiment.Plan) (*plots.Exhibit, error){
 	"figure1a": experiment.Figure1a, "table1": experiment.Table1, "table2": experiment.Table2, "table3": experiment.Table3, "table4": experiment.Table4, "table5": experiment.Table5,
 	"beyond": experiment.Beyond, "ablation": experiment.Ablation, "stacked": experiment.Stacked, "trials": experiment.Trials,
+	"reach": experiment.Reach,
 }
 
 var figures = map[string]func(context.Context, *experiment.Subject, experiment.Plan) (*plots.Exhibit, error){
@@ -102,8 +103,8 @@ func reproduceCommand(args []string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reproduce [EXHIBIT…] [-- SBATCH-OPTIONS]", Short: "Write the paper's figures and tables",
 		Long: `Write the paper's figures as SVG, PNG and PDF, its tables as Markdown and LaTeX, and all numbers as CSV.
-The exhibits are figure1a, figure1b, figure2 and table1 to table5. Four more measure the presets:
-beyond and ablation for auto, and stacked and trials for stacked. With no argument it trains Figures 1b and 2,
+The exhibits are figure1a, figure1b, figure2 and table1 to table5. Five more measure the presets:
+beyond and ablation for auto, stacked and trials for stacked, and reach for far. With no argument it trains Figures 1b and 2,
 and writes the full recorded ones beside them. With --datasets those two run on your own graphs, as a
 way to choose λ and the hidden graphs' sizes.
 

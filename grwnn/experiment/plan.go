@@ -82,10 +82,10 @@ func (p Plan) shortened(epochs int) Plan {
 
 // check finds a mistake in the plan before anything is trained.
 func (p Plan) check() error {
-	if len(p.Grid) > 0 && slices.Contains([]string{"figure1a", "figure1b", "figure2", "table5", "ablation", "trials"}, p.exhibit) {
+	if len(p.Grid) > 0 && slices.Contains([]string{"figure1a", "figure1b", "figure2", "table5", "ablation", "trials", "reach"}, p.exhibit) {
 		return errors.New("a Grid is for CrossValidate, Table1, Beyond and Stacked, and this exhibit has none")
 	}
-	if p.Settings.Preset != "" && slices.Contains([]string{"beyond", "ablation", "stacked", "trials"}, p.exhibit) {
+	if p.Settings.Preset != "" && slices.Contains([]string{"beyond", "ablation", "stacked", "trials", "reach"}, p.exhibit) {
 		return fmt.Errorf("%s chooses its presets itself, so leave out Settings.Preset", p.exhibit)
 	}
 	if !slices.Contains([]Level{Quick, Standard, Paper}, p.Level) {

@@ -57,7 +57,7 @@ func usedKeys(t *testing.T) map[store.RecordFile][]string {
 			}
 		}
 	}}}
-	for _, table := range []func(context.Context, Plan) (*plots.Exhibit, error){Table1, Figure1a, Table5, Beyond, Ablation, Stacked, Trials} {
+	for _, table := range []func(context.Context, Plan) (*plots.Exhibit, error){Table1, Figure1a, Table5, Beyond, Ablation, Stacked, Trials, Reach} {
 		Must(table(t.Context(), plan))(t)
 	}
 	enzymes := Must(Recorded("ENZYMES"))(t)
@@ -76,6 +76,7 @@ func usedKeys(t *testing.T) map[store.RecordFile][]string {
 		subject := Must(Recorded(dataset))(t)
 		use(subject.recordFile(statisticsFile), surveyKey(subject, kind))
 	}
+	use(enzymes.recordFile(statisticsFile), surveyKey(enzymes, memoryKind(Standard)))
 	return used
 }
 

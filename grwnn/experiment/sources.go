@@ -85,7 +85,7 @@ func (s *source) finish() (remarks string) {
 	if s.absent {
 		remarks = " " + s.name + " is not in GRWNN_DATA and could not be downloaded."
 	} else if id := s.subject.id; s.subject.Dataset != nil {
-		if id.FoldsOrigin != catalog.Published && ogbSplits[id.Name] == "" {
+		if id.FoldsOrigin != catalog.Published && id.FoldsOrigin != catalog.OwnSplit && ogbSplits[id.Name] == "" {
 			remarks = fmt.Sprintf(" Folds of %s: %s.", s.name, id.FoldsOrigin)
 		}
 		if s.subject.task() == data.Regression {

@@ -30,7 +30,7 @@ type census struct {
 	lambda     float64
 }
 
-func takeCensus(s *Subject) census {
+func takeCensus(s *Subject) (census, error) {
 	encoding := data.NewEncoding(s.Dataset.Graphs)
 	c := census{Name: s.id.Name, Classes: len(s.Dataset.ClassNames), Labels: len(slices.Concat(encoding.Labels...)), Attributes: encoding.Attributes}
 	for _, g := range s.Dataset.Graphs {
@@ -40,12 +40,12 @@ func takeCensus(s *Subject) census {
 		g.MulVec(degrees, slices.Repeat([]float64{1}, g.Order()))
 		c.MaxDegree = max(c.MaxDegree, slices.Max(degrees))
 	}
-	return c
+	return c, nil
 }
 
 // survey calls use with what take finds in each source, and returns what a caption must say about that. What
 // it finds is recorded under its kind. It is zero if it is neither recorded nor to be taken.
-func survey[T any](ctx context.Context, plan Plan, sources []*source, kind string, take func(*Subject) T, use func(*source, T)) (string, error) {
+func survey[T any](ctx context.Context, plan Plan, sources []*source, kind string, take func(*Subject) (T, error), use func(*source, T)) (string, error) {
 	records, err := plan.store()
 	if err := cmp.Or(plan.check(), err); err != nil {
 		return "", err
@@ -58,7 +58,10 @@ func survey[T any](ctx context.Context, plan Plan, sources []*source, kind strin
 			return "", err
 		}
 		if missing && !s.absent {
-			found, when = take(s.subject), "in whole or in part just now"
+			if found, err = take(s.subject); err != nil {
+				return "", err
+			}
+			when = "in whole or in part just now"
 			if err := records.Put(surveyKey(s.subject, kind), found); err != nil {
 				return "", err
 			}

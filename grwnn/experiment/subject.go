@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/data/catalog"
@@ -72,12 +73,17 @@ func Recorded(name string) (*Subject, error) {
 	if !listed {
 		return nil, fmt.Errorf("%q is not in the catalogue", name)
 	}
+	if strings.HasPrefix(e.Name, "reach-") { // making it takes no time
+		return Load(context.Background(), name, data.ReadOptions{})
+	}
 	s := &Subject{
 		id: Identity{e.Name, e.Digest, catalog.Published, e.FoldsDigest}, foldCount: 10,
 		source: e.Name, lambda: e.Lambda, featureless: e.Featureless,
 	}
 	if split, isOGB := ogbSplits[e.Name]; isOGB {
 		s.id.FoldsOrigin, s.foldCount = "the dataset's "+split+" split", 1
+	} else if e.HasOwnSplit() {
+		s.id.FoldsOrigin, s.foldCount = catalog.OwnSplit, 1
 	}
 	return s, nil
 }
@@ -110,7 +116,7 @@ func (s *Subject) task() data.Task {
 // name have no published figures and no built-in records.
 func (s *Subject) catalogued() string {
 	named, listed := catalog.Lookup(s.id.Name)
-	if listed && (named.Digest == s.id.Digest || named.Digest == "") { // that of ogbg-code2 is not known
+	if listed && (named.Digest == s.id.Digest || named.Digest == "") { // ogbg-code2 and the tasks of reach have none
 		return named.Name
 	}
 	for _, e := range catalog.Entries() {

@@ -36,9 +36,9 @@ type splitCensus struct {
 
 const splitKind = "split census"
 
-func takeSplitCensus(s *Subject) splitCensus {
+func takeSplitCensus(s *Subject) (splitCensus, error) {
 	stats, fold := s.Dataset.Stats(), s.Folds.All[0]
-	return splitCensus{stats.Graphs, stats.Vertices, stats.Edges, [3]int{len(fold.Train), len(fold.Validation), len(fold.Test)}}
+	return splitCensus{stats.Graphs, stats.Vertices, stats.Edges, [3]int{len(fold.Train), len(fold.Validation), len(fold.Test)}}, nil
 }
 
 // Table3 gives the statistics of the plan's datasets, by default OGB's two, beside the published ones.

@@ -23,6 +23,7 @@ const (
 var trials = []variant{
 	{"the candidate", func(*grwnn.Settings) {}},
 	{"the preset auto", func(s *grwnn.Settings) { s.Preset, s.Parts, s.Layers = "auto", "", 0 }},
+	{"the preset far", func(s *grwnn.Settings) { s.Preset, s.Parts = "far", "" }},
 	{"no return probabilities", withoutPart("returns")},
 	{"no BatchNorm of vertices", withoutPart("batchnorm")},
 	{"two blocks", func(s *grwnn.Settings) { s.Layers = 2 }},
