@@ -105,3 +105,29 @@ func TestWhatIsSaidOfStacked(t *testing.T) {
 	says(t, "beyond", "published entry on %d of the ten", below)
 	says(t, "beyond", "its three seeds get %.1f", scores["ogbg-molhiv"])
 }
+
+func TestWhatIsSaidOfFar(t *testing.T) {
+	Offline(t)
+	exhibit := Must(experiment.Reach(t.Context(), recorded))(t)
+	farRuns := 0
+	for _, row := range exhibit.Numbers.Rows {
+		if !strings.HasPrefix(row[0], "reach-") {
+			continue
+		}
+		distance, solved := number(t, row[0][strings.LastIndex(row[0], "-")+1:]), number(t, row[4]) >= 0.95
+		if row[1] == "far" {
+			farRuns++
+		}
+		if row[1] == "far" && !solved || row[1] != "far" && distance > 4 && number(t, row[4]) > 0.6 {
+			t.Errorf("the notebooks say otherwise than %v", row)
+		}
+	}
+	if farRuns != 3*(6+4+4) {
+		t.Errorf("far has %d runs", farRuns)
+	}
+	caps, peptides := exhibit.Parts[1], exhibit.Parts[2]
+	mean := func(row []string) float64 { return percent(t, strings.Fields(row[2])[0]) }
+	says(t, "beyond", "`far` gets %.1f, and with the whole solve %.1f", mean(caps.Rows[0]), mean(caps.Rows[len(caps.Rows)-1]))
+	says(t, "beyond", "from `stacked` by %s points", entry(Must(experiment.Trials(t.Context(), recorded))(t).Summary, "the preset far", "all folds"))
+	says(t, "beyond", "`stacked` gets %s, `far` with 5 iterations %s, and with the whole solve %s", peptides.Rows[0][4], peptides.Rows[1][4], peptides.Rows[2][4])
+}

@@ -186,8 +186,9 @@ func init() {
 		edit{name: "longer walks", change: []string{"longest = 8", "longest = 10"}, shows: []string{"l = 10", "\n10 | 0 | 0 | 0 | 0 | 0 | 0 | 0 | 0 | 0 | 0 | "}},
 		edit{name: "other λ and lengths", change: []string{"{0.05, 0.2, 0.5}", "{0.3}", "largest = 30", "largest = 8"}, shows: []string{"λ = 0.3"}, hides: []string{"\n30\n"}},
 		edit{name: "λ past the limit", change: []string{"{0.05, 0.2, 0.5}", "{0.9}"}, refuses: "the series diverges at λ = 0.9"},
+		edit{name: "a smaller shift", change: []string{"const shift = 10", "const shift = 3"}, shows: []string{"a shift of 3"}, hides: []string{"a shift of 10"}},
 		edit{
-			name: "other models", change: []string{`"rwnn6"`, `"rwnn1"`, "Lambda: 0.8", "Lambda: 9", "[]int{3, 5, 8}", "[]int{4}", "Epochs: 400", "Epochs: 2"},
+			name: "other models", change: []string{`"rwnn6"`, `"rwnn1"`, "Lambda: 0.8", "Lambda: 9", "[]int{5, 8, 32}", "[]int{4}", "Epochs: 400", "Epochs: 2"},
 			shows: []string{"model | n = 4", "rwnn1 with", "λ = 9 | ", "grwnn, n = 4: Of the pairs"},
 		},
 	)

@@ -97,6 +97,14 @@ func DrawMarkedCycles(n int) plots.Figure {
 		plots.Drawing{Title: "one large cycle", Graph: one, Positions: plots.Ring(2 * n), Labels: names, Values: values})
 }
 
+// DrawSignal draws a cycle whose vertices have these weights, from 0 to 1. X is the first, and Y lies opposite.
+func DrawSignal(title string, weights []float64) plots.Drawing {
+	n := len(weights)
+	names := make([]string, n)
+	names[0], names[n/2] = "X", "Y"
+	return plots.Drawing{Title: title, Graph: Cycle(n), Positions: plots.Ring(n), Labels: names, Values: weights, Range: [2]float64{0, 1}}
+}
+
 // CycleTask is a dataset of copies of the two graphs of MarkedCycles, to be told apart, with 16 each
 // for training, validation and test. Each copy numbers its vertices anew, so that a model cannot
 // succeed by rounding errors.
