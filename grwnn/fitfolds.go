@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gomlx/compute/support/xslices"
+
 	"github.com/grwnn/grwnn/data"
 	"github.com/grwnn/grwnn/internal/task"
 	"github.com/grwnn/grwnn/internal/train"
@@ -82,8 +84,8 @@ func pooled(tests []heldOut) (all heldOut) {
 }
 
 func calibratedOn(targets *task.Targets, tests []heldOut) task.Task {
-	all := pooled(tests)
-	return targets.CalibratedAcross(all.graphs, all.answers(targets.Task))
+	graphs := xslices.Map(tests, func(test heldOut) []int { return test.graphs })
+	return targets.CalibratedAcross(graphs, pooled(tests).answers(targets.Task))
 }
 
 // measureAcross scores each fold's test graphs under a calibration that was fitted to the other folds'.

@@ -36,6 +36,11 @@ func (c Calibration) IsFitted() bool { return c.Temperature > 0 || c.Error > 0 }
 // Calibrated returns the task with a Calibration for each target. Answers has one for each of the
 // picked graphs. A target with too few of them gets none.
 func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
+	return t.calibrated(picked, answers, nil)
+}
+
+// calibrated may be given the fold that each graph was held out of.
+func (t *Targets) calibrated(picked []int, answers []Answer, foldOf map[int]int) Task {
 	calibrated := t.Task
 	if len(t.byTarget) > 0 {
 		calibrated.ByTarget = nil
@@ -44,7 +49,7 @@ func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
 			for at, a := range answers {
 				own[at] = a.ByTarget[target]
 			}
-			calibrated.ByTarget = append(calibrated.ByTarget, single.Calibrated(picked, own))
+			calibrated.ByTarget = append(calibrated.ByTarget, single.calibrated(picked, own, foldOf))
 		}
 		return calibrated
 	}
@@ -58,16 +63,23 @@ func (t *Targets) Calibrated(picked []int, answers []Answer) Task {
 	switch {
 	case len(graphs) == 0:
 	case t.Kind == data.Classification:
-		calibrated.Calibration = t.scaling(graphs, usable)
+		calibrated.Calibration = t.scaling(graphs, usable, t.highestTemperature(graphs, usable, foldOf))
 	case t.Kind == data.Regression:
 		calibrated.Calibration = t.conformal(graphs, usable)
 	}
 	return calibrated
 }
 
-// CalibratedAcross is Calibrated for an ensemble of folds. Each answer is by the members that did not see its graph.
-func (t *Targets) CalibratedAcross(picked []int, answers []Answer) Task {
-	calibrated := t.Calibrated(picked, xslices.Map(answers, Answer.withoutSpread))
+// CalibratedAcross is Calibrated for an ensemble of folds. The answers go through each fold's held-out graphs
+// in turn, and are by the members that did not see them.
+func (t *Targets) CalibratedAcross(heldOut [][]int, answers []Answer) Task {
+	foldOf := map[int]int{}
+	for fold, graphs := range heldOut {
+		for _, i := range graphs {
+			foldOf[i] = fold
+		}
+	}
+	calibrated := t.calibrated(slices.Concat(heldOut...), xslices.Map(answers, Answer.withoutSpread), foldOf)
 	calibrated.Calibration.Crossed = calibrated.Calibration.Error > 0
 	for i, single := range calibrated.ByTarget {
 		calibrated.ByTarget[i].Calibration.Crossed = single.Calibration.Error > 0
@@ -101,11 +113,30 @@ func (t Task) Offset(class int) float64 {
 	return -math.Log(t.Weights[class])
 }
 
+// highestTemperature is the second highest that a fold would have alone, if there are at least four. The log loss
+// has no bound, so one fold whose graphs are unlike all others would otherwise flatten every probability.
+func (t *Targets) highestTemperature(graphs []int, answers []Answer, foldOf map[int]int) float64 {
+	graphsOf, answersOf := map[int][]int{}, map[int][]Answer{}
+	for at, i := range graphs {
+		fold := foldOf[i]
+		graphsOf[fold], answersOf[fold] = append(graphsOf[fold], i), append(answersOf[fold], answers[at])
+	}
+	if len(graphsOf) < 4 {
+		return math.Inf(1)
+	}
+	var temperatures []float64
+	for fold := range graphsOf {
+		temperatures = append(temperatures, t.scaling(graphsOf[fold], answersOf[fold], math.Inf(1)).Temperature)
+	}
+	slices.Sort(temperatures)
+	return temperatures[len(temperatures)-2]
+}
+
 // scaling has the temperature, and for a Balanced task the offsets, with the lowest log loss on the graphs.
 //
 // As in Platt's scaling, a class of n graphs is taken to be right with probability (n + 1)/(n + 2).
 // Otherwise a few graphs that are all classified rightly would make the model certain.
-func (t *Targets) scaling(graphs []int, answers []Answer) Calibration {
+func (t *Targets) scaling(graphs []int, answers []Answer, highest float64) Calibration {
 	counts, size := classCounts(t.dataset, graphs), 0.0
 	wanted := make([][]float64, len(graphs))
 	for at, i := range graphs {
@@ -143,6 +174,10 @@ func (t *Targets) scaling(graphs []int, answers []Answer) Calibration {
 		}
 	}
 	fitted.Calibration.Temperature = math.Sqrt(low * high)
+	if fitted.Calibration.Temperature > highest {
+		fitted.Calibration.Temperature = highest
+		slope(highest) // which fits the offsets
+	}
 	return fitted.Calibration
 }
 

@@ -148,3 +148,31 @@ func TestABalancedCalibrationFindsARareClassAndKeepsItsChances(t *testing.T) {
 		t.Errorf("the classes beside the best cut are %d and %d", below, above)
 	}
 }
+
+func TestOneWildFoldDoesNotFlattenTheProbabilities(t *testing.T) {
+	random, d := rand.New(rand.NewPCG(3, 4)), &data.Dataset{ClassNames: []string{"no", "yes"}}
+	const folds, each = 5, 1000
+	var logits []float64
+	for i := range folds * each {
+		truth := 2 * random.NormFloat64()
+		d.Classes = append(d.Classes, 0)
+		if random.Float64() < math.Exp(logOdds(truth)[1]) {
+			d.Classes[i] = 1
+		}
+		if i < each { // this fold's network is certain, and knows nothing
+			truth = 30 * random.NormFloat64()
+		}
+		logits = append(logits, truth)
+	}
+	all := upTo(len(logits))
+	targets := Must(New(d, all, ""))(t).On(d)
+	var answers []Answer
+	for _, logit := range logits {
+		answers = append(answers, targets.Answer(logOdds(logit)))
+	}
+	pooled := targets.Calibrated(all, answers).Calibration.Temperature
+	across := targets.CalibratedAcross(slices.Collect(slices.Chunk(all, each)), answers).Calibration.Temperature
+	if pooled < 10 || math.Abs(across-1) > 0.2 {
+		t.Errorf("the temperature is %v over all graphs and %v over the folds, and the true one is 1", pooled, across)
+	}
+}
