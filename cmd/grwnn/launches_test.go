@@ -65,11 +65,12 @@ func readKernels(t *testing.T, dumps, kind string) (all []kernels) {
 	return all
 }
 
-// checkLaunches holds GRWNN's programs for ten runs vmapped against those for one.
+// checkLaunches holds each preset's program for ten runs vmapped against its own for one. Both come in the same order.
 func checkLaunches(t *testing.T, dumps string) {
-	alone := readKernels(t, dumps, "gradient")[0].launches() + readKernels(t, dumps, "update")[0].launches()
-	for _, vmapped := range readKernels(t, dumps, "vmapped") {
-		if each := float64(vmapped.launches()) / 10; each > float64(alone)/5 {
+	gradients, update := readKernels(t, dumps, "gradient"), readKernels(t, dumps, "update")[0]
+	for i, vmapped := range readKernels(t, dumps, "vmapped") {
+		alone := gradients[i].launches() + update.launches()
+		if each := float64(vmapped.launches()) / 10; each > float64(alone)/7 {
 			t.Errorf("a run's step takes %.1f launches vmapped, and %d alone", each, alone)
 		}
 		if vmapped.inIteration == 0 || vmapped.copiesInIteration > 0 {

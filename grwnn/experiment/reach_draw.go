@@ -33,7 +33,7 @@ func (r reachResults) draw() *plots.Exhibit {
 		e.Parts = append(e.Parts, r.drawPeptides(&e.Numbers))
 	}
 	e.Figure = plots.Figure{
-		Panels: []plots.Panel{byDistance, byCap, r.drawMemory(&e.Numbers)}, Width: 780, Height: 290,
+		Panels: []plots.Panel{byDistance, byCap, r.drawMemory(&e.Numbers)}, Width: 720, Height: 290,
 		Caption: "Left: guessing gets 0.5. Middle: mean and standard error over the folds. Right: the published kernel, on 64 graphs.",
 	}
 	all := &results{columns: slices.Concat(r.tasks.columns, r.caps.columns), remarks: r.caps.remarks}

@@ -59,6 +59,9 @@ func (f Family) training(ctx context.Context, b compute.Backend, mode step.Mode,
 	if !dropout {
 		s.Dropout = 0
 	}
+	if s.Preset == "far" { // a rough solve of a nearly singular system magnifies the rounding, in which programs differ
+		s.Lambda, s.Tolerance = 0.9, 1e-6
+	}
 	order := xslices.Iota(0, (steps+1)*batchSize)
 	fold := data.Fold{Train: order[batchSize:], Validation: order[:batchSize]}
 	fitted, err := task.New(d, fold.Train, "")
