@@ -17,16 +17,10 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// fitFar trains on one batch, so that the tests compile few programs.
-func fitFar(t *testing.T, s grwnn.Settings) *grwnn.Model {
-	s.Preset, s.Batch, s.Dropout = "far", 200, -1
-	return fit(t, fold, s)
-}
-
 // If these numbers change on purpose, raise the revision of far and make its shipped records again.
 func TestTheNumbersOfFar(t *testing.T) {
 	golden := map[int][]float64{1: {0.64991, 0.44783, 0.36877}}
-	Near(t, "losses", losses(fitFar(t, grwnn.Settings{Epochs: 3})), golden[families.Of("grwnn", "far").Revision], 3e-3)
+	Near(t, "losses", losses(fitPreset(t, "far", grwnn.Settings{Epochs: 3})), golden[families.Of("grwnn", "far").Revision], 3e-3)
 }
 
 func TestFarRefusesWhatItHasNot(t *testing.T) {
@@ -50,7 +44,7 @@ func TestFarSeesMarksSixteenStepsApart(t *testing.T) {
 }
 
 func TestAFarEnsembleIsSavedAndExplains(t *testing.T) {
-	m := fitFar(t, grwnn.Settings{Epochs: 20, Ensemble: 2})
+	m := fitPreset(t, "far", grwnn.Settings{Epochs: 20, Ensemble: 2})
 	file := filepath.Join(t.TempDir(), "far.grwnn")
 	Must(0, m.Save(file))(t)
 	graphs := mutag.Graphs[:20]
@@ -76,7 +70,7 @@ func TestFarConvergesOnGraphsUnlikeItsTraining(t *testing.T) {
 	for _, g := range graphs {
 		g.Labels = [][]int{make([]int, g.Order())}
 	}
-	m := fitFar(t, grwnn.Settings{Epochs: 10, LearningRate: 5}) // such a rate drives every weight to an extreme
+	m := fitPreset(t, "far", grwnn.Settings{Epochs: 10, LearningRate: 5}) // such a rate drives every weight to an extreme
 	for i, p := range Must(m.Predict(t.Context(), graphs...))(t) {
 		if p.Outcome != fixedpoint.Converged || !(math.Abs(floats.Sum(p.Answers[0].Probabilities)-1) < 1e-4) {
 			t.Errorf("graph %d: %+v", i, p)

@@ -17,16 +17,16 @@ import (
 	. "github.com/grwnn/grwnn/internal/testenv"
 )
 
-// fitStacked trains on one batch, so that the tests compile few programs.
-func fitStacked(t *testing.T, s grwnn.Settings) *grwnn.Model {
-	s.Preset, s.Batch, s.Dropout = "stacked", 200, -1
+// fitPreset trains on one batch, so that the tests compile few programs.
+func fitPreset(t *testing.T, preset string, s grwnn.Settings) *grwnn.Model {
+	s.Preset, s.Batch, s.Dropout = preset, 200, -1
 	return fit(t, fold, s)
 }
 
 // If these numbers change on purpose, raise the revision of stacked and make its shipped records again.
 func TestTheNumbersOfStacked(t *testing.T) {
 	golden := map[int][]float64{1: {0.67821, 0.47971, 0.39025}}
-	Near(t, "losses", losses(fitStacked(t, grwnn.Settings{Epochs: 3})), golden[families.Of("grwnn", "stacked").Revision], 1e-3)
+	Near(t, "losses", losses(fitPreset(t, "stacked", grwnn.Settings{Epochs: 3})), golden[families.Of("grwnn", "stacked").Revision], 1e-3)
 }
 
 func TestStackedRefusesWhatWouldNotConvergeOrPool(t *testing.T) {
@@ -45,7 +45,7 @@ func TestStackedRefusesWhatWouldNotConvergeOrPool(t *testing.T) {
 }
 
 func TestAStackedEnsembleLearnsIsSavedAndExplains(t *testing.T) {
-	m := fitStacked(t, grwnn.Settings{Epochs: 40, Ensemble: 2})
+	m := fitPreset(t, "stacked", grwnn.Settings{Epochs: 40, Ensemble: 2})
 	if last := m.Report.Epochs.Last(); last.Accuracy < 0.85 || last.Backward.Iterations < 2 {
 		t.Errorf("%+v", last)
 	}
@@ -68,7 +68,7 @@ func TestStackedConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {
 	for _, g := range dense {
 		g.Labels = [][]int{make([]int, g.Order())}
 	}
-	m := fitStacked(t, grwnn.Settings{Epochs: 10, LearningRate: 5}) // such a rate drives every weight to an extreme
+	m := fitPreset(t, "stacked", grwnn.Settings{Epochs: 10, LearningRate: 5}) // such a rate drives every weight to an extreme
 	for i, p := range Must(m.Predict(t.Context(), dense...))(t) {
 		if p.Outcome != fixedpoint.Converged || !(math.Abs(floats.Sum(p.Answers[0].Probabilities)-1) < 1e-4) {
 			t.Errorf("graph %d: %+v", i, p)
@@ -78,7 +78,7 @@ func TestStackedConvergesOnGraphsFarDenserThanItsTraining(t *testing.T) {
 
 func TestAveragingChangesTheWeightsThatAreKeptAndNoStep(t *testing.T) {
 	const parts = "batchnorm,returns,sum"
-	plain, averaged := fitStacked(t, grwnn.Settings{Epochs: 6, Parts: parts}), fitStacked(t, grwnn.Settings{Epochs: 6, Parts: parts + ",averaging"})
+	plain, averaged := fitPreset(t, "stacked", grwnn.Settings{Epochs: 6, Parts: parts}), fitPreset(t, "stacked", grwnn.Settings{Epochs: 6, Parts: parts + ",averaging"})
 	Near(t, "training losses", losses(averaged), losses(plain), 1e-6)
 	validation := func(m *grwnn.Model) []float64 {
 		return m.Report.Epochs.Curve(func(e grwnn.Epoch) float64 { return e.Validation.Loss })

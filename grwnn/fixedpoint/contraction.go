@@ -45,8 +45,5 @@ func (s series) checked(b, y, z, enough *Node) *Node {
 	}
 	residual := Sub(Add(b, s.apply(z)), z)
 	excess := s.perSystem(Sub(Square(residual), MulScalar(Square(y), rounding*rounding)))
-	all := func(o Outcome) *Node {
-		return BroadcastToDims(Const(b.Graph(), int32(o)), excess.Shape().Dimensions...)
-	}
-	return Where(LessOrEqual(excess, MulScalar(enough, 4)), all(Converged), all(Capped))
+	return Where(LessOrEqual(excess, MulScalar(enough, 4)), forEverySystem(Converged, excess), forEverySystem(Capped, excess))
 }

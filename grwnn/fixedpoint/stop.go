@@ -50,8 +50,8 @@ func (s series) excess(p partialSum, weight *Node) *Node {
 // passes over memory that this takes are made only at the cap.
 func (s series) outcome(b, iterations *Node, end func() partialSum) *Node {
 	_, overwhelming := limits(b.DType())
-	systems := s.perSystem(Zeros(b.Graph(), s.shape)).Shape().Dimensions
-	all := func(o Outcome) *Node { return BroadcastToDims(Const(b.Graph(), int32(o)), systems...) }
+	systems := s.perSystem(Zeros(b.Graph(), s.shape))
+	all := func(o Outcome) *Node { return forEverySystem(o, systems) }
 	return ops.When(LogicalNot(s.belowCap(iterations)), all(Converged), func() *Node {
 		p := end()
 		// If zᵀ(last term − b) ≥ 0, then M's Rayleigh quotient at z is at least 1.
@@ -59,6 +59,11 @@ func (s series) outcome(b, iterations *Node, end func() partialSum) *Node {
 		unfinished := Where(LessThan(growth, ConstAs(p.z, 0)), all(Capped), all(Diverged))
 		return Where(atMostZero(s.perSystem(s.excess(p, nil))), all(Converged), unfinished)
 	})
+}
+
+// forEverySystem returns one outcome in the shape of a tensor that has a value for each system.
+func forEverySystem(o Outcome, like *Node) *Node {
+	return BroadcastToDims(Const(like.Graph(), int32(o)), like.Shape().Dimensions...)
 }
 
 // saturate keeps a series that diverges finite.
